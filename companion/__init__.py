@@ -1,0 +1,1 @@
+"""The gofish referee. Every Python name here is private: the command line, config and JSON are the interface."""

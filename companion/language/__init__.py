@@ -1,0 +1,1 @@
+"""Words to moves and commands; events to spoken lines."""

@@ -1,0 +1,21 @@
+"""Where things live on disk."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries config/ and models/ inside the package; a checkout has them beside it.
+_ROOT = _PACKAGE if (_PACKAGE / "config").is_dir() else _PACKAGE.parent
+CONFIG = _ROOT / "config"
+MODELS = _ROOT / "models"
+
+
+def home() -> Path:
+    """Saved games, settings and the user's own presets."""
+    return Path(os.environ.get("GOFISH_HOME") or platformdirs.user_data_dir("gofish", appauthor=False))
+
+
+def model_cache() -> Path:
+    return Path(os.environ.get("GOFISH_CACHE") or platformdirs.user_cache_dir("gofish", appauthor=False))

@@ -1,0 +1,1 @@
+"""The one loop that joins hearing, the game and the voice."""

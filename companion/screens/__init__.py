@@ -1,0 +1,1 @@
+"""The terminal scoreboard and the table page."""

@@ -1,0 +1,1 @@
+"""Ranks the readings of an utterance and decides whether to act, ask or ignore."""

@@ -1,0 +1,1 @@
+"""Lines and cues to samples."""
