@@ -20,11 +20,10 @@ class Ask(Record, frozen=True, tag="ask"):
 class Give(Record, frozen=True, tag="give"):
     count: int | None = None
     player: Seat | None = None
-    bare: bool = False  # a lone "yes" or number, which is chatter unless an ask is open
 
 
 class GoFish(Record, frozen=True, tag="go_fish"):
-    bare: bool = False
+    pass
 
 
 class Lucky(Record, frozen=True, tag="lucky"):
@@ -86,24 +85,28 @@ class Stop(Record, frozen=True, tag="stop"):
 
 
 class Card(Record, frozen=True, tag="card"):
-    """Fish Pond: the card turned up, or later in the round the highest one."""
+    """Fish Pond: the card turned up."""
 
     rank: Rank
 
 
 class Failed(Record, frozen=True, tag="failed"):
-    player: Seat | None = None  # None: nobody
+    player: Seat | None = None  # None, here and below: nobody
 
 
 class Slowest(Record, frozen=True, tag="slowest"):
-    player: Seat | None = None  # None: nobody
+    player: Seat | None = None
 
 
 class Highest(Record, frozen=True, tag="highest"):
-    player: Seat | None = None  # None: nobody
+    player: Seat | None = None
     rank: Rank | None = None
 
 
-PondMove = Card | Failed | Slowest | Highest
+class King(Record, frozen=True, tag="king"):
+    shown: bool
+
+
+PondMove = Card | Failed | Slowest | Highest | King
 Correction = Out | PondEmpty | Turn | Tally | Owner | Giver | Treat | Leave | Stop
 Move = Ask | Give | GoFish | Lucky | Book | Correction | PondMove

@@ -1,31 +1,77 @@
-"""What can be said to the referee itself. Unlike moves, these are never saved."""
+"""What can be said to the referee itself, as against the moves and repairs that go in the log."""
+
+from enum import StrEnum
 
 from msgspec import Struct
 
-from companion.game.moves import Seat
+from companion.game.log import Amend, Dry, Redo, Undo
+from companion.game.moves import Move, Rank, Seat
 
 
-class Command(Struct, frozen=True):
-    pass
+class Request(StrEnum):
+    SCORE = "score"
+    SIPS = "sips"
+    WHOSE_TURN = "whose-turn"
+    REPEAT = "repeat"
+    WHY = "why"
+    HELP = "help"
+    HOW_TO_PLAY = "how-to-play"
+    COUNT_UP = "count-up"
+    PAUSE = "pause"
+    RESUME = "resume"
+    NEW_GAME = "new-game"
+    REMATCH = "rematch"
+    QUIT = "quit"
+    TALK_LESS = "talk-less"
+    TALK_MORE = "talk-more"
+    JUST_SCORE = "just-score"
+    LOUDER = "louder"
+    QUIETER = "quieter"
+    SLOWER = "slower"
+    FASTER = "faster"
 
 
-class Pause(Command, frozen=True):
-    pass
+class Reply(Struct, frozen=True):
+    """A short answer to the referee's question."""
+
+    yes: bool | None = None
+    player: Seat | None = None
+    count: int | None = None
+    rank: Rank | None = None
 
 
-class Resume(Command, frozen=True):
-    pass
+class Choose(Struct, frozen=True):
+    """Picks a preset, or turns a house rule on or off."""
+
+    game: str | None = None
+    rule: str | None = None
+    wanted: bool = True
+    meant: bool = False  # it was so from the start
 
 
-class NewGame(Command, frozen=True):
-    """Back to set-up."""
+class Alias(Struct, frozen=True):
+    player: Seat
+    word: str
 
 
-class Rematch(Command, frozen=True):
-    pass
+class Names(Struct, frozen=True):
+    names: tuple[str, ...]
 
 
-class Deal(Command, frozen=True):
+class Rename(Struct, frozen=True):
+    player: Seat
+    word: str
+
+
+class Join(Struct, frozen=True):
+    word: str
+
+
+class Drop(Struct, frozen=True):
+    player: Seat
+
+
+class Deal(Struct, frozen=True):
     """A whole set-up at once."""
 
     names: tuple[str, ...]
@@ -33,5 +79,4 @@ class Deal(Command, frozen=True):
     house: tuple[str, ...] = ()
 
 
-class Dry(Command, frozen=True):
-    player: Seat
+Act = Move | Amend | Undo | Redo | Dry | Request | Reply | Choose | Alias | Names | Rename | Join | Drop | Deal

@@ -1,0 +1,73 @@
+"""The rules of one game, as a frozen value. Its field names are the keys of a preset."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from companion.game.moves import COURT, RANKS, Rank
+
+MAX_PLAYERS = 10
+Players = Annotated[int, Meta(ge=2, le=MAX_PLAYERS)]
+Cards = Annotated[int, Meta(ge=1, le=13)]
+Sips = Annotated[int, Meta(ge=0, le=20)]
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
+    name: str = "family"
+    title: str = "Go Fish"
+    house: tuple[str, ...] = ()
+    game: Literal["go-fish", "fish-pond"] = "go-fish"
+
+    ranks: tuple[Rank, ...] = RANKS
+    decks: Literal[1, 2] = 1
+    set_size: Literal[2, 4] = 4
+    min_players: Players = 2
+    max_players: Players = 6
+    hand: Cards = 5
+    big_hand: Cards = 7
+    big_hand_up_to: Annotated[int, Meta(ge=0, le=MAX_PLAYERS)] = 0
+    starts: Literal["youngest", "left-of-dealer"] = "youngest"
+
+    refill: Cards = 5
+    refill_when: Literal["at-once", "own-go"] = "at-once"
+    after_miss: Literal["left", "asked"] = "left"
+    ends: Literal["all-sets", "dry-pond"] = "all-sets"
+    tie: Literal["last-set", "shared"] = "last-set"
+
+    drinks: Literal["none", "counted", "called"] = "none"
+    card_sips: Sips = 0
+    court_card_sips: Sips = 0
+    hand_over_payer: Literal["giver", "others"] = "giver"
+    miss_sips: Sips = 0
+    miss_payer: Literal["asker", "asked"] = "asker"
+    set_sips: Sips = 0
+    court_set_sips: Sips = 0
+    set_payer: Literal["others", "maker", "giver"] = "others"
+    closing_sips: bool = False
+    shark_streak: Annotated[int, Meta(ge=0, le=9)] = 0
+
+    short_sips: Sips = 0
+    slowest_sips: Sips = 0
+    prize_sips: Sips = 0
+
+    @property
+    def copies(self) -> int:
+        """How many cards there are of each rank."""
+        return 4 * self.decks
+
+    @property
+    def deck_size(self) -> int:
+        return len(self.ranks) * self.copies
+
+    @property
+    def total_sets(self) -> int:
+        return self.deck_size // self.set_size
+
+    def hand_size(self, players: int) -> int:
+        return self.big_hand if players <= self.big_hand_up_to else self.hand
+
+    def card_price(self, rank: Rank | None) -> int:
+        return self.court_card_sips if rank in COURT else self.card_sips
+
+    def set_price(self, rank: Rank | None) -> int:
+        return self.court_set_sips if rank in COURT else self.set_sips

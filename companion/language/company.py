@@ -1,0 +1,91 @@
+"""Tells moves from chatter by the company they keep: "any twos?" against "any two pound coins?"."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from companion.language.phrasebook import Company, phrasebook
+from companion.language.pieces import Piece
+
+GLUE = {"player", "correction", "aside", "ref"}  # mean nothing by themselves
+SCRAPS = {"yes", "no", "number", "rank"}
+MOVES = {"ask", "give", "go-fish", "book"}
+# Neighbours that vouch for each other, whatever else was said: "Yes, two." "Kings, Leo?"
+VOUCHING = {("yes", "number"), ("yes", "give"), ("no", "go-fish"), ("rank", "player"), ("player", "rank")}
+
+
+def trusted(pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces that are likely to have been meant, given the unknown words around them."""
+    addressed = any(piece.intent == "ref" for piece in pieces)
+    all_known = all(piece.phrase for piece in pieces)
+    vouched = _vouched(pieces)
+    kept: list[Piece] = []
+    framed = False
+    for clause in _clauses(pieces):
+        for index, piece in enumerate(clause):
+            framed = framed or _frames(clause[index:])
+            if piece.phrase is None or (piece.phrase.needs_ref and not addressed):
+                continue
+            before, after = clause[:index], clause[index + 1 :]
+            if piece.company is Company.ALONE:
+                welcome = all_known or piece in vouched or (addressed and piece.intent not in SCRAPS)
+                fits = welcome and all(other.phrase for other in clause)
+            else:
+                fits = _starts_cleanly(piece, before) and _ends_cleanly(piece, after)
+            if piece.intent in GLUE or (fits and not framed):
+                kept.append(piece)
+        framed = framed and clause[-1].pause == ","
+    return kept
+
+
+def _vouched(pieces: Sequence[Piece]) -> set[Piece]:
+    said = [piece for piece in pieces if piece.intent != "aside" or piece.words[-1].text == "sorry"]
+    vouched = {
+        piece
+        for pair in pairwise(said)
+        if (pair[0].intent, pair[1].intent) in VOUCHING and pair[0].pause in ("", ",")
+        for piece in pair
+    }
+    moved = correcting = False
+    for piece in said:
+        if correcting and piece.intent in ("rank", "number"):
+            vouched.add(piece)
+        correcting |= moved and piece.intent in ("correction", "aside")
+        moved |= piece.intent in MOVES
+    return vouched
+
+
+def _clauses(pieces: Sequence[Piece]) -> list[list[Piece]]:
+    clauses: list[list[Piece]] = [[]]
+    for piece in pieces:
+        clauses[-1].append(piece)
+        if piece.pause:
+            clauses.append([])
+    return [clause for clause in clauses if clause]
+
+
+def _frames(pieces: Sequence[Piece]) -> bool:
+    text = " ".join(word.text for piece in pieces[:3] for word in piece.words)
+    return pieces[0].phrase is None and any(f"{text} ".startswith(f"{frame} ") for frame in phrasebook().framing)
+
+
+def _starts_cleanly(piece: Piece, before: Sequence[Piece]) -> bool:
+    if all(other.phrase for other in before):
+        return True
+    if piece.intent == "ask" and len(before) == 1 and piece.company is Company.ANYWHERE:
+        return True  # one strange word before an ask is most likely a name that was misheard
+    if piece.company is Company.ANYWHERE or piece.get("rank"):
+        return before[-1].phrase is not None and before[-1].intent not in ("number", "rank")
+    return before[-1].intent in ("correction", "ref", "yes")
+
+
+def _ends_cleanly(piece: Piece, after: Sequence[Piece]) -> bool:
+    book = phrasebook()
+    strange = [other.words[0].text for other in after if other.phrase is None]
+    if not strange:
+        return True
+    following = after[0].words[0].text
+    if piece.get("rank") and piece.words[-1].text.endswith("s") and piece.intent in ("ask", "book"):
+        return following not in book.verbs  # little but cards comes in "sevens"
+    if piece.company is Company.ANYWHERE and after[0].phrase and after[0].intent not in ("number", "rank"):
+        return True
+    return strange[0] in book.openers or set(strange) <= book.harmless

@@ -1,0 +1,77 @@
+"""Loads config/phrases.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import Any, Literal, get_args
+
+from companion.language.templates import Choice, Compiler
+from companion.paths import CONFIG
+
+Mode = Literal["go-fish", "fish-pond", "setup"]
+
+
+class Company(IntEnum):
+    """What unknown words a phrase can stand beside."""
+
+    ALONE = 0
+    CLAUSE = 1
+    ANYWHERE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    """One entry of the table."""
+
+    intent: str
+    templates: dict[Company, Choice]
+    fields: dict[str, Any]
+    modes: tuple[Mode, ...]
+    spoken: tuple[str, ...]
+    needs_ref: bool
+    weak: bool  # an answer that is mere chatter unless an ask is open
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    phrases: tuple[Phrase, ...]
+    sounds: frozenset[str]  # of every word in them
+    spelled_out: dict[str, str]
+    hesitations: frozenset[str]
+    framing: tuple[str, ...]
+    openers: frozenset[str]
+    harmless: frozenset[str]
+    verbs: frozenset[str]
+    titles: frozenset[str]
+
+    def during(self, mode: Mode) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if mode in phrase.modes]
+
+
+@cache
+def phrasebook() -> Phrasebook:
+    table = tomllib.loads((CONFIG / "phrases.toml").read_text(encoding="utf-8"))
+    words, compiler = table.pop("words"), Compiler(table.pop("parts"))
+    phrases = tuple(_phrase(name, entry, compiler) for name, entry in table.items())
+    return Phrasebook(
+        phrases,
+        frozenset(compiler.sounds),
+        words["spelled-out"],
+        frozenset(words["hesitations"]),
+        tuple(words["framing"]),
+        *(frozenset(words[kind]) for kind in ("openers", "harmless", "verbs", "titles")),
+    )
+
+
+def _phrase(name: str, entry: dict[str, Any], compiler: Compiler) -> Phrase:
+    sources = {company: entry.get(company.name.lower()) for company in reversed(Company)}
+    return Phrase(
+        intent=entry.get("is", name),
+        templates={company: compiler.compile("|".join(lines)) for company, lines in sources.items() if lines},
+        fields=entry.get("with", {}),
+        modes=tuple(entry.get("when", get_args(Mode))),
+        spoken=tuple(entry.get("spoken", ())),
+        needs_ref=entry.get("ref", False),
+        weak=entry.get("weak", False),
+    )

@@ -1,0 +1,69 @@
+"""How English words sound, near enough: letter-to-sound rules that cope with words in no dictionary.
+
+A sound is a string with one character for each phoneme. Capitals A E I O U are the long vowels, W is "ow",
+Y is "oy", 3 is "er", T is "th", S is "sh", C is "ch" and N is "ng".
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.distance import Levenshtein
+
+_RESPELLED = {
+    "two": "too", "twos": "toos", "tos": "toos", "to": "tu", "for": "fur", "they": "thay", "hi": "hai_",
+    "do": "doo", "who": "hoo", "whose": "hoos", "whos": "hoos",
+    "you": "yoo", "undo": "undoo", "redo": "reedoo", "one": "wun", "won": "wun", "none": "nunn",
+    "have": "hav", "give": "giv", "gives": "givs", "get": "gget", "any": "eny", "are": "ar", "of": "ov",
+    "there": "thair", "pear": "pair", "pears": "pairs", "said": "sed", "says": "sez", 
+    "now": "nou", "how": "hou", "wow": "wou", "down": "doun", "four": "for", "fours": "fors", "your": "yor",
+    "aces": "aysis", "grandma": "granma", "grandpa": "granpa",
+    "i": "ai_", "hey": "hay", "were": "wur", "some": "sum", "come": "cum", "done": "dun",
+}  # fmt: skip
+
+_CONSONANT = "[b-df-hj-np-tv-z]"
+_RULES = [
+    (re.compile(pattern), sound)
+    for pattern, sound in [
+        ("ai_", "I"), ("^kn(?!ow$)|^gn", "n"), ("^wr", "r"), ("wh", "w"), ("mb$", "m"), ("ph", "f"),
+        ("eigh", "A"), ("igh", "I"), ("ough|augh", "o"), ("(?<=[aeiou])h$", ""),
+        ("(?<=[sxz])es$|(?<=[cs]h)es$", "is"), ("(?<=[sc]h)ed$|(?<=[kp])ed$", "t"),
+        ("air|are(?=s?$)", "er"), ("ore(?=s?$)|oor|oar", "or"), ("ere$|ear|eer", "Er"),
+        ("c(?=[eiy])", "s"), ("dge|(?<!g)ge$", "j"),
+        *((f"{vowel}(?={_CONSONANT}e[sd]?$)", vowel.upper()) for vowel in "aeiou"),
+        (f"(?<=[AEIOU]{_CONSONANT})e(?=[sd]?$)", ""),
+        ("t?ch", "C"), ("sh|ti(?=on)", "S"), ("th", "T"), ("ng", "N"), ("qu", "kw"), ("x", "ks"), ("ck|c|q", "k"),
+        ("ee|ea|ie(?=s?$)|ey$", "E"), ("a[iy]|ei", "A"), ("oo|ew|ue|eu|ui", "U"), ("oa|ow|oe", "O"),
+        ("ou", "W"), ("o[iy]", "Y"), ("a[uw]", "o"), ("[eiu]r(?=[^aeiouAEIOU])|[iu]r$|(?<=..)er$", "3"),
+        ("(?<=^.)y(?=$|[aeo])|(?<=^..)(?<![aeiou].)y$", "I"), ("(?<=.)[yi]$|[ei](?=[aoO])", "E"), ("o$", "O"),
+        ("(?<=^.)e$", "E"), ("(?<=[^aeiouAEIOU])y(?![aeiouAEIOU])", "i"), ("(?<=...)e$", ""),
+        ("z", "s"), (r"(.)\1+", r"\1"),
+    ]
+]  # fmt: skip
+
+# Phonemes that are easily taken for each other.
+_KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "sSCj", "mnN", "lrwy"]
+_WITH_KINDS = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_KINDS) for phoneme in kind}
+
+
+def plain(text: str) -> str:
+    """Lower case, without accents."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+
+
+@lru_cache(maxsize=8192)
+def sound(word: str) -> str:
+    word = _RESPELLED.get(word, word)
+    for pattern, phoneme in _RULES:
+        word = pattern.sub(phoneme, word)
+    return word
+
+
+def blurred(phonemes: str) -> str:
+    """Each phoneme beside its kind, so that in an edit distance a near miss costs half."""
+    return phonemes.translate(_WITH_KINDS)
+
+
+def likeness(one: str, other: str) -> float:
+    """How alike two sounds are, from 0 to 1."""
+    return Levenshtein.normalized_similarity(blurred(one), blurred(other))

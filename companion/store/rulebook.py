@@ -1,0 +1,163 @@
+"""Presets and house rules: finds them, and combines them into the rules of one game."""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from companion import paths
+from companion.errors import Problem
+from companion.game.moves import COURT, RANKS
+from companion.game.rules import Rules
+from companion.store.text import nearest, read_toml, shaped, slug
+
+
+class Label(Struct, frozen=True, rename="kebab"):
+    """The keys of a preset that are not rules."""
+
+    based_on: str = ""
+    about: str = ""
+    called: tuple[str, ...] = ()
+
+
+class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    about: str
+    called: tuple[str, ...]
+    set: dict[str, Any]
+    needs: dict[str, list[Any]] = {}
+    otherwise: str = ""
+    from_players: int | None = None
+
+    def clashes_with(self, other: "HouseRule") -> bool:
+        return any(other.set.get(key, value) != value for key, value in self.set.items())
+
+
+@dataclass(frozen=True)
+class Preset:
+    label: Label
+    rules: Rules
+
+
+class Rulebook:
+    def __init__(self, own_presets: Path | None = None) -> None:
+        folders = [paths.CONFIG / "presets", own_presets or paths.home() / "presets"]
+        self._files = {slug(file.stem): file for folder in folders for file in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
+        self._shipped = {file.stem: file for file in folders[0].glob("*.toml")}
+        self._presets: dict[str, Preset] = {}
+
+    @cached_property
+    def house_rules(self) -> dict[str, HouseRule]:
+        table = tomllib.loads((paths.CONFIG / "house-rules.toml").read_text(encoding="utf-8"))
+        return msgspec.convert(table, dict[str, HouseRule])
+
+    @cached_property
+    def presets(self) -> dict[str, Preset]:
+        """Every preset that can be read, the family game first. A broken one is reported when it is chosen."""
+        found = {}
+        for name in sorted(self._files, key=lambda name: name != "family"):
+            try:
+                found[name] = self.preset(name)
+            except Problem:
+                continue
+        return found
+
+    def preset(self, name: str) -> Preset:
+        """A preset by its name, or by the path of its file."""
+        if name.lower().endswith(".toml"):
+            file = Path(name).expanduser()
+            self._files[slug(file.stem)] = file
+            self._presets.pop(slug(file.stem), None)
+            name = file.stem
+        name = slug(name)
+        if name not in self._files:
+            raise Problem(f'There is no game called "{name}". {nearest(name, self._files)}')
+        if name not in self._presets:
+            self._presets[name] = self._read(self._files[name])
+        return self._presets[name]
+
+    def _read(self, file: Path) -> Preset:
+        table = read_toml(file)
+        label = shaped({key: table.pop(key) for key in Label.__struct_encode_fields__ if key in table}, Label, file)
+        if base := slug(label.based_on):
+            if base not in self._shipped:
+                raise Problem(f'{file}: "based-on" cannot be "{base}". {nearest(base, self._shipped)}')
+            table = _keys(self._read(self._shipped[base]).rules) | {"title": file.stem} | table
+        if isinstance(table.get("ranks"), list | tuple):
+            table["ranks"] = [str(rank).strip().upper() for rank in table["ranks"]]
+        rules = shaped(table | {"name": slug(file.stem), "house": ()}, Rules, file)
+        if fault := _fault(rules):
+            raise Problem(f"{file}: {fault}")
+        return Preset(label, rules)
+
+    def house_rule(self, name: str) -> HouseRule:
+        if name not in self.house_rules:
+            raise Problem(f'There is no house rule called "{name}". {nearest(name, self.house_rules)}')
+        return self.house_rules[name]
+
+    def rules(self, preset: str, house: Sequence[str] = (), players: int | None = None) -> Rules:
+        """The rules for one table, or a problem that says why they make no sense."""
+        base = self.preset(preset).rules
+        automatic = [
+            name
+            for name, rule in self.house_rules.items()
+            if rule.from_players and base.game == "go-fish" and rule.from_players <= (players or 0) <= base.max_players
+        ]
+        chosen = {name: self.house_rule(name) for name in [*map(slug, house), *automatic]}
+        keys = _keys(base)
+        for name, rule in chosen.items():
+            if base.game != "go-fish":
+                raise Problem(f"{base.title} has no asking and no sets, so it takes no house rules. Leave out {name}.")
+            if any(keys[key] not in allowed for key, allowed in rule.needs.items()):
+                raise Problem(f"{name} does not go with the {base.name} game: {rule.otherwise}. Leave it out.")
+        for one, other in combinations(chosen, 2):
+            if chosen[one].clashes_with(chosen[other]):
+                raise Problem(f"{one} and {other} contradict each other. Choose one of them.")
+        for rule in chosen.values():
+            keys |= rule.set
+        rules = msgspec.convert(keys | {"house": tuple(chosen)}, Rules)
+        if rules.court_set_sips != base.court_set_sips and COURT.isdisjoint(rules.ranks):
+            raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out face-tax.")
+        if players is not None:
+            _check_table(rules, players)
+        return rules
+
+    def adding(self, house: Sequence[str], name: str) -> tuple[str, ...]:
+        """The house rules with one more, which pushes out any that it contradicts."""
+        new = self.house_rule(name)
+        return (*(old for old in house if old != name and not new.clashes_with(self.house_rule(old))), name)
+
+
+def _keys(rules: Rules) -> dict[str, Any]:
+    return dict(msgspec.to_builtins(rules))
+
+
+def _fault(rules: Rules) -> str | None:
+    for rank in rules.ranks:
+        if rank not in RANKS or rules.ranks.count(rank) > 1:
+            return f'"ranks" cannot have "{rank}" there. List each once, from: {", ".join(RANKS)}.'
+    if not rules.ranks:
+        return '"ranks" is empty. List some, such as ["2", "3", "4"].'
+    if rules.min_players > rules.max_players:
+        return '"min-players" is more than "max-players". Lower it.'
+    if rules.drinks == "none":
+        for key, value in _keys(rules).items():
+            if value and key.endswith(("-sips", "-streak")):
+                return f'"{key}" does nothing while "drinks" is "none". Set drinks = "counted", or remove it.'
+    return None
+
+
+def _check_table(rules: Rules, players: int) -> None:
+    if not rules.min_players <= players <= rules.max_players:
+        game = " ".join([f"The {rules.name} game", *(["with", " and ".join(rules.house)] if rules.house else [])])
+        raise Problem(
+            f"{game} is for {rules.min_players} to {rules.max_players} players, not {players}. "
+            "Change the players or the game."
+        )
+    if rules.hand_size(players) * players > rules.deck_size:
+        raise Problem(f"{rules.deck_size} cards are too few to deal to {players}. Add ranks, or deal smaller hands.")
