@@ -17,6 +17,7 @@ from companion.engines.protocol import Hints
 WINDOW = 10  # seconds; trained on 30, three times faster on 10, and repeats itself on 5
 TOKENS_A_SECOND = 5
 SCORE_PROMPT = False
+TRIM=0
 
 class Whisper:
     name = "whisper"
@@ -48,6 +49,8 @@ class WhisperHearing:
         frames = min(30, max(WINDOW, math.ceil(seconds) + 2)) * RATE // HOP
         mel = log_mel(samples, frames, engine.model.n_mels)
         self._encoded = engine.model.encode(ctranslate2.StorageView.from_array(mel[None]))
+        if TRIM:
+            self._encoded = ctranslate2.StorageView.from_array(np.asarray(self._encoded)[:, : int((seconds + TRIM) * 50)].copy())
         self._primed = [engine.special("startofprev"), *engine.tokens(hints.prompt)[-120:], *engine.start]
         prompt = [*self._primed, engine.special("notimestamps")]
         new_tokens = 6 + round(seconds * TOKENS_A_SECOND)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.game.deduction import Deduction
 from companion.game.fish_pond import FishPond
-from companion.game.log import Amend, Begin, Dry, Entry, Heard, Recast, Redo, Result, Standing, Undo, certain
+from companion.game.log import Alias, Amend, Begin, Dry, Entry, Heard, Recast, Redo, Result, Standing, Undo, certain
 from companion.game.moves import Ask, Book, Card, Give, GoFish, Lucky, Move, Seat
 from companion.game.rules import Rules
 from companion.game.table import Event, Table
@@ -46,6 +46,7 @@ class Game:
     def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
         self.names = begin.names
         self.dry: frozenset[Seat] = frozenset()
+        self.aliases: dict[str, Seat] = {}
         self.announced: Result | None = None
         self._done = [Moment.dealt(begin.rules, len(begin.names))]
         self._undone: list[Moment] = []
@@ -60,6 +61,10 @@ class Game:
     def table(self) -> Table:
         return self._done[-1].state.table
 
+    @property
+    def begun(self) -> bool:
+        return len(self._done) > 1
+
     def events(self) -> list[Event]:
         """Everything that has happened, in order."""
         now = self._done[-1]
@@ -69,7 +74,7 @@ class Game:
     def result(self) -> Result:
         table, counted = self.table, self.rules.drinks == "counted"
         players = (
-            Standing(name, table.count(seat), table.sips[seat] if counted else 0)
+            Standing(name, table.count(seat), table.sips[seat] if counted and seat not in self.dry else 0)
             for seat, name in enumerate(self.names)
         )
         return Result(tuple(self.names[seat] for seat in table.winners), tuple(players))
@@ -93,6 +98,8 @@ class Game:
                 self._done.append(self._undone.pop())
             case Dry(player, dry):
                 self.dry = self.dry | {player} if dry else self.dry - {player}
+            case Alias(player, word):
+                self.aliases[word] = player
             case Result():
                 self.announced = entry if entry.winners else None
             case _:
@@ -121,22 +128,9 @@ def _amended(now: Moment, amend: Amend) -> Moment | None:
     for before, heard in islice(now.backwards(), EDITABLE):
         moves = heard.readings[0].moves
         for index in reversed(range(len(moves))):
-            if edited := _edited(moves[index], amend):
+            if edited := amend.edit(moves[index]):
                 replay = [certain(*moves[:index], edited, *moves[index + 1 :], at=heard.at), *reversed(later)]
                 return reduce(Moment.after, replay, before)
         if not (amend.answer and moves == (Lucky(),)):
             later.append(heard)
-    return None
-
-
-def _edited(move: Move, amend: Amend) -> Move | None:
-    match move:
-        case Give() | GoFish() if amend.answer:
-            return amend.answer
-        case Give() if amend.count:
-            return replace(move, count=amend.count)
-        case Ask() if amend.rank or amend.player is not None:
-            return Ask(move.player if amend.player is None else amend.player, amend.rank or move.rank)
-        case Book() | Card() if amend.rank and amend.player is None:
-            return replace(move, rank=amend.rank)
     return None

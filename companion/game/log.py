@@ -1,8 +1,9 @@
 """The entries of a game's log. The log is the game: everything else is derived from it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.game.moves import Give, GoFish, Move, Rank, Record, Seat
+from companion.game.moves import Ask, Book, Card, Give, GoFish, Move, Rank, Record, Seat
 from companion.game.rules import Rules
 
 
@@ -31,6 +32,19 @@ class Amend(Record, frozen=True, tag="amend"):
     count: int | None = None
     answer: Give | GoFish | None = None
 
+    def edit(self, move: object) -> Move | None:
+        """The move as amended; None if this is not about it."""
+        match move:
+            case Give() | GoFish() if self.answer:
+                return self.answer
+            case Give() if self.count:
+                return replace(move, count=self.count)
+            case Ask() if self.rank or self.player is not None:
+                return Ask(move.player if self.player is None else self.player, self.rank or move.rank)
+            case Book() | Card() if self.rank and self.player is None:
+                return replace(move, rank=self.rank)
+        return None
+
 
 class Recast(Record, frozen=True, tag="recast"):
     """The game was played under these rules all along."""
@@ -53,6 +67,13 @@ class Dry(Record, frozen=True, tag="dry"):
     dry: bool = True
 
 
+class Alias(Record, frozen=True, tag="alias"):
+    """Another name for a player: "Daddy" is Tom."""
+
+    player: Seat
+    word: str
+
+
 class Standing(Struct, frozen=True):
     name: str
     sets: int
@@ -66,7 +87,7 @@ class Result(Record, frozen=True, tag="result"):
     players: tuple[Standing, ...]
 
 
-Entry = Heard | Amend | Recast | Undo | Redo | Dry | Result
+Entry = Heard | Amend | Recast | Undo | Redo | Dry | Alias | Result
 
 
 def certain(*moves: Move, at: float = 0.0) -> Heard:

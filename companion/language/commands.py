@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from companion.game.log import Amend, Dry, Redo, Undo
+from companion.game.log import Alias, Amend, Dry, Redo, Undo
 from companion.game.moves import Move, Rank, Seat
 
 
@@ -47,11 +47,6 @@ class Choose(Struct, frozen=True):
     rule: str | None = None
     wanted: bool = True
     meant: bool = False  # it was so from the start
-
-
-class Alias(Struct, frozen=True):
-    player: Seat
-    word: str
 
 
 class Names(Struct, frozen=True):

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from companion.game import moves
-from companion.game.log import Amend, Dry, Redo, Undo
+from companion.game.log import Alias, Amend, Dry, Redo, Undo
 from companion.game.moves import Ask, Book, Failed, Give, GoFish, Lucky, Rank, Seat
 from companion.language import commands
 from companion.language.commands import Act, Names, Reply, Request
@@ -40,7 +40,7 @@ _ACTS: dict[str, Callable[..., Act]] = {
     "redo": Redo,
     "dry": Dry,
     "choose": commands.Choose,
-    "alias": commands.Alias,
+    "alias": Alias,
     "rename": commands.Rename,
     "join": commands.Join,
     "drop": commands.Drop,

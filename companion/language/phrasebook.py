@@ -29,6 +29,7 @@ class Phrase:
     fields: dict[str, Any]
     modes: tuple[Mode, ...]
     spoken: tuple[str, ...]
+    in_help: bool
     needs_ref: bool
     weak: bool  # an answer that is mere chatter unless an ask is open
 
@@ -72,6 +73,7 @@ def _phrase(name: str, entry: dict[str, Any], compiler: Compiler) -> Phrase:
         fields=entry.get("with", {}),
         modes=tuple(entry.get("when", get_args(Mode))),
         spoken=tuple(entry.get("spoken", ())),
+        in_help=entry.get("in-help", False),
         needs_ref=entry.get("ref", False),
         weak=entry.get("weak", False),
     )

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from companion.game.log import Redo, Undo
 from companion.game.moves import Tally, Turn
-from companion.language.commands import Deal, NewGame, Pause, Rematch, Resume
+from companion.language.commands import Deal, Request
 
-__all__ = ["Deal", "NewGame", "Pause", "Pressed", "Redo", "Rematch", "Resume", "Tally", "Turn", "Typed", "Undo"]
+__all__ = ["Deal", "Pressed", "Redo", "Request", "Tally", "Turn", "Typed", "Undo"]
 
 MAX_LINE = 2_000  # characters
 
@@ -20,4 +20,4 @@ class Typed:
 class Pressed:
     """A button. The screen has already asked for any confirmation."""
 
-    command: Undo | Redo | Pause | Resume | NewGame | Rematch | Deal | Turn | Tally
+    command: Undo | Redo | Request | Deal | Turn | Tally

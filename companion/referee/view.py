@@ -29,6 +29,7 @@ class Offer:
 @dataclass(frozen=True)
 class View:
     phase: Literal["setup", "playing", "paused", "over"] = "setup"
+    game: int = 0  # counts the games since the referee started
     title: str = "Go Fish"
     preset: str = "family"
     house: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ from msgspec import Struct
 from companion import paths
 from companion.errors import Problem
 from companion.game.moves import COURT, RANKS
-from companion.game.rules import Rules
+from companion.game.rules import MAX_PLAYERS, Rules
 from companion.store.text import nearest, read_toml, shaped, slug
 
 
@@ -34,6 +34,9 @@ class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     otherwise: str = ""
     from_players: int | None = None
 
+    def comes_on(self, rules: Rules, players: int) -> bool:
+        return rules.game == "go-fish" and (self.from_players or MAX_PLAYERS + 1) <= players <= rules.max_players
+
     def clashes_with(self, other: "HouseRule") -> bool:
         return any(other.set.get(key, value) != value for key, value in self.set.items())
 
@@ -45,11 +48,12 @@ class Preset:
 
 
 class Rulebook:
-    def __init__(self, own_presets: Path | None = None) -> None:
-        folders = [paths.CONFIG / "presets", own_presets or paths.home() / "presets"]
+    def __init__(self, shipped_only: bool = False) -> None:
+        folders = [paths.CONFIG / "presets", *([] if shipped_only else [paths.home() / "presets"])]
         self._files = {slug(file.stem): file for folder in folders for file in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
         self._shipped = {file.stem: file for file in folders[0].glob("*.toml")}
         self._presets: dict[str, Preset] = {}
+        self.problems: list[Problem] = []  # with the presets that cannot be read
 
     @cached_property
     def house_rules(self) -> dict[str, HouseRule]:
@@ -58,13 +62,13 @@ class Rulebook:
 
     @cached_property
     def presets(self) -> dict[str, Preset]:
-        """Every preset that can be read, the family game first. A broken one is reported when it is chosen."""
+        """Every preset that can be read, the family game first."""
         found = {}
         for name in sorted(self._files, key=lambda name: name != "family"):
             try:
                 found[name] = self.preset(name)
-            except Problem:
-                continue
+            except Problem as problem:
+                self.problems.append(problem)
         return found
 
     def preset(self, name: str) -> Preset:
@@ -103,11 +107,7 @@ class Rulebook:
     def rules(self, preset: str, house: Sequence[str] = (), players: int | None = None) -> Rules:
         """The rules for one table, or a problem that says why they make no sense."""
         base = self.preset(preset).rules
-        automatic = [
-            name
-            for name, rule in self.house_rules.items()
-            if rule.from_players and base.game == "go-fish" and rule.from_players <= (players or 0) <= base.max_players
-        ]
+        automatic = [name for name, rule in self.house_rules.items() if rule.comes_on(base, players or 0)]
         chosen = {name: self.house_rule(name) for name in [*map(slug, house), *automatic]}
         keys = _keys(base)
         for name, rule in chosen.items():

@@ -4,9 +4,9 @@ import codecs
 import difflib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -55,6 +55,14 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise Problem(f"{path} is not text, nor WAV, FLAC, OGG or MP3 audio. Save it as one of those.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(stream: BinaryIO) -> Iterator[str]:
+    """Lines as they arrive. One that is longer than any file may be is cut short, to bound memory."""
+    while line := stream.readline(MAX_TEXT_BYTES):
+        if (encoding_of(line) or "").startswith(("utf-16", "utf-32")):
+            line += stream.read(MAX_TEXT_BYTES)  # a newline is not one byte in these
+        yield from re.split(r"\r\n?|\n", re.sub(r"(\r\n?|\n)\Z", "", decode(line)))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

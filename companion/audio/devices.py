@@ -1,0 +1,68 @@
+"""The sound devices that PortAudio can see."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from companion.errors import Problem
+
+Kind = Literal["input", "output"]
+NOUN = {"input": "microphone", "output": "speaker"}
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int  # changes whenever something is plugged in, so only names are remembered
+    name: str
+    kind: Kind
+    rate: int
+    channels: int
+    default: bool
+
+
+def portaudio() -> Any:
+    try:
+        import sounddevice
+    except OSError as error:
+        raise Problem(
+            "PortAudio is not installed, so I can neither listen nor speak; "
+            "on Debian or Ubuntu, run: sudo apt install libportaudio2"
+        ) from error
+    except Exception as error:  # PortAudioError, which cannot be named until the import works
+        raise Problem(f"The sound system would not start ({error}); restart it, or the computer.") from error
+    return sounddevice
+
+
+def rescan() -> None:
+    """PortAudio lists devices only as it starts. No stream may be open."""
+    library = portaudio()
+    try:
+        if library._initialized:
+            library._terminate()
+        library._initialize()
+    except library.PortAudioError as error:
+        raise Problem(f"The sound system is not answering ({error}); restart it, and I will carry on.") from error
+
+
+def devices(kind: Kind) -> list[Device]:
+    library = portaudio()
+    default = library.default.device[kind]
+    return [
+        Device(index, info["name"], kind, int(info["default_samplerate"]), channels, index == default)
+        for index, info in enumerate(library.query_devices())
+        if (channels := info[f"max_{kind}_channels"])
+    ]
+
+
+def find(kind: Kind, part: str | None) -> Device:
+    """The device with `part` in its name, or the system's own choice."""
+    found = devices(kind)
+    if not found:
+        cure = "plug one in, or type the moves" if kind == "input" else "plug one in, or read my lines on the screen"
+        raise Problem(f"No {NOUN[kind]} was found; {cure}.")
+    if part is None:
+        return next((device for device in found if device.default), found[0])
+    matching = [device for device in found if part.casefold() in device.name.casefold()]
+    if not matching:
+        names = ", ".join(f'"{device.name}"' for device in found)
+        raise Problem(f'No {NOUN[kind]} has "{part}" in its name; plug it in, or choose from {names}.')
+    return min(matching, key=lambda device: device.name.casefold() != part.casefold())

@@ -1,0 +1,38 @@
+"""Notices a microphone that is open but useless."""
+
+import numpy as np
+
+from companion.audio import RATE, Samples
+
+DEAD_AFTER = 10 * RATE  # samples of exact zeros; a real microphone always hisses
+SILENT = "The microphone gives pure silence; unmute it, or allow this terminal to use it in the privacy settings."
+LOOPED = "The microphone hears only the speaker, so it may be unplugged; plug it back in and I will carry on."
+OVERFLOW = "Some sound was lost because the computer is busy; close other programs, or try --model tiny."
+
+
+class Health:
+    def __init__(self) -> None:
+        self.level = 0.0  # from 0 at -60 dB to 1 at full scale
+        self._zeros = 0
+        self._own = 0  # samples of sound that came only while the speaker played
+        self._ringing = 0
+        self._gated = False  # some headsets send zeros whenever nobody is speaking
+
+    def watch(self, near: Samples, far: Samples) -> None:
+        peak = float(np.abs(near).max())
+        self.level = max(0.97 * self.level, min(1.0, 1 + float(np.log10(peak + 1e-9)) / 3))
+        self._ringing = RATE if far.any() else max(0, self._ringing - len(near))
+        if peak and not self._ringing:
+            self._gated |= RATE // 2 < self._zeros < DEAD_AFTER
+            self._zeros = self._own = 0
+        elif peak:
+            self._own += len(near)
+        else:
+            self._zeros += len(near)
+
+    @property
+    def complaint(self) -> str | None:
+        if self._zeros < DEAD_AFTER or self._gated:
+            return None
+        # With the microphone unplugged, PulseAudio records the speaker: silence, except when we speak.
+        return LOOPED if self._own else SILENT

@@ -1,0 +1,107 @@
+"""One open microphone, and one open speaker, each at its device's own rate."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import soxr
+
+from companion.audio import RATE, Samples
+from companion.audio.devices import NOUN, Device, portaudio
+from companion.audio.files import mono
+from companion.errors import Problem
+
+BLOCK_SECONDS = 0.02
+STALLED = 1.5  # seconds without a callback; a stream that dies does not say so
+
+
+class Stream:
+    def __init__(self, device: Device, channels: int, callback: Callable[..., None]) -> None:
+        library = portaudio()
+        self.device, self.pulse = device, time.monotonic()
+        # Not one duplex stream, which can open with a loud burst.
+        opener = library.InputStream if device.kind == "input" else library.OutputStream
+        try:
+            self._stream = opener(
+                device=device.index,
+                samplerate=device.rate,
+                channels=channels,
+                dtype="float32",
+                blocksize=round(device.rate * BLOCK_SECONDS),
+                latency=3 * BLOCK_SECONDS,
+                callback=callback,
+            )
+            self._stream.start()
+        except library.PortAudioError as error:
+            raise Problem(
+                f'The {NOUN[device.kind]} "{device.name}" would not open ({error.args[0]}); '
+                "close whatever is using it, or pick another from: gofish devices"
+            ) from error
+
+    @property
+    def alive(self) -> bool:
+        return time.monotonic() - self.pulse < STALLED
+
+    def close(self) -> None:
+        with suppress(portaudio().PortAudioError):
+            self._stream.abort()
+        with suppress(portaudio().PortAudioError):
+            self._stream.close()
+
+
+class Microphone(Stream):
+    def __init__(self, device: Device) -> None:
+        self.overflows = 0
+        self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
+        self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
+        super().__init__(device, min(2, device.channels), self._capture)
+
+    def _capture(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
+        self.pulse = time.monotonic()
+        self.overflows += bool(status.input_overflow)
+        self._blocks.append(frames.copy())
+
+    def read(self) -> Samples:
+        """All that has come in since the last read, at RATE."""
+        blocks = [self._blocks.popleft() for _ in range(len(self._blocks))]
+        if not blocks:
+            return np.zeros(0, np.float32)
+        samples: Samples = self._resampler.resample_chunk(mono(np.concatenate(blocks)))
+        return samples
+
+
+class Speaker(Stream):
+    def __init__(self, device: Device) -> None:
+        self._queue: deque[Samples] = deque()
+        self._played: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
+        self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
+        super().__init__(device, 1, self._fill)
+
+    @property
+    def playing(self) -> bool:
+        return bool(self._queue)
+
+    def play(self, samples: Samples, rate: int) -> None:
+        size = round(self.device.rate * BLOCK_SECONDS)
+        sound = np.clip(soxr.resample(samples, rate, self.device.rate), -1, 1)
+        self._queue.extend(np.pad(sound, (0, -len(sound) % size)).reshape(-1, size))
+
+    def stop(self) -> None:
+        self._queue.clear()
+
+    def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
+        self.pulse = time.monotonic()
+        try:
+            frames[:, 0] = self._queue.popleft()
+        except IndexError:
+            frames.fill(0)
+        self._played.append(frames[:, 0].copy())
+
+    def read_played(self) -> Samples:
+        """All that has gone out since the last read, at RATE: the echo canceller's reference."""
+        blocks = [self._played.popleft() for _ in range(len(self._played))]
+        samples: Samples = self._resampler.resample_chunk(np.concatenate([np.zeros(0, np.float32), *blocks]))
+        return samples

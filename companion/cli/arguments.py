@@ -1,0 +1,78 @@
+"""The command line."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from companion import __version__
+
+ABOUT = "Listens to a real game of Go Fish, keeps the score, and says whose turn it is."
+EPILOG = 'With no command, gofish plays. "gofish play --help" lists its options.'
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="gofish", description=ABOUT, epilog=EPILOG, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"gofish {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    def command(name: str, about: str, *groups: str) -> ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False)
+        _shared(sub, groups)
+        return sub
+
+    play = command("play", "referee a game", "players", "house", "engine", "mic", "voice", "mute", "json")
+    play.add_argument("--rules", metavar="NAME", help="family, drinking, get-drunk, fish-pond, or your own preset")
+    play.add_argument("--not-drinking", type=_names, default=[], metavar="A,B", help="players never told to drink")
+    play.add_argument("--input", metavar="SOURCE", help="a text or audio file, or - for standard input")
+    play.add_argument("--no-mic", action="store_true", help="play by typing and touch alone")
+    play.add_argument("--page", action="store_true", help="serve the table page to this computer")
+    play.add_argument("--share", action="store_true", help="serve it to the home network, behind a secret link")
+    play.add_argument("--port", type=int, metavar="N", help="for the page (default: 8765, or any that is free)")
+
+    command("demo", "play a short bundled game through the recogniser", "engine", "voice", "mute", "json")
+
+    hear = command("hear", "show what the referee makes of audio files, or of typed lines", "players", "engine", "json")
+    hear.add_argument("files", nargs="*", metavar="FILE", help="audio; with none, lines of standard input")
+    hear.add_argument("--after", action="append", default=[], metavar="LINE", help="what has been said before")
+
+    rules = command("rules", "explain a game, or list them", "house")
+    rules.add_argument("name", nargs="?", metavar="NAME", help="a preset or a house rule")
+
+    command("history", "show past games, wins and tonight's tally", "json")
+    command("devices", "list microphones and speakers", "json")
+    command("doctor", "check the microphone, speaker, voice and model", "engine", "mic", "voice")
+
+    models = command("models", "list, fetch, verify or remove models", "json")
+    models.add_argument("action", nargs="?", default="list", choices=["list", "fetch", "verify", "remove"])
+    models.add_argument("names", nargs="*", metavar="NAME")
+    return parser
+
+
+def _shared(parser: ArgumentParser, groups: Sequence[str]) -> None:
+    add = parser.add_argument
+    if "players" in groups:
+        add("--players", type=_names, metavar="A,B,C", help="in seating order, beginning with whoever starts")
+    if "house" in groups:
+        add("--with", dest="house", action="extend", type=_names, metavar="RULE", help="a house rule; repeatable")
+    if "engine" in groups:
+        add("--engine", choices=["auto", "vosk", "whisper"], help="the recogniser (default: auto)")
+        add("--model", metavar="NAME", help="tiny, base, small, or a model's folder or zip")
+    if "mic" in groups:
+        add("--mic", metavar="NAME", help='part of its name, remembered; "default" forgets')
+    if "voice" in groups:
+        add("--speaker", metavar="NAME", help='part of its name, remembered; "default" forgets')
+        add("--voice", metavar="NAME", help="part of a system voice's name, or a Piper voice such as piper-cori")
+    if "mute" in groups:
+        add("--mute", action="store_true", help="show the referee's lines without speaking them")
+        add("--transcripts", action="store_true", help="show the recogniser's raw words")
+    if "json" in groups:
+        add("--json", action="store_true", help="print only JSON, an object a line")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+        arguments = ["play", *arguments]
+    return _parser().parse_args(arguments)

@@ -1,0 +1,50 @@
+"""gofish history"""
+
+from argparse import Namespace
+from datetime import datetime
+
+import msgspec
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from companion import paths
+from companion.language.vocabulary import listed
+from companion.screens.printer import harmless, print_json, print_notice
+from companion.store.games import Archive
+from companion.store.history import PastGame, Totals, history
+
+SHOWN = 20  # games; the JSON has them all
+
+
+def run(options: Namespace) -> int:
+    past = history(Archive(paths.home() / "games", print_notice).games(), datetime.now().astimezone())
+    if options.json:
+        print_json(msgspec.to_builtins(past))
+    elif not past.games:
+        print("No games yet.")
+    else:
+        console = Console()
+        console.print(_table("Games", ["when", "game", "winner", "players"], [_game(game) for game in past.games[:SHOWN]]))
+        for name, totals in ("Tonight", past.tonight), ("All time", past.players):
+            if totals:
+                console.print(_totals(name, totals))
+    return 0
+
+
+def _game(game: PastGame) -> list[str]:
+    scores = [f"{player.name} {player.sets}" for player in game.players if any(each.sets for each in game.players)]
+    when = f"{game.started.astimezone():%a %d %b %Y %H:%M}"
+    return [when, " + ".join([game.rules, *game.house]), listed(game.winners) or "unfinished", ", ".join(scores or game.names)]
+
+
+def _totals(name: str, totals: list[Totals]) -> Table:
+    keys = ["name", "wins", "games", "sets", *(["sips"] if any(total.sips for total in totals) else [])]
+    return _table(name, keys, [[str(getattr(total, key)) for key in keys] for total in totals])
+
+
+def _table(name: str, columns: list[str], rows: list[list[str]]) -> Table:
+    table = Table(*columns, title=f"\n{name}", title_justify="left", title_style="bold", box=None, header_style="dim")
+    for row in rows:
+        table.add_row(*(Text(harmless(cell)) for cell in row))
+    return table

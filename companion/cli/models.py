@@ -1,0 +1,53 @@
+"""gofish models"""
+
+from argparse import Namespace
+
+from companion.cli.wiring import progress_bar, settings_for
+from companion.engines.choosing import choose
+from companion.engines.models import Shelf, catalogue, full_name
+from companion.errors import Problem
+from companion.screens.printer import harmless, print_json, print_notice
+
+
+def run(options: Namespace) -> int:
+    shelf = Shelf(progress_bar)
+    names = [full_name(name) or name for name in options.names]
+
+    def report(name: str, state: str, **more: object) -> None:
+        if options.json:
+            print_json({"type": "model", "name": name, "state": state, **more})
+        else:
+            size = f"{more['bytes'] / 1e6:5.0f} MB  {more['about']} ({more['licence']})" if more else ""  # type: ignore[operator]
+            print(harmless(f"{name:17} {state:10} {size}").rstrip())
+
+    match options.action:
+        case "list":
+            for name, entry in catalogue().items():
+                state = "on disk" if shelf.installed(name) else "absent"
+                report(name, state, bytes=entry.size, about=entry.about, licence=entry.licence)
+            for name in [*(path.name for path in shelf.dropped()), *sorted(shelf.names() - catalogue().keys())]:
+                report(name, "on disk")
+        case "fetch":
+            settings = settings_for(options)
+            for model in map(shelf.get, names) if names else [choose(shelf, settings.engine, settings.model, print_notice)]:
+                report(model.name, "on disk")
+        case "verify":
+            verdicts = {name: shelf.verify(name) for name in _present(shelf, names) or sorted(shelf.names())}
+            for name, sound in verdicts.items():
+                report(name, "sound" if sound else "damaged")
+            if damaged := " ".join(name for name, sound in verdicts.items() if not sound):
+                raise Problem(f"A model is damaged. Run: gofish models remove {damaged}; it is fetched again when needed.")
+        case "remove":
+            if not names:
+                raise Problem("Name the model to remove, such as: gofish models remove whisper-small")
+            for name in _present(shelf, names):
+                shelf.remove(name)
+                report(name, "removed")
+    return 0
+
+
+def _present(shelf: Shelf, names: list[str]) -> list[str]:
+    for name in names:
+        if name not in shelf.names():
+            raise Problem(f'No model called "{name}" is in {shelf.cache}. See: gofish models')
+    return names

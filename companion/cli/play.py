@@ -1,0 +1,106 @@
+"""gofish play"""
+
+import sys
+from argparse import Namespace
+from collections import deque
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from companion import paths
+from companion.cli import wiring
+from companion.errors import Problem
+from companion.language.names import tidy
+from companion.referee.board import Board
+from companion.referee.floor import Mouth, Mute
+from companion.referee.loops import play_lines, play_recording
+from companion.referee.referee import Referee
+from companion.referee.setup import Plan
+from companion.store.games import Archive
+from companion.store.rulebook import Rulebook
+from companion.store.settings import Settings
+from companion.store.text import nearest, read_lines, read_text
+
+AUDIO_MARKS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3")
+AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".aac"}
+
+
+def run(options: Namespace) -> int:
+    settings, rulebook = wiring.settings_for(options), Rulebook()
+    plan, board = _plan(options, settings, rulebook), wiring.printing_board(options)
+    if options.input and (options.page or options.share):
+        raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")
+    if options.mic or options.speaker:
+        wiring.remember_devices(options, settings)
+
+    def seat(mouth: Mouth) -> Referee:
+        archive = Archive(paths.home() / "games", lambda text: board.complain("disk", text))
+        referee = Referee(rulebook, settings, mouth, board.report, archive)
+        stack.callback(referee.close)
+        if options.players and options.rules:
+            referee.start(plan)
+        else:
+            referee.welcome(plan, at_once=bool(options.players))
+        return referee
+
+    with ExitStack() as stack:
+        if options.input is None:
+            from companion.cli.live import play
+
+            referee = play(stack, options, settings, board, seat)
+        else:
+            referee = seat(_mouth(stack, options, settings, board))
+            with suppress(KeyboardInterrupt):
+                _play_input(referee, options.input, settings)
+    wiring.print_summary(referee, options.json)
+    return 0
+
+
+def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
+    """The game that the flags and settings ask for, checked before anything is opened."""
+    if options.players is not None and len(options.players) < 2:
+        raise Problem("A game needs at least two players. Separate their names with commas: --players Maya,Leo")
+    usual_house = settings.house_rules if options.rules in (None, settings.rules) else ()
+    plan = Plan(
+        names=tuple(map(tidy, options.players or settings.players)),
+        preset=rulebook.preset(options.rules or settings.rules).rules.name,
+        house=tuple(options.house or usual_house),
+        dry=frozenset([*options.not_drinking, *settings.not_drinking]),
+        aliases=settings.aliases,
+    )
+    for name in options.not_drinking if plan.names else ():
+        if name.casefold() not in map(str.casefold, plan.names):
+            raise Problem(f'--not-drinking names "{name}", who is not playing. {nearest(name, plan.names)}')
+    plan.begin(rulebook) if len(plan.names) > 1 else rulebook.rules(plan.preset, plan.house)
+    return plan
+
+
+def _mouth(stack: ExitStack, options: Namespace, settings: Settings, board: Board) -> Mouth:
+    if options.mute:
+        return Mute()
+    room = wiring.open_speaker(stack, settings, board)
+    return wiring.open_mouth(stack, settings, room, board) if room.speaker else Mute()
+
+
+def _play_input(referee: Referee, source: str, settings: Settings) -> None:
+    path = Path(source)
+    if source == "-":
+        play_lines(referee, read_lines(sys.stdin.buffer))
+    elif not _is_audio(path):
+        play_lines(referee, read_text(path).split("\n"))
+    else:
+        from companion.audio.files import read_blocks
+        from companion.audio.utterances import cut
+        from companion.understanding.ear import Ear
+
+        next(read_blocks(path))  # a bad file is refused before a model is fetched for it
+        deque(play_recording(referee, Ear(wiring.open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
+
+
+def _is_audio(path: Path) -> bool:
+    if path.suffix.lower() in AUDIO_SUFFIXES:
+        return True
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(4).startswith(AUDIO_MARKS)
+    return False

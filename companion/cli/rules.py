@@ -1,0 +1,42 @@
+"""gofish rules"""
+
+import textwrap
+from argparse import Namespace
+
+from companion.language.describing import title
+from companion.language.explaining import explain
+from companion.language.lines import Lines
+from companion.screens.printer import harmless
+from companion.store.rulebook import Rulebook
+from companion.store.text import slug
+
+
+def run(options: Namespace) -> int:
+    rulebook, house = Rulebook(), options.house or []
+    if options.name is None and not house:
+        _list(rulebook)
+    elif slug(options.name or "") in rulebook.house_rules.keys() - rulebook.presets.keys():
+        print(rulebook.house_rules[slug(options.name)].about)
+    else:
+        rules = rulebook.rules(options.name or "family", house)
+        print(harmless(title(rules, Lines())), end="\n\n")
+        automatic = [
+            f"From {rule.from_players} players, {name} comes on by itself. {rule.about}"
+            for name, rule in rulebook.house_rules.items()
+            if rule.comes_on(rules, rules.max_players) and name not in rules.house
+        ]
+        for rule in [*explain(rules), *automatic]:
+            print(textwrap.fill(rule, 90, initial_indent="- ", subsequent_indent="  "))
+    return 0
+
+
+def _list(rulebook: Rulebook) -> None:
+    print("Games (--rules NAME):")
+    for name, preset in rulebook.presets.items():
+        print(harmless(f"  {name:15}{preset.label.about or preset.rules.title}"))
+    for problem in rulebook.problems:
+        print(harmless(f"  {problem}"))
+    print("\nHouse rules (--with RULE):")
+    for name, rule in rulebook.house_rules.items():
+        print(f"  {name:15}{rule.about}")
+    print('\n"gofish rules NAME" explains one.')

@@ -1,0 +1,190 @@
+"""Model files: the catalogue, what is on disk, and putting them there whole or not at all."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+import tomllib
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+import msgspec
+from filelock import FileLock
+
+from companion import paths
+from companion.engines.download import download
+from companion.errors import Problem
+
+Kind = Literal["vosk", "whisper", "piper"]
+# Given a title and a total of bytes, shows a bar that is advanced by the function it yields.
+Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
+MANIFEST, FORMAT = "gofish.json", 1
+MAX_UNPACKED = 10 << 30
+
+
+class Entry(msgspec.Struct, frozen=True):
+    kind: Kind
+    about: str
+    licence: str
+    source: str
+    files: dict[str, tuple[int, str]]
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _ in self.files.values())
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    kind: Kind
+    folder: Path
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
+    return msgspec.convert(tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Entry])
+
+
+def full_name(name: str) -> str | None:
+    """ "base" is "whisper-base"."""
+    return next((full for full in (name, f"whisper-{name}", f"piper-{name}") if full in catalogue()), None)
+
+
+def no_progress(title: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda count: None)
+
+
+class Shelf:
+    """The model cache, and the folder that users drop models in."""
+
+    def __init__(self, progress: Progress = no_progress) -> None:
+        self.cache, self._progress = paths.model_cache() / "models", progress
+
+    def installed(self, name: str) -> Model | None:
+        folder = self.cache / name
+        return Model(name, kind, folder) if (folder / MANIFEST).is_file() and (kind := _kind(folder)) else None
+
+    def names(self) -> set[str]:
+        return {path.name for path in self.cache.glob("[!.]*") if path.is_dir()}
+
+    def dropped(self) -> list[Path]:
+        return [path for path in sorted(paths.MODELS.iterdir()) if path.is_dir() or path.suffix.lower() == ".zip"]
+
+    def get(self, name: str) -> Model:
+        """A model by its name in the catalogue, fetched if need be, or by its path."""
+        if full := full_name(name):
+            return self.installed(full) or self._fetch(full)
+        if not (path := Path(name).expanduser()).exists():
+            raise Problem(f'There is no model called "{name}"; give a folder, a zip, or one of: {", ".join(catalogue())}.')
+        return self.adopt(path)
+
+    def adopt(self, path: Path) -> Model:
+        """A folder that is ready is used where it is. A zip or a checkpoint is unpacked into the cache, once."""
+        if path.is_dir() and (found := _model_inside(path)) and (kind := _kind(found)):
+            return Model(path.name, kind, found)
+        stamp = hashlib.sha256(f"{path.resolve()} {path.stat().st_mtime_ns}".encode()).hexdigest()[:8]
+        return self._install(f"{path.stem}-{stamp}", lambda _: path)
+
+    def _fetch(self, name: str) -> Model:
+        entry = catalogue()[name]
+
+        def fetch(scratch: Path) -> Path:
+            with self._progress(entry.about, entry.size) as advance:
+                for remote, (size, sha256) in entry.files.items():
+                    download(f"{entry.source}/{remote}", scratch / PurePosixPath(remote).name, size, sha256, advance)
+            return next(scratch.glob("*.zip"), scratch)
+
+        return self._install(name, fetch)
+
+    def _install(self, name: str, obtain: Callable[[Path], Path]) -> Model:
+        if model := self.installed(name):
+            return model
+        with self._workshop(name) as scratch:
+            if not self.installed(name):  # another gofish may have been fetching it while we waited
+                (scratch / "raw").mkdir()
+                ready = _prepare(obtain(scratch / "raw"), scratch)
+                (ready / MANIFEST).write_text(json.dumps({"format": FORMAT, "files": _digests(ready)}))
+                shutil.rmtree(self.cache / name, ignore_errors=True)
+                ready.rename(self.cache / name)
+        return self.adopt(self.cache / name)
+
+    @contextmanager
+    def _workshop(self, name: str) -> Iterator[Path]:
+        try:
+            self.cache.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.cache / f".{name}.lock"):
+                for leftover in self.cache.glob(f".{name}.part*"):
+                    shutil.rmtree(leftover, ignore_errors=True)
+                with tempfile.TemporaryDirectory(prefix=f".{name}.part", dir=self.cache) as scratch:
+                    yield Path(scratch)
+        except OSError as error:
+            raise Problem(
+                f"Cannot store the model in {self.cache}: {error.strerror}; free some space, or set GOFISH_CACHE."
+            ) from error
+
+    def verify(self, name: str) -> bool:
+        folder = self.cache / name
+        try:
+            return bool(json.loads((folder / MANIFEST).read_bytes())["files"] == _digests(folder))
+        except (OSError, ValueError, KeyError):
+            return False
+
+    def remove(self, name: str) -> None:
+        with self._workshop(name) as scratch:
+            (self.cache / name).rename(scratch / "gone")
+
+
+def _kind(folder: Path) -> Kind | None:
+    if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
+        return "whisper"
+    if (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file():
+        return "vosk"
+    return "piper" if any(folder.glob("*.onnx.json")) else None
+
+
+def _model_inside(folder: Path) -> Path | None:
+    """People unzip a model into a folder of the same name, or two."""
+    folders = [folder, *sorted(folder.glob("*/")), *sorted(folder.glob("*/*/"))]
+    return next((each for each in folders if _kind(each) or (each / "model.safetensors").is_file()), None)
+
+
+def _prepare(source: Path, scratch: Path) -> Path:
+    """A folder under `scratch` that an engine can open."""
+    cure = "give a Vosk model, or a Whisper one with model.safetensors, config.json and tokenizer.json"
+    try:
+        folder = source if source.is_dir() else _unzip(source, scratch / "unzipped")
+        if (found := _model_inside(folder)) is None:
+            raise Problem(f"{source} holds no model; {cure}.")
+        if _kind(found):
+            return found
+        from companion.engines.convert import convert_whisper
+
+        (target := scratch / "converted").mkdir()
+        convert_whisper(found, target)
+    except (zipfile.BadZipFile, zlib.error, FileNotFoundError, ValueError, KeyError, MemoryError, OverflowError) as error:
+        raise Problem(f"{source} is damaged or incomplete; {cure}.") from error
+    return target
+
+
+def _unzip(path: Path, target: Path) -> Path:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise Problem(f"{path} unpacks to over {MAX_UNPACKED >> 30} GB, which no model needs; check the path.")
+        archive.extractall(target)
+    return target
+
+
+def _digests(folder: Path) -> dict[str, str]:
+    digests = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.name != MANIFEST:
+            with path.open("rb") as file:
+                digests[path.relative_to(folder).as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digests

@@ -1,0 +1,83 @@
+"""Vosk: a grammar made from the phrase table, checked against an open-vocabulary pass.
+
+A grammar alone cannot reject chatter, since it hears grammar words in anything. So the open transcript
+always runs in the same race as the phrasings that are being scored.
+"""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import vosk
+from numpy.typing import NDArray
+
+from companion.engines.protocol import Hints
+
+RATE = 16_000
+ALTERNATIVES = 10
+UNPLACED = 10.0  # how far below the last alternative a phrasing that is not among them scores
+
+
+class Vosk:
+    name = "vosk"
+
+    def __init__(self, folder: Path) -> None:
+        vosk.SetLogLevel(-2)
+        self._model = vosk.Model(str(folder))
+        self.known = cache(self._known)
+
+    def _known(self, word: str) -> str | None:
+        """The word as the model spells it. One that it lacks would be dropped from a grammar, silently."""
+        spellings = (word.lower(), word.upper())
+        return next((each for each in spellings if self._model.vosk_model_find_word(each) >= 0), None)
+
+    def spelled(self, phrasing: str, hints: Hints) -> str:
+        """The phrasing in the model's own words, with a sound-alike for each that it lacks."""
+        words = []
+        for word in re.findall(r"[^\W_]+(?:'\w+)?", phrasing):
+            spellings = [word, *hints.sound_alikes(word)] if self.known(word) is None else [word]
+            for spelling in spellings:
+                if all(parts := [self.known(part) for part in spelling.split()]):
+                    words += filter(None, parts)
+                    break
+        return " ".join(words)
+
+    def decode(self, audio: bytes, sentences: Sequence[str] | None = None) -> dict[str, float]:
+        """The best transcripts with their raw scores, held to a grammar if there is one."""
+        grammar = [json.dumps(sentences, ensure_ascii=False)] if sentences else []  # "[]" kills the process
+        # A new recogniser each time: it takes a millisecond, and macOS's library cannot change a grammar.
+        recogniser = vosk.KaldiRecognizer(self._model, RATE, *grammar)
+        recogniser.SetMaxAlternatives(ALTERNATIVES)
+        recogniser.AcceptWaveform(audio)
+        found: dict[str, float] = {}
+        for alternative in json.loads(recogniser.FinalResult()).get("alternatives", []):
+            found.setdefault(" ".join(alternative["text"].split()), alternative["confidence"])
+        return found
+
+    def hear(self, samples: NDArray[np.float32], hints: Hints) -> "VoskHearing":
+        return VoskHearing(self, (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes(), hints)
+
+
+class VoskHearing:
+    confidence = None
+
+    def __init__(self, engine: Vosk, audio: bytes, hints: Hints) -> None:
+        self._engine, self._audio, self._hints = engine, audio, hints
+
+    @cached_property
+    def guesses(self) -> Sequence[str]:
+        transcript = next(iter(self._engine.decode(self._audio)), "")
+        written = {self._engine.spelled(phrasing, self._hints): phrasing for phrasing in self._hints.phrasings}
+        grammar = [sentence for sentence in written if sentence]
+        held = list(self._engine.decode(self._audio, grammar))[:2] if grammar and transcript else []
+        return [transcript, *(written.get(text, text) for text in held)]
+
+    def score(self, phrasings: Sequence[str]) -> list[float]:
+        sentences = [self._engine.spelled(phrasing, self._hints) for phrasing in phrasings]
+        grammar = [sentence for sentence in dict.fromkeys(sentences) if sentence]
+        found = self._engine.decode(self._audio, grammar) if grammar else {}
+        floor = min(found.values(), default=0.0) - UNPLACED
+        return [found.get(sentence, floor) for sentence in sentences]

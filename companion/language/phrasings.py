@@ -1,0 +1,48 @@
+"""The usual wordings of what could be said now, written out in full for matching by sound."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+from companion.game.moves import RANKS
+from companion.language.context import Context
+from companion.language.phrasebook import Mode, phrasebook
+from companion.language.vocabulary import NUMBERS, PLURAL, SINGULAR, capitalised, listed
+
+
+def phrasings(context: Context) -> tuple[str, ...]:
+    return _phrasings(spoken_names(context), context.mode)
+
+
+def spoken_names(context: Context) -> tuple[str, ...]:
+    return (*context.names, *(alias for alias, _ in context.aliases))
+
+
+@lru_cache(maxsize=8)
+def _phrasings(names: tuple[str, ...], mode: Mode) -> tuple[str, ...]:
+    fillers = {
+        "name": names,
+        "whose": [f"{name}'s" for name in names],
+        "rank": [SINGULAR[rank] for rank in RANKS],
+        "ranks": [PLURAL[rank] for rank in RANKS],
+        "count": NUMBERS[1:4],
+    }
+
+    def written_out(wording: str) -> Iterator[str]:
+        slots = re.findall(r"\{(\w+)\}", wording)
+        for values in product(*(fillers[slot] for slot in slots)):
+            text = wording.format(**dict(zip(slots, values, strict=True)))
+            yield capitalised(re.sub(r"\ba (?=ace|eight)", "an ", text))
+
+    return tuple(text for phrase in phrasebook().during(mode) for line in phrase.spoken for text in written_out(line))
+
+
+def prompt(context: Context) -> str:
+    """A little typical talk, to prime a recogniser."""
+    return f"Playing Go Fish with {listed(spoken_names(context))}."
+
+
+def examples(name: str) -> list[str]:
+    """A few things worth knowing that one can say."""
+    return [phrase.spoken[0].format(whose=f"{name}'s") for phrase in phrasebook().phrases if phrase.in_help]

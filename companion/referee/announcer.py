@@ -1,0 +1,66 @@
+"""When to tell the table what has changed."""
+
+from msgspec.structs import replace
+
+from companion.game.game import Game
+from companion.game.table import Caught, Event, Hit, Missed, Table
+from companion.language.announcing import Announcement, Talk
+from companion.language.lines import Lines
+from companion.referee.floor import PATIENCE
+
+AFTER_MISS = 2.0  # seconds: time to draw, and to call a lucky catch
+AFTER_HIT = 0.5  # time to call the book
+
+
+class Announcer:
+    def __init__(self, game: Game, say: Lines) -> None:
+        self._game, self._say = game, say
+        self._told = game.table
+        self._events: list[Event] = []
+        self._repaired = False
+        self._since: float | None = None
+        self._due = 0.0
+        self._before_last_line: Table | None = None
+
+    @property
+    def about_to_speak(self) -> bool:
+        return self._since is not None and self._game.table.ask is None
+
+    def changed(self, now: float, repaired: bool = False) -> None:
+        table = self._game.table
+        events = () if repaired else table.events
+        self._events = [] if repaired else [*self._events, *events]
+        self._repaired |= repaired
+        self._since = now if self._since is None else self._since
+        last = events[-1] if events else None
+        self._due = now + (AFTER_MISS if isinstance(last, Missed) and last.drew else 0)
+        if isinstance(last, Hit | Caught) and len(table.sets) == len(self._told.sets):
+            self._due = now + AFTER_HIT
+
+    def name_the_turn(self, now: float) -> None:
+        self._told = replace(self._told, turn=-1)
+        self._since = now if self._since is None else self._since
+
+    def cut_off(self, now: float) -> None:
+        """The last line was not heard out, so what it owed is carried into the next."""
+        if self._before_last_line and not self._told.over:
+            self._told, self._since = self._before_last_line, now
+        self._before_last_line = None
+
+    def heard_out(self) -> None:
+        self._before_last_line = None
+
+    def take_line(self, now: float, talking: bool, talk: Talk) -> str:
+        if self._since is None:
+            return ""
+        table = self._game.table
+        drinks = (table.sips, table.unassigned_sips) != (self._told.sips, self._told.unassigned_sips)
+        overdue = (drinks or table.over) and now >= self._since + PATIENCE
+        # An open ask is about to be answered, and nothing should be said over that.
+        gap = now >= self._due and not talking and (table.ask is None or self._repaired)
+        if not (gap or overdue):
+            return ""
+        line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired).text()
+        self._before_last_line = self._told if line else None
+        self._told, self._events, self._repaired, self._since = table, [], False, None
+        return line

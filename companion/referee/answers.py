@@ -1,0 +1,41 @@
+"""Answers to the table's questions about the game."""
+
+from companion.game.game import Game
+from companion.game.table import Caught, Hit, Missed
+from companion.language import describing
+from companion.language.commands import Request
+from companion.language.drinks import Drinks
+from companion.language.explaining import in_brief, prices
+from companion.language.lines import Lines
+from companion.language.phrasings import examples
+
+PRICED = {Hit: "hit", Missed: "miss", Caught: "set"}
+
+
+def answer(request: Request, game: Game, last_move: str, say: Lines) -> str:
+    counts_sips = game.rules.drinks == "counted"
+    match request:
+        case Request.SIPS | Request.SCORE if game.rules.game == "fish-pond":
+            return Drinks(game, say).tally(game.table)
+        case Request.SIPS if counts_sips:
+            return Drinks(game, say).tally(game.table)
+        case Request.SCORE | Request.SIPS:
+            return describing.score(game, say)
+        case Request.WHY:
+            return _why(game, last_move, say)
+        case Request.HOW_TO_PLAY:
+            return in_brief(game.rules)
+        case Request.HELP:
+            return say("help", examples=" ".join(examples(game.names[game.table.turn])))
+    return describing.whose_turn(game, say)
+
+
+def _why(game: Game, last_move: str, say: Lines) -> str:
+    if not last_move:
+        return say("nothing-happened")
+    table, costs = game.table, prices(game.rules)
+    kinds = [PRICED[type(event)] for event in table.events if type(event) in PRICED]
+    if game.rules.set_size == 2 and "hit" in kinds or not table.events:
+        kinds.append("set")
+    reasons = [costs[kind] for kind in dict.fromkeys(kinds) if kind in costs]
+    return " ".join([f"{last_move}.", *reasons, *([] if table.over else [describing.whose_turn(game, say)])])

@@ -1,0 +1,133 @@
+"""Before the game: who is playing, and by which rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from companion.errors import Problem
+from companion.game.game import Game
+from companion.game.log import Alias, Begin, Dry, Entry
+from companion.game.moves import Turn
+from companion.language import names
+from companion.language.commands import Act, Choose, Drop, Join, Names, Rename, Reply, Request
+from companion.language.describing import title
+from companion.language.vocabulary import listed
+from companion.referee.desk import Desk
+from companion.referee.questions import Question
+from companion.store.rulebook import Rulebook
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A game that is about to begin."""
+
+    names: tuple[str, ...] = ()
+    preset: str = "family"
+    house: tuple[str, ...] = ()
+    dry: frozenset[str] = frozenset()
+    aliases: dict[str, str] = field(default_factory=dict)  # "Daddy": "Tom"
+
+    @classmethod
+    def like(cls, game: Game) -> "Plan":
+        staying = tuple(name for seat, name in enumerate(game.names) if seat not in game.table.left)
+        return cls(
+            staying if len(staying) > 1 else game.names,
+            game.rules.name,
+            game.rules.house,
+            frozenset(game.names[seat] for seat in game.dry),
+            {alias: game.names[seat] for alias, seat in game.aliases.items()},
+        )
+
+    def begin(self, rulebook: Rulebook) -> Begin:
+        """Raises a problem if this game cannot be played."""
+        players = names.checked(self.names)
+        return Begin(rulebook.rules(self.preset, self.house, len(players)), players)
+
+    def introductions(self) -> list[Entry]:
+        seats = {names.tidy(name).casefold(): seat for seat, name in enumerate(self.names)}
+        return [
+            *(Dry(seats[name.casefold()]) for name in sorted(self.dry) if name.casefold() in seats),
+            *(Alias(seats[name.casefold()], word) for word, name in self.aliases.items() if name.casefold() in seats),
+        ]
+
+
+class Setup:
+    def __init__(self, desk: Desk, plan: Plan, last: Plan | None, start: Callable[[Plan], None]) -> None:
+        self.plan = plan
+        self._desk, self._last, self._start = desk, last, start
+
+    def greet(self) -> None:
+        if self.plan.names:
+            self._read_back()
+        else:
+            self._desk.say("who-plays-again" if self._last else "who-plays")
+
+    def take(self, acts: tuple[Act, ...]) -> None:
+        plan = self.plan
+        try:
+            for act in acts:
+                plan = self._changed(plan, act)
+            names.checked(plan.names)
+            self._desk.rulebook.rules(plan.preset, plan.house)
+        except Problem as problem:
+            self._desk.questions.drop()
+            self._desk.tell(str(problem))
+            return
+        self.plan = plan
+        if Request.REMATCH in acts and self._last:
+            self._start(plan)
+        else:
+            self._read_back()
+
+    def _changed(self, plan: Plan, act: Act) -> Plan:
+        seats = plan.names
+        match act:
+            case Request.REMATCH:
+                if self._last is None:
+                    raise Problem(self._desk.lines("no-last-game"))
+                return self._last
+            case Names(given):
+                return replace(plan, names=given)
+            case Join(word):
+                return replace(plan, names=(*seats, word))
+            case Drop(seat):
+                return replace(plan, names=seats[:seat] + seats[seat + 1 :])
+            case Rename(seat, word):
+                return replace(plan, names=(*seats[:seat], word, *seats[seat + 1 :]))
+            case Turn(seat):
+                return replace(plan, names=seats[seat:] + seats[:seat])
+            case Dry(seat, dry):
+                return replace(plan, dry=plan.dry | {seats[seat]} if dry else plan.dry - {seats[seat]})
+            case Alias(seat, word):
+                self._desk.say("alias", alias=word, name=seats[seat])
+                return replace(plan, aliases=plan.aliases | {word: seats[seat]})
+            case Choose(game=str(game)):
+                return replace(plan, preset=game)
+            case Choose(rule=str(rule), wanted=True):
+                return replace(plan, house=self._desk.rulebook.adding(plan.house, rule))
+            case Choose(rule=str(rule)):
+                return replace(plan, house=tuple(name for name in plan.house if name != rule))
+        return plan
+
+    def _read_back(self) -> None:
+        desk, plan = self._desk, self.plan
+        desk.questions.drop()
+        try:
+            rules = desk.rulebook.rules(plan.preset, plan.house, len(plan.names) if len(plan.names) > 1 else None)
+        except Problem as problem:
+            desk.tell(str(problem))
+            return
+        game = title(rules, desk.lines)
+        if len(plan.names) < 2:
+            desk.say("more-names" if plan.names else "read-back-rules", game=game)
+            return
+        for name in sorted(plan.dry & set(plan.names)) if rules.drinks != "none" else ():
+            desk.say("dry", name=name)
+        text = desk.lines("read-back", names=listed(plan.names), game=game)
+        desk.ask(Question(text, "yes", self._confirmed, ignored=lambda: self._start(self.plan)))
+
+    def _confirmed(self, reply: Reply) -> None:
+        if reply.yes:
+            self._start(self.plan)
+        else:
+            self.plan = replace(self.plan, names=())
+            self._desk.say("who-plays")

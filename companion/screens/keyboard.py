@@ -1,0 +1,61 @@
+"""Typing beside the scoreboard, which would paint over the terminal's own echo."""
+
+import codecs
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from companion.referee.inbox import MAX_LINE, Typed
+
+_ESCAPES = re.compile(r"\x1b(\[[0-9;]*[A-Za-z~]|O.)?")  # arrow keys and the like
+
+
+class Keyboard:
+    def __init__(self, send: Callable[[Typed | None], None]) -> None:
+        self.line = ""
+        self._send = send
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        with _keys() as keys:
+            threading.Thread(target=self._run, args=(keys,), daemon=True).start()
+            yield
+
+    def _run(self, keys: Callable[[], str]) -> None:
+        while pressed := keys():
+            for key in _ESCAPES.sub("", pressed):
+                self.press(key)
+        self._send(None)
+
+    def press(self, key: str) -> None:
+        if key in "\r\n":
+            line, self.line = self.line, ""
+            self._send(Typed(line))
+        elif key in "\x03\x04":  # Ctrl-C, on Windows, and Ctrl-D
+            self._send(None)
+        elif key in "\b\x7f\x15":  # backspace, and Ctrl-U
+            self.line = "" if key == "\x15" else self.line[:-1]
+        elif key.isprintable() and len(self.line) < MAX_LINE:
+            self.line += key
+
+
+@contextmanager
+def _keys() -> Iterator[Callable[[], str]]:
+    if sys.platform == "win32":
+        import msvcrt
+
+        yield msvcrt.getwch
+    else:
+        import termios
+        import tty
+
+        descriptor = sys.stdin.fileno()
+        before, decoder = termios.tcgetattr(descriptor), codecs.getincrementaldecoder("utf-8")("replace")
+        tty.setcbreak(descriptor)
+        try:
+            yield lambda: (decoder.decode(data) or "\0") if (data := os.read(descriptor, 1024)) else ""
+        finally:
+            termios.tcsetattr(descriptor, termios.TCSADRAIN, before)

@@ -1,0 +1,1 @@
+"""The table page: a live picture for a tablet or a television."""

@@ -1,0 +1,125 @@
+"""Serves the page and its socket, to this computer alone unless it is shared."""
+
+import asyncio
+import secrets
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+from aiohttp import WSMsgType, web
+
+from companion.errors import Problem
+from companion.referee.inbox import Pressed
+from companion.referee.view import View
+from companion.screens.page.messages import MAX_MESSAGE, pressed
+
+STATIC = Path(__file__).with_name("static")
+FILES = {
+    "": ("index.html", "text/html"),
+    "page.css": ("page.css", "text/css"),
+    "page.js": ("page.js", "text/javascript"),
+    "setup.js": ("setup.js", "text/javascript"),
+    "parts.js": ("parts.js", "text/javascript"),
+    "creatures.svg": ("creatures.svg", "image/svg+xml"),
+}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
+REFRESH = 0.08  # seconds between looks at the view
+
+
+class Page:
+    def __init__(self, view: Callable[[], View], send: Callable[[Pressed], None], hosts: set[str], root: str) -> None:
+        self._view, self._send, self._hosts, self._root = view, send, hosts, root
+
+    def application(self) -> web.Application:
+        application = web.Application(client_max_size=MAX_MESSAGE)
+        application.router.add_get("/{path:.*}", self._route)
+        return application
+
+    def _guard(self, request: web.Request) -> None:
+        """Host stops another site from rebinding its name to us; Origin stops it from opening the socket."""
+        own = f"http://{request.host}"
+        if request.host not in self._hosts or request.headers.get("Origin", own) != own:
+            raise web.HTTPForbidden(text="Open the page from the link that gofish shows.")
+        if not secrets.compare_digest(request.raw_path[: len(self._root)].encode(errors="replace"), self._root.encode()):
+            raise web.HTTPNotFound(text="That link is not tonight's. Scan the code that gofish shows.")
+
+    async def _route(self, request: web.Request) -> web.StreamResponse:
+        self._guard(request)
+        name = request.path.removeprefix(self._root)
+        if name == "socket":
+            return await self._converse(request)
+        if name not in FILES:
+            raise web.HTTPNotFound
+        file, kind = FILES[name]
+        return web.Response(body=(STATIC / file).read_bytes(), content_type=kind, charset="utf-8", headers=HEADERS)
+
+    async def _converse(self, request: web.Request) -> web.WebSocketResponse:
+        connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, heartbeat=10, compress=False)
+        await connection.prepare(request)
+        showing = asyncio.create_task(self._show(connection))
+        try:
+            async for message in connection:
+                if message.type is WSMsgType.TEXT:
+                    try:
+                        self._send(pressed(message.data))
+                    except ValueError as error:
+                        await connection.send_json({"error": str(error)})
+        finally:
+            showing.cancel()
+        return connection
+
+    async def _show(self, connection: web.WebSocketResponse) -> None:
+        shown = None
+        with suppress(ConnectionError):
+            while True:
+                if (view := replace(self._view(), transcript="")) != shown:
+                    await connection.send_str(msgspec.json.encode(shown := view).decode())
+                await asyncio.sleep(REFRESH)
+
+
+def _bind(address: str, port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((address, USUAL_PORT if port is None else port))
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _bind(address, 0)
+        raise Problem(f"The page cannot use port {port} ({error}). Choose another with --port.") from error
+
+
+@contextmanager
+def serve(
+    view: Callable[[], View], send: Callable[[Pressed], None], port: int | None, shared_at: str | None = None
+) -> Iterator[str]:
+    """Yields the page's link. `shared_at` is this computer's address on the home network."""
+    with ExitStack() as stack:
+        sockets = [stack.enter_context(_bind(LOOPBACK, port))]
+        port = sockets[0].getsockname()[1]
+        if shared_at:
+            sockets.append(stack.enter_context(_bind(shared_at, port)))
+        hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost", shared_at) if name}
+        root = f"/{secrets.token_urlsafe(12)}/" if shared_at else "/"
+
+        loop = asyncio.new_event_loop()
+        runner = web.AppRunner(Page(view, send, hosts, root).application(), access_log=None, shutdown_timeout=0.2)
+        loop.run_until_complete(runner.setup())
+        for listening in sockets:
+            loop.run_until_complete(web.SockSite(runner, listening).start())
+        thread = threading.Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        try:
+            yield f"http://{shared_at or LOOPBACK}:{port}{root}"
+        finally:
+            asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            loop.close()

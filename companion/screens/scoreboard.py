@@ -1,0 +1,95 @@
+"""The terminal scoreboard."""
+
+from rich.align import Align
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from companion.referee.view import PlayerView, View
+from companion.screens.big_letters import big
+from companion.screens.printer import harmless
+
+COLOURS = ["dark_orange", "deep_sky_blue1", "green3", "orchid1", "gold1", "red1", "turquoise2", "medium_purple1", "tan", "grey74"]
+METER = 20  # columns
+
+
+def scoreboard(view: View, typing: str, columns: int, rows: int, footer: RenderableType = "") -> RenderableType:
+    title = " + ".join([view.title, *view.house])
+    roomy = rows >= 18 + len(view.players) + len(view.notices)
+    parts = [
+        _line(title, "dim"),
+        _headline(view, columns if roomy else 0),
+        Text(),
+        Align.center(standings(view)),
+        _line(_pond(view), "cyan"),
+        Text(),
+        _line(view.last_move, "bold"),
+        _line(f"\u201c{view.said}\u201d" if view.said else "", "italic"),
+        *([_line(f"heard: {view.transcript}", "dim")] if view.transcript else []),
+        *(_line(notice, "yellow") for notice in view.notices),
+        Text(),
+        Text.assemble(_meter(view.level), ("  > ", "dim"), harmless(typing), ("\u2581", "dim")),
+        footer,
+    ]
+    return Group(*parts)
+
+
+def _line(text: str, style: str) -> Text:
+    return Text(harmless(text), style, justify="center")
+
+
+def _headline(view: View, columns: int) -> RenderableType:
+    winners = [seat for seat, player in enumerate(view.players) if player.winner]
+    if view.phase in ("setup", "paused"):
+        seats, words, caption = [], "Go Fish" if view.phase == "setup" else "Paused", ""
+    else:
+        seats = winners or [view.turn or 0]
+        words = " and ".join(view.players[seat].name for seat in seats)
+        caption = "it's your turn" if not winners else "wins!" if len(winners) == 1 else "win!"
+    style = f"bold {COLOURS[seats[0]] if seats else 'cyan'}"
+    if letters := big(words, columns):
+        return Group(Text(), Align.center(Text(letters, style)), _line(caption, style))
+    return _line(f"{words} {caption}".upper(), style)
+
+
+def standings(view: View) -> Table:
+    table = Table(box=None, header_style="dim", padding=(0, 1))
+    table.add_column(width=1)
+    table.add_column()
+    if view.set_word and view.phase != "setup":
+        table.add_column(f"{view.set_word}s", justify="right", style="bold")
+        table.add_column(max_width=44)
+    if view.sip_word:
+        table.add_column(f"{view.sip_word}s", justify="right", style="bold")
+    for seat, player in enumerate(view.players):
+        marker = "\u2605" if player.winner else "\u25b6" if seat == view.turn else "?" if seat == view.asked else ""
+        status = "" if player.status == "playing" else f" ({player.status})"
+        cells = [Text(marker), Text(harmless(player.name) + status)]
+        if view.set_word and view.phase != "setup":
+            cells += [Text(str(len(player.sets))), _cards(player)]
+        if view.sip_word:
+            finished = f" +{player.finished_drinks} finished" if player.finished_drinks else ""
+            cells.append(Text("-" if player.sips is None else f"{player.sips}{finished}"))
+        table.add_row(*cells, style=COLOURS[seat])
+    return table
+
+
+def _cards(player: PlayerView) -> Text:
+    return Text(" ").join(Text(f"\u00a0{rank or '?'}\u00a0", "black on white") for rank in player.sets)
+
+
+def _pond(view: View) -> str:
+    parts = []
+    if view.pond:
+        fewest, most = view.pond
+        parts.append(f"pond: {'empty' if not most else most if fewest == most else f'{fewest} to {most}'}")
+    if view.unassigned_sips:
+        parts.append(f"unclaimed {view.sip_word}s: {view.unassigned_sips}")
+    return "    ".join(parts)
+
+
+def _meter(level: float | None) -> Text:
+    if level is None:
+        return Text("no microphone", "dim")
+    lit = round(max(0.0, level) * METER)
+    return Text.assemble(("mic ", "dim"), ("\u2588" * lit, "green"), ("\u2591" * (METER - lit), "dim"))
