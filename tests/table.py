@@ -45,7 +45,7 @@ class Table:
             if speaker != "Ref":
                 reply = self.wait(float(words.split()[0])) if speaker == "Silence" else self.say(words)
                 spoken += [(speaker, words), *([("Ref", reply)] if reply else [])]
-        assert "\n".join(map(": ".join, spoken)) == "\n".join(map(": ".join, turns))
+        assert list(map(": ".join, spoken)) == list(map(": ".join, turns))
         return self
 
     @property

@@ -68,17 +68,12 @@ def convert_whisper(source: Path, target: Path) -> None:
     checkpoint.stack(spec.decoder, "decoder")
     checkpoint.dense(spec.encoder.conv1, "encoder.conv1")
     checkpoint.dense(spec.encoder.conv2, "encoder.conv2")
+    spec.decoder.embeddings.weight = spec.decoder.projection.weight = checkpoint["decoder.embed_tokens.weight"]
 
     tokenizer = json.loads((source / "tokenizer.json").read_bytes())
     numbers = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
     spec.register_vocabulary(sorted(numbers, key=numbers.__getitem__))
-
-    # CTranslate2 scores text tokens only, so it cannot say whether a phrasing is the whole utterance.
-    # The last text token is the empty string, which is never used: make it a twin of end-of-text.
-    end, embeddings = numbers["<|endoftext|>"], checkpoint["decoder.embed_tokens.weight"]
-    embeddings[end - 1] = embeddings[end]
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight = embeddings
-    spec.config.suppress_ids = [*shape["suppress_tokens"], end - 1]
+    spec.config.suppress_ids = shape["suppress_tokens"]
     spec.config.suppress_ids_begin = shape["begin_suppress_tokens"]
     spec.config.lang_ids = [numbers["<|en|>"]]
     spec.config.alignment_heads = [(0, 0)]  # scoring needs one head, but never reads the alignment

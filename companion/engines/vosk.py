@@ -57,7 +57,7 @@ class Vosk:
             found.setdefault(" ".join(alternative["text"].split()), alternative["confidence"])
         return found
 
-    def hear(self, samples: NDArray[np.float32], hints: Hints) -> "VoskHearing":
+    def hear(self, samples: NDArray[np.float32], hints: Hints, closely: bool = False) -> "VoskHearing":
         return VoskHearing(self, (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes(), hints)
 
 

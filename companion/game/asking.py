@@ -151,7 +151,7 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
     now, cost, rules = _answer(position, asked), 0.0, position.rules
     if asked.target is not None:
         if asked.rank in now.players[asked.target].holds:
-            cost = costs.SLIP
+            cost = costs.OVERLOOKED
             if not now.gaps:
                 now.happen(Ruling("look_again", asked.target))
         now.rule_out(asked.target, asked.rank)
@@ -196,7 +196,7 @@ def lucky(position: Position, move: Lucky) -> Outcomes:
     _receive(now, asked, 1, frozenset())
     if (early := now.ask) is not None:
         # Called over the next ask. If that was the catcher's own, it stands; if not, it will be replaced.
-        cost += costs.UNHEARD + costs.LATE_SET
+        cost += costs.LATE_CATCH
         now.ask = None if early.target == asked.asker else replace(early, asker=asked.asker)
         if now.ask is not None:
             yield cost - costs.ECHO, replace(now, ask=None)

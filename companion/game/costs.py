@@ -26,6 +26,7 @@ NEW_RANK = 0.9  # an ask for a rank that the asker has not shown
 UNSHOWN_HIT = 0.7
 MAYBE_OUT = 2.5
 ASKED_THE_EMPTY = 2.0
+LATE_CATCH = 2.8
 LATE_SET = 1.0
 DRAWN_SET = 0.5
 REFILLED_SET = 2.0
@@ -33,5 +34,6 @@ ANYONES_SET = 4.5
 
 # Contradictions: believed in the end, but only for want of a better story
 SLIP = 5.5
+OVERLOOKED = 4.8  # "go fish" from someone who has shown the rank
 MISCOUNT = 3.0
 OVERRULED = 2.5  # the table corrected this reading

@@ -85,7 +85,7 @@ def _follow(beam: Beam, move: Move) -> Beam:
             for cost, after in EFFECTS[type(move)](before, move):
                 if (total := so_far + assumed + cost) <= limit:
                     limit = min(limit, total + MARGIN)
-                    after.slipped |= assumed + cost >= costs.SLIP
+                    after.slipped |= assumed + cost >= costs.SLIP and not isinstance(move, Correction)
                     after.gaps += cost >= costs.SLIP
                     after.balance()
                     laying.lay_last_sets(after)

@@ -166,7 +166,9 @@ class Position(Struct):
 
     def lay(self, seat: Seat, rank: Rank | None, givers: frozenset[Seat] = frozenset()) -> None:
         rules, player = self.rules, self.players[seat]
-        self.update(seat, hand=player.hand.minus(Span.exactly(rules.set_size)))
+        # A set from a hand that we thought too small for one shows that the count was wrong.
+        fits = player.hand.most >= rules.set_size
+        self.update(seat, hand=player.hand.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size))
         if rank is None:
             self.update(seat, holds=())
         elif rules.set_size == 2 and self.answered:  # only the deal can leave a third card behind

@@ -12,6 +12,7 @@ from companion.language.lines import Lines
 from companion.language.praise import praise
 from companion.language.vocabulary import PLURAL, SINGULAR, counted, listed, number
 
+NOBODY = -1  # as the turn that the table was told: it has not been told one
 COACHED_HITS = 3  # how often a family is told to ask again
 
 
@@ -41,7 +42,7 @@ class Announcement:
             return " ".join(self._fish_pond())
         if self.now.over:
             return " ".join(self._ending())
-        return " ".join([*self._sets(), *self._sips(), *self._cards(), *self._turn()])
+        return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._turn(), *self._refills()])
 
     def _sips(self) -> Iterator[str]:
         return self.drinks.changes(self.told, self.now, refunds=self.repaired)
@@ -52,9 +53,10 @@ class Announcement:
             count = self.now.count(seat)
             gained = count - self.told.count(seat)
             rank = next((laid.rank for laid in reversed(self.now.sets) if laid.player == seat), None)
-            if gained < 0:
+            if gained < 0 or (gained and self.repaired):
                 yield self.say("has-sets", name=name, sets=counted(count, word))
-            elif gained == 1 and self.brisk:
+                continue
+            if gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)
             elif gained == 1 and rank:
                 yield self.say("set", name=name, ranks=PLURAL[rank])
@@ -63,7 +65,7 @@ class Announcement:
             if count > gained > 0 and not self.brisk and self.talk >= Talk.NORMAL:
                 yield self.say("set-total", sets=counted(count, word))
 
-    def _cards(self) -> Iterator[str]:
+    def _table_changes(self) -> Iterator[str]:
         now, told = self.now, self.told
         if told.over:
             yield self.say("play-on")
@@ -71,13 +73,15 @@ class Announcement:
             yield self.say("left", name=self.names[seat])
         if self.talk is Talk.SCORE or now.ask:
             return
-        for refill in now.refills:
-            if refill not in told.refills:
-                yield self.say("refill", name=self.names[refill.player], cards=number(refill.count))
         if self.talk >= Talk.NORMAL and now.pond and told.pond and told.pond.most and not now.pond.most:
             yield self.say("pond-dry")
         for seat in sorted(now.out - told.out - now.left):
             yield self.say("out", name=self.names[seat])
+
+    def _refills(self) -> Iterator[str]:
+        for refill in self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ():
+            if refill not in self.told.refills:
+                yield self.say("refill", name=self.names[refill.player], cards=number(refill.count))
 
     def _turn(self) -> Iterator[str]:
         answers = [event for event in self.events if isinstance(event, Hit | Missed | Caught)]
@@ -90,9 +94,10 @@ class Announcement:
             yield self.say("lucky", name=name)
         elif isinstance(last, Hit) and last.ask.asker == self.now.turn and not self.repaired:
             coaching = self.talk is Talk.NORMAL and not self.brisk and self.say.used["again"] < COACHED_HITS
-            if coaching or self.talk is Talk.MORE or self.now.turn != self.told.turn:
+            unnamed = self.told.turn not in (self.now.turn, NOBODY) and self.now.sets == self.told.sets
+            if coaching or unnamed or self.talk is Talk.MORE:
                 yield self.say("again", name=name)
-        elif self.told.turn < 0 and not last:
+        elif self.told.turn == NOBODY and not last:
             yield self.say("first", name=name)
         elif last or self.now.turn != self.told.turn or (self.repaired and self.told.ask):
             yield self.say("turn-brisk" if self.brisk else "turn", name=name)

@@ -64,7 +64,7 @@ def score(game: Game, say: Lines) -> str:
         return say("no-score", set=word)
     first, *rest = sorted(range(len(game.names)), key=table.count, reverse=True)
     scores = [f"{game.names[first]} has {counted(table.count(first), word)}"]
-    scores += [f"{game.names[seat]} {number(table.count(seat)) if table.count(seat) else 'none'}" for seat in rest]
+    scores += [f"{game.names[seat]} {number(table.count(seat))}" for seat in rest]
     return say.fragment("score", scores=", ".join(scores))
 
 

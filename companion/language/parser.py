@@ -111,8 +111,11 @@ def _introductions(pieces: Sequence[Piece], context: Context) -> tuple[Act, ...]
             title = ""
         elif piece.intent not in ("aside", "choose", "ref", "no", "correction"):
             return ()
+    said = [word for piece in pieces for word in piece.words]
+    # "nice weather" is not two names; "Maya Leo", "maya, leo" and "maya and leo" are.
+    listed = any(word.pause == "," or word.text == "and" for word in said) or all(word.written.istitle() for word in said)
     choices = (commands.Choose(**piece.fields or {}) for piece in pieces if piece.intent == "choose")
-    return (Names(tuple(names)), *choices) if len(names) > 1 else ()
+    return (Names(tuple(names)), *choices) if len(names) > 1 and listed else ()
 
 
 def _set_apart(pieces: Sequence[Piece], index: int) -> bool:

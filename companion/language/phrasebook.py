@@ -6,6 +6,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, Literal, get_args
 
+from companion.language.sounds import sound
 from companion.language.templates import Choice, Compiler
 from companion.paths import CONFIG
 
@@ -37,7 +38,8 @@ class Phrase:
 @dataclass(frozen=True)
 class Phrasebook:
     phrases: tuple[Phrase, ...]
-    sounds: frozenset[str]  # of every word in them
+    sounds: frozenset[str]  # of every word in the table
+    prompts: dict[str, str]
     spelled_out: dict[str, str]
     hesitations: frozenset[str]
     framing: tuple[str, ...]
@@ -53,11 +55,12 @@ class Phrasebook:
 @cache
 def phrasebook() -> Phrasebook:
     table = tomllib.loads((CONFIG / "phrases.toml").read_text(encoding="utf-8"))
-    words, compiler = table.pop("words"), Compiler(table.pop("parts"))
+    words, prompts, compiler = table.pop("words"), table.pop("prompts"), Compiler(table.pop("parts"))
     phrases = tuple(_phrase(name, entry, compiler) for name, entry in table.items())
     return Phrasebook(
         phrases,
-        frozenset(compiler.sounds),
+        frozenset(compiler.sounds | {sound(word) for kind in ("common", "harmless", "verbs") for word in words[kind]}),
+        prompts,
         words["spelled-out"],
         frozenset(words["hesitations"]),
         tuple(words["framing"]),

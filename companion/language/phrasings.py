@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
+from itertools import cycle, islice, product
 
 from companion.game.moves import RANKS
 from companion.language.context import Context
@@ -40,7 +40,13 @@ def _phrasings(names: tuple[str, ...], mode: Mode) -> tuple[str, ...]:
 
 def prompt(context: Context) -> str:
     """A little typical talk, to prime a recogniser."""
-    return f"Playing Go Fish with {listed(spoken_names(context))}."
+    prompts, names = phrasebook().prompts, spoken_names(context)
+    lines = [prompts[context.mode]]
+    if context.mode == "go-fish":
+        lines.append(prompts["asked" if context.ask else "answered"])
+    ranks = PLURAL[context.ask and context.ask.rank or "7"]
+    talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
+    return f"{listed(names[4:])}. {talk}" if names[4:] else talk
 
 
 def examples(name: str) -> list[str]:

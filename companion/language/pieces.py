@@ -91,8 +91,9 @@ class _Matcher:
                 yield end, {}
             return
         if name == "word":
-            if self._strange(at) or self.words[at].text in SINGULAR.values():
-                yield at + 1, {field: capitalised(self.words[at].written)}
+            last = at + (self.words[at].text in phrasebook().titles and at + 1 < len(self.words))
+            if self._strange(last) or self.words[last].text in ("jack", "ace"):
+                yield last + 1, {field: " ".join(capitalised(word.written) for word in self.words[at : last + 1])}
             return
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
             if (value := self.tables[name].get(tuple(self.sounds[at:end]))) is not None:

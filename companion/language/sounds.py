@@ -26,7 +26,7 @@ _RULES = [
     (re.compile(pattern), sound)
     for pattern, sound in [
         ("ai_", "I"), ("^kn(?!ow$)|^gn", "n"), ("^wr", "r"), ("wh", "w"), ("mb$", "m"), ("ph", "f"),
-        ("eigh", "A"), ("igh", "I"), ("ough|augh", "o"), ("(?<=[aeiou])h$", ""),
+        ("eigh", "A"), ("igh", "I"), ("ough|augh", "o"), ("(?<=[aeiou])h(?![aeiouy])", ""),
         ("(?<=[sxz])es$|(?<=[cs]h)es$", "is"), ("(?<=[sc]h)ed$|(?<=[kp])ed$", "t"),
         ("air|are(?=s?$)", "er"), ("ore(?=s?$)|oor|oar", "or"), ("ere$|ear|eer", "Er"),
         ("c(?=[eiy])", "s"), ("dge|(?<!g)ge$", "j"),
@@ -44,6 +44,9 @@ _RULES = [
 # Phonemes that are easily taken for each other.
 _KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "sSCj", "mnN", "lrwy"]
 _WITH_KINDS = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_KINDS) for phoneme in kind}
+_SPELLED = str.maketrans(
+    dict(zip("AEIOUWY3TSCN", ["ay", "ee", "ie", "o", "oo", "ow", "oy", "er", "th", "sh", "ch", "ng"], strict=True))
+)
 
 
 def plain(text: str) -> str:
@@ -67,3 +70,11 @@ def blurred(phonemes: str) -> str:
 def likeness(one: str, other: str) -> float:
     """How alike two sounds are, from 0 to 1."""
     return Levenshtein.normalized_similarity(blurred(one), blurred(other))
+
+
+def sound_alikes(word: str) -> list[str]:
+    """Other spellings of a word, whole and then in syllables, for a recogniser that lacks it: "pree ya"."""
+    phonemes = sound(plain(word))
+    syllables = re.findall("[^aeiouAEIOUWY3]*[aeiouAEIOUWY3](?:[^aeiouAEIOUWY3]+$)?", phonemes)
+    spellings = [plain(word), phonemes.translate(_SPELLED), " ".join(syllables).translate(_SPELLED)]
+    return [*spellings, re.sub(r"\b(\w?)a\b", r"\1ah", spellings[-1])]

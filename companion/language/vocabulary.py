@@ -16,7 +16,7 @@ NICKNAMES = {"deuce": "2", "trey": "3", "knave": "J"}
 
 
 def number(count: int) -> str:
-    return NUMBERS[count] if 0 <= count <= 20 else str(count)
+    return "none" if not count else NUMBERS[count] if 0 < count <= 20 else str(count)
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from companion.game.game import Game
 from companion.game.table import Caught, Event, Hit, Missed, Table
-from companion.language.announcing import Announcement, Talk
+from companion.language.announcing import NOBODY, Announcement, Talk
 from companion.language.lines import Lines
 from companion.referee.floor import PATIENCE
 
@@ -18,49 +18,57 @@ class Announcer:
         self._told = game.table
         self._events: list[Event] = []
         self._repaired = False
-        self._since: float | None = None
+        self._pending = False
+        self._urgent_since: float | None = None  # sips are due, or the game is won
         self._due = 0.0
         self._before_last_line: Table | None = None
 
     @property
     def about_to_speak(self) -> bool:
-        return self._since is not None and self._game.table.ask is None
+        return self._pending and self._game.table.ask is None
 
     def changed(self, now: float, repaired: bool = False) -> None:
         table = self._game.table
         events = () if repaired else table.events
         self._events = [] if repaired else [*self._events, *events]
         self._repaired |= repaired
-        self._since = now if self._since is None else self._since
+        self._mark(now)
         last = events[-1] if events else None
         self._due = now + (AFTER_MISS if isinstance(last, Missed) and last.drew else 0)
         if isinstance(last, Hit | Caught) and len(table.sets) == len(self._told.sets):
             self._due = now + AFTER_HIT
 
     def name_the_turn(self, now: float) -> None:
-        self._told = replace(self._told, turn=-1)
-        self._since = now if self._since is None else self._since
+        self._told = replace(self._told, turn=NOBODY)
+        self._mark(now)
+
+    def _mark(self, now: float) -> None:
+        table, told, self._pending = self._game.table, self._told, True
+        urgent = table.over or (table.sips, table.unassigned_sips) != (told.sips, told.unassigned_sips)
+        if urgent and self._urgent_since is None:
+            self._urgent_since = now
 
     def cut_off(self, now: float) -> None:
         """The last line was not heard out, so what it owed is carried into the next."""
         if self._before_last_line and not self._told.over:
-            self._told, self._since = self._before_last_line, now
+            self._told = self._before_last_line
+            self._mark(now)
         self._before_last_line = None
 
     def heard_out(self) -> None:
         self._before_last_line = None
 
     def take_line(self, now: float, talking: bool, talk: Talk) -> str:
-        if self._since is None:
+        if not self._pending:
             return ""
         table = self._game.table
-        drinks = (table.sips, table.unassigned_sips) != (self._told.sips, self._told.unassigned_sips)
-        overdue = (drinks or table.over) and now >= self._since + PATIENCE
+        overdue = self._urgent_since is not None and now >= self._urgent_since + PATIENCE
         # An open ask is about to be answered, and nothing should be said over that.
         gap = now >= self._due and not talking and (table.ask is None or self._repaired)
         if not (gap or overdue):
             return ""
         line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired).text()
         self._before_last_line = self._told if line else None
-        self._told, self._events, self._repaired, self._since = table, [], False, None
+        self._told, self._events, self._urgent_since = table, [], None
+        self._pending = self._repaired = False
         return line

@@ -80,7 +80,8 @@ class Match:
                 self.repair(certain(act, at=self.desk.now))
             case Dry(player, dry):
                 self.record(act)
-                self.desk.say("changed" if self.game.rules.drinks == "none" else "dry" if dry else "wet", name=self.game.names[player])
+                if self.game.rules.drinks != "none":
+                    self.desk.say("dry" if dry else "wet", name=self.game.names[player])
             case Alias(player, word):
                 self.record(act)
                 self.desk.say("alias", alias=word, name=self.game.names[player])

@@ -205,6 +205,8 @@ class Referee:
 
     def _obey(self, request: Request) -> None:
         desk, stage = self.desk, self.stage
+        if isinstance(stage, Match):
+            stage.reminders.restart(desk.now)
         match request:
             case Request.QUIT:
                 desk.say("goodbye")
@@ -246,7 +248,6 @@ class Referee:
                 desk.say("paused")
             case Request.RESUME:
                 self.paused = False
-                match.reminders.restart(desk.now)
                 desk.tell(describing.whose_turn(match.game, desk.lines))
             case Request.COUNT_UP:
                 match.count_up()
@@ -263,7 +264,7 @@ class Referee:
         if floor.mouth.busy:
             return
         lines = floor.take_replies(now, talking)
-        match = self.stage if isinstance(self.stage, Match) and not self.paused else None
+        match = self.stage if isinstance(self.stage, Match) and not (self.paused or self.finished) else None
         if match:
             match.announcer.heard_out()
             lines.append(match.announcer.take_line(now, talking, desk.talk))

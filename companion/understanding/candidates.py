@@ -1,0 +1,98 @@
+"""The phrasings that sound most like a transcript."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from companion.language.commands import Act
+from companion.language.context import Context
+from companion.language.parser import parse
+from companion.language.phrasings import phrasings
+from companion.language.sounds import blurred
+from companion.language.vocabulary import PLURAL, SINGULAR
+from companion.language.words import sounds_of
+
+REMOTE = 0.42  # a phrasing less alike than this is not worth scoring
+BEGINS = 0.75
+LOOKED_AT = 30
+MAX_SENTENCES = 3
+_RANK_WORD = re.compile(rf"\b(?:({'|'.join(PLURAL.values())})|{'|'.join(SINGULAR.values())})\b", re.I)
+
+
+@lru_cache(maxsize=8192)
+def sound_of(text: str) -> str:
+    return blurred("".join(sounds_of(text)))
+
+
+def alike(one: str, other: str) -> float:
+    return Levenshtein.normalized_similarity(sound_of(one), sound_of(other))
+
+
+@lru_cache(maxsize=8)
+def _sounds(texts: tuple[str, ...]) -> list[str]:
+    return [sound_of(text) for text in texts]
+
+
+def sentences(text: str) -> list[str]:
+    """Without the repeats that a recogniser falls into."""
+    found: list[str] = []
+    for part in map(str.strip, re.findall(r"[^.?!]*\w[^.?!]*[.?!]*", text)):
+        if not any(earlier.startswith(part) for earlier in found):
+            found.append(part)
+    return found
+
+
+def nearest(text: str, context: Context) -> Iterator[tuple[float, str]]:
+    texts = phrasings(context)
+    found = process.extract(
+        sound_of(text), _sounds(texts), scorer=Levenshtein.normalized_similarity, limit=LOOKED_AT, score_cutoff=REMOTE
+    )
+    return ((likeness, texts[index]) for _, likeness, index in found)
+
+
+def shortlist(guesses: Sequence[str], context: Context, size: int) -> list[str]:
+    """The nearest wording of each of the nearest meanings."""
+    found = [match for guess in guesses for match in nearest(guess, context)]
+    # An ask and its answer may come together, with one of them garbled.
+    parts = sentences(guesses[0])
+    for index, part in enumerate(parts) if 1 < len(parts) <= MAX_SENTENCES else ():
+        others = parts[:index] + parts[index + 1 :]
+        if all(not parse(other, context).unknown for other in others):
+            for likeness, text in nearest(part, context):
+                found.append((likeness, " ".join([*parts[:index], text, *parts[index + 1 :]])))
+    chosen: dict[tuple[Act, ...], str] = {}
+    for _, text in sorted(found, key=lambda match: -match[0])[:LOOKED_AT]:
+        if acts := parse(text, context).acts:
+            chosen.setdefault(acts, text)
+        if len(chosen) == size:
+            break
+    return list(chosen.values())
+
+
+def mentions_cards(text: str) -> bool:
+    return any(found[1] for found in _RANK_WORD.finditer(text))
+
+
+def with_other_ranks(text: str, context: Context) -> list[str]:
+    """The same wording about each rank in play."""
+    if not (found := list(_RANK_WORD.finditer(text))):
+        return []
+    last = found[-1]
+    words = PLURAL if last[1] else SINGULAR
+    return [text[: last.start()] + words[rank] + text[last.end() :] for rank in context.ranks]
+
+
+def begins_a_call(text: str, context: Context) -> bool:
+    """Whether it sounds like an ask or a set with its end still to come: "Leo, do you have any..."."""
+    beginnings = _beginnings(phrasings(context))
+    return bool(process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS))
+
+
+@lru_cache(maxsize=8)
+def _beginnings(texts: tuple[str, ...]) -> list[str]:
+    heads = {text[: found[-1].start()] for text in texts if (found := list(_RANK_WORD.finditer(text)))}
+    starts = {" ".join(head.split()[:length]) for head in heads for length in range(1, len(head.split()) + 1)}
+    return [sound_of(start) for start in starts if len(start.split()) > 1 or start.endswith(",") or start == "Any"]
