@@ -105,16 +105,16 @@ def test_a_fifth_card_is_queried():
 
 
 def test_a_doubtful_go_fish_is_queried_once_and_then_believed():
-    Table("Maya Leo").talk("""
-        Maya: Leo, any sevens?
-        Leo: Go fish.
+    Table().talk("""
+        Maya: Sam, any sevens?
+        Sam: Go fish.
         Ref: Leo's turn.
         Leo: Maya, any sevens?
         Maya: Go fish.
-        Ref: Have another look, Maya. Your turn, Maya.
-        Maya: Leo, any twos?
-        Leo: Go fish.
-        Ref: Leo's turn.
+        Ref: Have another look, Maya. Your turn, Sam.
+        Sam: Maya, any sevens?
+        Maya: Go fish.
+        Ref: Maya's turn.
     """)
 
 

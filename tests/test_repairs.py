@@ -19,7 +19,7 @@ def test_undo_and_redo_say_only_what_changed():
         Sam: Redo.
         Ref: Redone.
         Sam: Redo.
-        Ref: Redone. Maya has one pair. Leo four sips, Sam two.
+        Ref: Redone. Maya has one pair. Leo four sips, Sam two. Maya's go.
         Sam: Redo.
         Ref: Nothing to redo.
     """)

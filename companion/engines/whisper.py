@@ -18,7 +18,9 @@ WINDOW, CLOSE_WINDOW, FULL_WINDOW = 10, 20, 30
 LEAD_IN = RATE // 2  # it clips a word that begins at once
 TOKENS_A_SECOND = 5
 MAX_PROMPT = 160  # tokens
-SHAKY, NO_SPEECH = -2.0, 0.45  # together they mark words invented for a clatter of dishes
+# Words invented for a clatter of dishes are shaky, and the model itself doubts that anyone spoke.
+SHAKY = -2.0
+BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)  # seconds; the doubt that condemns a brief sound, and a longer one
 BATCH = 8  # phrasings scored together, which bounds memory
 
 
@@ -59,7 +61,7 @@ class WhisperHearing:
             self._encoded, [prompt], beam_size=1, max_length=limit, return_scores=True, length_penalty=0
         )
         self.confidence = float(result.scores[0])
-        invented = self.confidence < SHAKY and self._chance_of_no_speech() > NO_SPEECH
+        invented = self.confidence < SHAKY and self._chance_of_no_speech() > NO_SPEECH[seconds > BRIEF]
         self.guesses = ("" if invented else engine.tokenizer.decode(result.sequences_ids[0]).strip(),)
 
     def _chance_of_no_speech(self) -> float:

@@ -22,6 +22,7 @@ def book(position: Position, move: Book) -> Outcomes:
             for more, now in _lay(position, seat, rank):
                 if move.player is None and (position.answered is None or cost >= costs.ANYONES_SET):
                     now.wanted = "owner"
+                now.mark_called(-1)
                 yield cost + more, now
 
 
@@ -41,7 +42,11 @@ def _echoes(position: Position, move: Book) -> Outcomes:
             now.pick_up(index)
             paid_alone = len(laid.payers) == 1 and owner == laid.player
             now.lay(owner, move.rank, frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset())
-        yield 0.0, now
+            index = -1
+        now.mark_called(index)
+        # Called twice by someone who has just refilled, it may be a second one.
+        refilled = laid.called and not now.players[owner].hand.most and now.rules.refill >= now.rules.set_size
+        yield costs.ECHO * refilled, now
         return
     if move.another and position.fresh_sets and position.sets[-1].rank == (move.rank or position.sets[-1].rank):
         # "Another pair!" straight after a hit is that hit's pair.

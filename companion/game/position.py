@@ -29,6 +29,7 @@ class Set(NamedTuple):
     player: Seat
     rank: Rank | None
     payers: tuple[Seat, ...]  # kept so that a correction can refund them
+    called: bool = False  # said aloud, and not only deduced
 
 
 class Debt(NamedTuple):
@@ -191,6 +192,11 @@ class Position(Struct):
             for other, holder in enumerate(self.players):
                 if rank in holder.holds:
                     self.rule_out(other, rank)
+
+    def mark_called(self, index: int) -> None:
+        sets = list(self.sets)
+        sets[index] = sets[index]._replace(called=True)
+        self.sets = tuple(sets)
 
     def pick_up(self, index: int) -> Set:
         """Take a set back into its maker's hand."""

@@ -15,7 +15,7 @@ from companion.language.phrasings import phrasings, prompt
 from companion.language.sounds import sound_alikes
 from companion.understanding.candidates import begins_a_call, sound_of
 from companion.understanding.meaning import Meaning, Understood, understand_text
-from companion.understanding.weighing import THRESHOLDS, weigh
+from companion.understanding.weighing import THRESHOLDS, understand
 
 Samples = NDArray[np.float32]
 RATE = 16_000
@@ -57,12 +57,7 @@ class Ear:
 
     def _understand(self, samples: Samples, context: Context) -> Understood:
         hints = Hints(prompt(context), phrasings(context), sound_alikes)
-        hearing = self._engine.hear(samples, hints)
-        understood = weigh(hearing, context, self._limits)
-        if understood.text and CLOSE(understood, hearing, context):
-            again = weigh(self._engine.hear(samples, hints, closely=True), context, self._limits)
-            return again if again.acts or not understood.acts else understood
-        return understood
+        return understand(lambda closely: self._engine.hear(samples, hints, closely), context, self._limits)
 
     def _without_echo(self, understood: Understood, start: float, end: float, context: Context) -> Understood:
         """A chorus of "go fish" is one draw, and "Yes. Here's two." is one hand-over."""
@@ -78,10 +73,6 @@ class Ear:
             if isinstance(act, Ask | Give | GoFish):
                 self._answer = None if isinstance(act, Ask) else (act, end)
         return understood
-
-
-def CLOSE(u,h,c):
-    return False
 
 
 def _is_a_call(understood: Understood) -> bool:

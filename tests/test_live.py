@@ -1,0 +1,123 @@
+"""Real PortAudio, the real recogniser and the real voice, on a virtual sound card."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+from companion.audio import RATE
+from companion.audio.files import read_blocks
+from companion.cli.demo import FOLDER, RECORDING
+from tests import sound_card
+from tests.sound_card import LiveGofish, SoundCard, eventually
+
+pytestmark = pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed")
+SCRIPT = json.loads((FOLDER / "game.json").read_text())
+TABLE = ["--players", "Maya,Leo", "--rules", "family", "--with", "mini", "--engine", "whisper"]
+
+
+@pytest.fixture
+def card(whisper):
+    with SoundCard() as card:
+        yield card
+
+
+@pytest.fixture(scope="module")
+def calls():
+    sound = np.concatenate(list(read_blocks(RECORDING)))
+    return [(line["words"], sound[int(line["start"] * RATE) : int(line["end"] * RATE)]) for line in SCRIPT["lines"]]
+
+
+def call(card, gofish, samples):
+    heard = len(gofish.texts("heard"))
+    card.say(samples)
+    eventually(lambda: len(gofish.texts("heard")) > heard, 20)
+    time.sleep(0.4)
+    eventually(lambda: not card.sounding())
+
+
+def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls):
+    card.echo(-12)
+    card.hiss()
+    with LiveGofish(card, *TABLE, "--transcripts") as gofish:
+        eventually(card.sounding)
+        eventually(lambda: not card.sounding(0.8))
+        for _, samples in calls:
+            call(card, gofish, samples)
+        gofish.wait_for("said", f"{SCRIPT['winners'][0]} wins")
+    summary = gofish.notes[-1]
+    assert (summary["over"], summary["winners"]) == (True, SCRIPT["winners"])
+    assert {player["name"]: player["sets"] for player in summary["players"]} == SCRIPT["sets"]
+    assert gofish.process.returncode == 0
+    # Far more sound than the cues could make.
+    blocks = np.abs(card.speaker_sound()).reshape(-1, RATE // 100).max(axis=1)
+    assert (blocks > 0.02).sum() / 100 > 15
+
+
+@pytest.mark.parametrize("canceller", [True, False], ids=["cancelled", "without the canceller"])
+def test_its_own_example_of_an_ask_is_no_move(card, home, canceller):
+    home.mkdir()
+    (home / "settings.toml").write_text("nudge-after = 0\nexample-after = 1\n")
+    card.echo(-12)
+    block = "" if canceller else "sys.modules['pywebrtc_audio'] = None; "
+    program = ("-c", f"import sys; {block}from companion.cli import main; sys.exit(main())")
+    with LiveGofish(card, *TABLE, program=program) as gofish:
+        gofish.wait_for("said", "Leo, any twos?")
+        eventually(card.sounding)
+        eventually(lambda: not card.sounding(2))
+    assert gofish.texts("move") == []
+
+
+def test_it_recovers_from_a_dead_sound_server_with_the_game_intact(card, calls):
+    with LiveGofish(card, *TABLE) as gofish:
+        gofish.type("Leo has a book of sevens")
+        gofish.wait_for("said", "Sevens")
+        card.stop()
+        gofish.wait_for("notice", "has stopped")
+        gofish.type("Maya has a book of twos")
+        card.start()
+        gofish.wait_for("said", "The microphone is back")
+        eventually(card.sounding)
+        eventually(lambda: not card.sounding(1))
+        card.say(calls[0][1])
+        gofish.wait_for("move", "Maya asked Leo")
+    assert [player["sets"] for player in gofish.notes[-1]["players"]] == [1, 1]
+
+
+def run(card, *arguments):
+    command = [sys.executable, "-m", "companion", *arguments]
+    return subprocess.run(command, env=os.environ | card.env, input="", capture_output=True, text=True, check=False)
+
+
+def test_devices_are_listed_chosen_by_part_of_a_name_and_remembered(card, home):
+    listed = [json.loads(line) for line in run(card, "devices", "--json").stdout.splitlines()]
+    assert [(device["type"], device["name"], device["chosen"]) for device in listed] == [
+        ("microphone", "default", True),
+        ("speaker", "default", True),
+    ]
+    refused = run(card, "--mic", "yeti")
+    assert (refused.returncode, 'No microphone has "yeti" in its name' in refused.stderr) == (2, True)
+    assert run(card, *TABLE, "--speaker", "FAUL", "--no-mic", "--mute").returncode == 0
+    assert json.loads((home / "remembered.json").read_text())["speaker"] == "FAUL"
+
+
+def test_doctor_listens_to_a_few_calls(card, speakers):
+    command = [sys.executable, "-m", "companion", "doctor", "--engine", "whisper"]
+    speakers.say("Ready.", voice=1)
+    with subprocess.Popen(command, env=os.environ | card.env, stdout=subprocess.PIPE, text=True) as doctor:
+        report = []
+        for line in doctor.stdout:
+            report.append(line)
+            if "say:" in line:
+                words = line.split('"')[1]
+                time.sleep(0.8)
+                card.say(speakers.say("Pass the salt." if "queens" in words else words, voice=1))
+    assert sum(line.startswith("ok    Understood") for line in report) == 2
+    assert [line for line in report if line.startswith("FIX")] == [
+        'FIX   I did not catch "Book of queens!" Put the microphone mid-table, turn music down, or try --model small.\n'
+    ]
+    assert doctor.returncode == 1

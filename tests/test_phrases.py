@@ -1,0 +1,51 @@
+"""Wordings that were written without sight of the phrase table. They are model-written and model-labelled."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from companion.game.table import Asked
+from companion.language.context import Context
+from companion.language.parser import parse
+from companion.language.phrasings import phrasings
+from companion.language.sounds import sound, sound_alikes
+
+with (Path(__file__).parent / "fixtures" / "wordings.tsv").open(encoding="utf-8") as file:
+    WORDINGS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def label(move):
+    if move["move"] in ("ask", "book"):
+        return f"{move['move']} {move['player'] or '-'} {move['rank']}"
+    return f"give {move['count'] or '-'}" if move["move"] == "give" else move["move"]
+
+
+def labels(lines):
+    return [" + ".join(map(label, line["moves"])).replace("go_fish + lucky", "lucky") or "none" for line in lines]
+
+
+@pytest.mark.parametrize(("context", "after"), [("turn", []), ("asked", ["--after", "Leo, any sevens?"])])
+def test_wordings(gofish, context, after):
+    rows = [row for row in WORDINGS if row["context"] == context]
+    run = gofish("hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows])
+    # A few are too roundabout to tell from chatter. They must then do nothing, not something else.
+    expected = {row["utterance"]: "none" if row["beyond"] else row["expected"] for row in rows}
+    assert dict(zip(expected, labels(run.json), strict=True)) == expected
+
+
+@pytest.mark.parametrize("mode", ["go-fish", "fish-pond"])
+def test_every_usual_wording_parses(mode):
+    context = Context(("Maya", "Leo"), mode, house_rules=(("books", "books"),), ask=Asked(0, 1, None) if mode == "go-fish" else None)
+    assert [text for text in phrasings(context) if " " in text and (parse(text, context).unknown or not parse(text, context).acts)] == []
+
+
+@pytest.mark.parametrize("words", ["fours fors", "eights ates", "jacks jax", "twos toos", "fish phish", "pair pear"])
+def test_homophones_match(words):
+    one, other = words.split()
+    assert sound(one) == sound(other)
+
+
+def test_a_name_can_be_respelled_for_a_recogniser_that_lacks_it():
+    assert sound_alikes("Zoë")[0] == "zoe"
+    assert "nee nah" in sound_alikes("Neena")
