@@ -7,7 +7,27 @@ import random
 from collections import Counter
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
-PLURAL = dict(zip(RANKS, "aces twos threes fours fives sixes sevens eights nines tens jacks queens kings".split(), strict=True))
+PLURAL = dict(
+    zip(
+        RANKS,
+        [
+            "aces",
+            "twos",
+            "threes",
+            "fours",
+            "fives",
+            "sixes",
+            "sevens",
+            "eights",
+            "nines",
+            "tens",
+            "jacks",
+            "queens",
+            "kings",
+        ],
+        strict=True,
+    )
+)
 NAMES = ["Maya", "Leo", "Sam", "Grandma", "Oliver", "Nina", "Ben", "Rosa", "Hugo", "Priya"]
 CHATTER = ["Any more juice?", "Tea is at six.", "I've got two cats.", "Who wants a biscuit?", "We had fish on Friday."]
 
@@ -85,7 +105,9 @@ class Deal:
             self._say(target, self.random.choice(CHATTER))
         unnamed = self.family and "turn-to-asked" not in self.house and self._slips(0.25)
         wordings = ["{0}, any {1}?", "{0}, do you have any {1}?", "Got any {1}, {0}?"]
-        self._say(asker, ("Do you have any {1}?" if unnamed else self.random.choice(wordings)).format(target, PLURAL[rank]))
+        self._say(
+            asker, ("Do you have any {1}?" if unnamed else self.random.choice(wordings)).format(target, PLURAL[rank])
+        )
         count = self.hands[target].pop(rank, 0)
         again = bool(count)
         if count:
@@ -126,7 +148,9 @@ class Deal:
                 for payer in [giver] if giver and "giver-pays" in self.house else set(self.names) - {name}:
                     self.sips[payer] += 4 if rank in "AJQK" and "face-tax" in self.house else 2
                 called = f"{self.word} of {PLURAL[rank]}"
-                self._say(name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!")
+                self._say(
+                    name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!"
+                )
 
     def _slips(self, chance):
         return self.loose and self.random.random() < chance

@@ -1,7 +1,7 @@
 """A private PulseAudio server as a sound card with no hardware, and a live gofish to talk to through it.
 
-    say -> [room] -> microphone -> gofish -> [speaker] -> recording
-              ^------------- echo --------------'
+say -> [room] -> microphone -> gofish -> [speaker] -> recording
+          ^------------- echo --------------'
 """
 
 import json
@@ -62,7 +62,11 @@ class SoundCard:
             f"{sink}room",
             "module-remap-source source_name=mic master=room.monitor",
         ]
-        script = [*(f"load-module {module}" for module in modules), "set-default-sink speaker", "set-default-source mic"]
+        script = [
+            *(f"load-module {module}" for module in modules),
+            "set-default-sink speaker",
+            "set-default-source mic",
+        ]
         (self.folder / "card.pa").write_text("\n".join(script) + "\n")
         (self.folder / "socket").unlink(missing_ok=True)
         private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self.folder))
@@ -86,7 +90,9 @@ class SoundCard:
 
     def _pactl(self, *arguments):
         env = os.environ | self.env | {"LC_ALL": "C"}
-        return subprocess.run(["pactl", *arguments], env=env, capture_output=True, text=True, check=False).stdout.strip()
+        return subprocess.run(
+            ["pactl", *arguments], env=env, capture_output=True, text=True, check=False
+        ).stdout.strip()
 
     def _record(self, stream):
         with stream:
@@ -94,21 +100,32 @@ class SoundCard:
                 self.recorded.append((time.monotonic(), np.frombuffer(data, np.float32)))
 
     def echo(self, decibels):
-        self._pactl("load-module", "module-loopback", "source=speaker.monitor", "sink=room", "latency_msec=30", "adjust_time=0")
+        self._pactl(
+            "load-module", "module-loopback", "source=speaker.monitor", "sink=room", "latency_msec=30", "adjust_time=0"
+        )
         loop = self._pactl("list", "short", "sink-inputs").splitlines()[-1].split()[0]
         self._pactl("set-sink-input-volume", "--", loop, f"{decibels}dB")
 
     def hiss(self, peak=0.002):
         """The noise floor that every real microphone has."""
-        (self.folder / "hiss").write_bytes(np.random.default_rng(0).uniform(-peak, peak, 900 * RATE).astype("<f4").tobytes())
+        (self.folder / "hiss").write_bytes(
+            np.random.default_rng(0).uniform(-peak, peak, 900 * RATE).astype("<f4").tobytes()
+        )
         self._spawn(["pacat", "--device=room", *RAW, str(self.folder / "hiss")])
 
     def say(self, samples):
         """Returns when it has been played."""
-        subprocess.run(["pacat", "--device=room", *RAW], input=samples.astype("<f4").tobytes(), env=os.environ | self.env, check=True)
+        subprocess.run(
+            ["pacat", "--device=room", *RAW],
+            input=samples.astype("<f4").tobytes(),
+            env=os.environ | self.env,
+            check=True,
+        )
 
     def first_sound_after(self, moment):
-        return next((when for when, block in self.recorded[-3000:] if when > moment and np.abs(block).max() > 0.01), None)
+        return next(
+            (when for when, block in self.recorded[-3000:] if when > moment and np.abs(block).max() > 0.01), None
+        )
 
     def sounding(self, within=0.3):
         return self.first_sound_after(time.monotonic() - within) is not None

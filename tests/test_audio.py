@@ -66,7 +66,11 @@ def test_endless_talk_is_cut_up_with_nothing_lost(monkeypatch):
 def test_the_system_voice_speaks_slower_on_request_and_survives_a_hang(monkeypatch):
     with monkeypatch.context() as hang:
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        hang.setattr(SystemVoice, "_spawn", lambda _: subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], **pipes))
+        hang.setattr(
+            SystemVoice,
+            "_spawn",
+            lambda _: subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], **pipes),
+        )
         voice = SystemVoice()
     with monkeypatch.context() as impatient, pytest.raises(Problem, match="hung"):
         impatient.setattr(voices, "HUNG", 0.2)

@@ -13,7 +13,9 @@ from companion.voice.voices import speakable
 from tests.dealer import Deal
 
 PLAY = ["play", "--mute", "--json", "--players", "Zoë,Leo", "--rules", "family", "--input"]
-TRANSCRIPT = "Leo, any 7\u2019s?\n\nHere\u2019s three.\nLEO, ANY TWOS?\nGo fish.\nZoë, any kings?\nI\u2019ve got three\n"
+TRANSCRIPT = (
+    "Leo, any 7\u2019s?\n\nHere\u2019s three.\nLEO, ANY TWOS?\nGo fish.\nZoë, any kings?\nI\u2019ve got three\n"
+)
 SAVED_AS = {
     "utf-8": lambda text: text.encode(),
     "marked": lambda text: text.encode("utf-8-sig"),
@@ -31,7 +33,19 @@ def python(code, *arguments, typed="", **env):
 
 def test_a_typed_game_ends_with_its_summary(gofish):
     deal = Deal(5, 3, "drinking", ["mini"], loose=True)
-    run = gofish("--input", "-", "--players", "Maya,Leo,Sam", "--rules", "drinking", "--with", "mini", "--mute", "--json", typed=deal.words)
+    run = gofish(
+        "--input",
+        "-",
+        "--players",
+        "Maya,Leo,Sam",
+        "--rules",
+        "drinking",
+        "--with",
+        "mini",
+        "--mute",
+        "--json",
+        typed=deal.words,
+    )
     players = [{"name": name, "sets": deal.sets[name], "sips": deal.final_sips[name]} for name in deal.names]
     assert run.json[-1] == {"type": "summary", "over": True, "winners": deal.winners, "players": players}
 
@@ -51,9 +65,12 @@ def test_transcripts_as_people_save_them(gofish, tmp_path, how, piped):
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_presets_and_settings_as_people_save_them(gofish, home, how):
     (home / "presets").mkdir(parents=True)
-    preset = "Based-On = \u201cDrinking\u201d\n\nMISS_SIPS = 3\nclosing-sips = False\nranks = [2, 3, 4, 5, 6, \u201ck\u201d]\n"
+    preset = "Based-On = \u201cDrinking\u201d\n\nMISS_SIPS = 3\nclosing-sips = False\n"
+    preset += "ranks = [2, 3, 4, 5, 6, \u201ck\u201d]\n"
     (home / "presets" / "Ours.toml").write_bytes(SAVED_AS[how](preset))
-    (home / "settings.toml").write_bytes(SAVED_AS[how]("Players = [\u201cZoë\u201d, \u201cLeo\u201d]\nrules = \u201cours\u201d\n"))
+    (home / "settings.toml").write_bytes(
+        SAVED_AS[how]("Players = [\u201cZoë\u201d, \u201cLeo\u201d]\nrules = \u201cours\u201d\n")
+    )
     run = gofish("--input", "-", "--mute", "--json", typed=["Leo, any kings?", "Go fish"])
     assert run.json[-1]["players"][0] == {"name": "Zoë", "sets": 0, "sips": 3}
     assert "the asker takes three sips" in gofish("rules", "ours").out
@@ -124,7 +141,14 @@ def test_limits_on_files_and_lines(gofish, tmp_path):
 
 
 def test_hear_gives_one_line_for_each_and_saves_nothing(gofish, home):
-    lines = ["go fish, oh wait, I do have one", "", "Sam has a book of tens", "any more chips?", "louder", "Go fish. Leo, any 4s?"]
+    lines = [
+        "go fish, oh wait, I do have one",
+        "",
+        "Sam has a book of tens",
+        "any more chips?",
+        "louder",
+        "Go fish. Leo, any 4s?",
+    ]
     run = gofish("hear", "--players", "Maya,Leo,Sam", "--after", "Leo, any sevens?", "--json", typed=lines)
     assert [line["moves"] for line in run.json] == [
         [{"move": "give", "count": 1}],
@@ -175,7 +199,7 @@ NO_PORTAUDIO = "import ctypes.util; ctypes.util.find_library = lambda name: None
     ],
 )
 def test_play_goes_on_with_what_is_left(whisper, tmp_path, sabotage, arguments, complaint):
-    (tmp_path / "alsa.conf").write_text("")
+    (tmp_path / "alsa.conf").write_text("pcm.absent { type hw card 99 }")
     table = ["--players", "Maya,Leo", "--rules", "family", "--engine", "whisper"]
     typed, no_cards = "Leo has a book of twos\n", str(tmp_path / "alsa.conf")
     run = python(f"{sabotage}sys.exit(main())", *table, *arguments, typed=typed, ALSA_CONFIG_PATH=no_cards)

@@ -18,7 +18,9 @@ def test_an_unnamed_giver_is_not_guessed():
 
 def test_a_late_book_goes_to_whoever_last_asked_for_its_rank():
     table = Table()
-    table.say("Leo, any sevens?", "Yes.", "Sam, any twos?", "Go fish.", "Sam, any kings?", "Go fish.", "Book of sevens!")
+    table.say(
+        "Leo, any sevens?", "Yes.", "Sam, any twos?", "Go fish.", "Sam, any kings?", "Go fish.", "Book of sevens!"
+    )
     assert table.sets == {"Maya": 1, "Leo": 0, "Sam": 0}
 
 

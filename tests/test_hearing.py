@@ -1,6 +1,5 @@
 """Audio files through the real recogniser, and the weighing of what an engine offers."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +9,7 @@ import soxr
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.cli.demo import FOLDER, RECORDING
+from companion.cli.demo import RECORDING, SCRIPT, follows_the_demo
 from companion.game.log import Amend
 from companion.game.moves import Ask, Give, GoFish
 from companion.game.table import Asked
@@ -18,7 +17,6 @@ from companion.language.context import Context
 from companion.understanding.ear import Ear
 from tests.speech import silence
 
-SCRIPT = json.loads((FOLDER / "game.json").read_text())
 HEAR = ["hear", "--players", "Maya,Leo,Sam", "--engine", "whisper", "--json"]
 TURN = Context(("Maya", "Leo", "Sam"), turn=0)
 ASKED = replace(TURN, ask=Asked(0, 1, "7"))
@@ -41,9 +39,13 @@ def test_audio_as_people_save_it(whisper, gofish, tmp_path):
         ("mp3", 44100, "MPEG_LAYER_III", [1]),
     ]  # fmt: skip
     for number, (suffix, rate, subtype, channels) in enumerate(forms):
-        soundfile.write(tmp_path / f"{number}.{suffix}", np.outer(soxr.resample(ask, RATE, rate), channels), rate, subtype)
+        soundfile.write(
+            tmp_path / f"{number}.{suffix}", np.outer(soxr.resample(ask, RATE, rate), channels), rate, subtype
+        )
     (typed,) = gofish(*HEAR, typed=[line["words"]]).json
-    assert [line["moves"] for line in gofish(*HEAR, *sorted(tmp_path.glob("?.*"))).json] == [typed["moves"]] * len(forms)
+    assert [line["moves"] for line in gofish(*HEAR, *sorted(tmp_path.glob("?.*"))).json] == [typed["moves"]] * len(
+        forms
+    )
 
 
 def test_silence_noise_and_a_broken_file_each_get_their_line(whisper, gofish, tmp_path):
@@ -82,7 +84,10 @@ class Scripted:
         return self
 
     def score(self, phrasings):
-        return [max((score for word, score in self.scores.items() if word in text.lower()), default=-25) for text in phrasings]
+        return [
+            max((score for word, score in self.scores.items() if word in text.lower()), default=-25)
+            for text in phrasings
+        ]
 
 
 def hear(engine, context=TURN, **more):
@@ -109,7 +114,9 @@ def test_the_game_is_a_prior_and_not_a_filter():
     assert hear(Scripted("Leo, any nines?", nines=-1, fives=-9), no_nines).acts == (Ask(1, "9"),)
 
 
-@pytest.mark.parametrize(("own_words", "acts"), [("Ask like this: Leo, any kings?", ()), ("Maya's turn.", (Ask(1, "K"),))])
+@pytest.mark.parametrize(
+    ("own_words", "acts"), [("Ask like this: Leo, any kings?", ()), ("Maya's turn.", (Ask(1, "K"),))]
+)
 def test_its_own_words_are_no_move(own_words, acts):
     assert hear(Scripted("Leo, any kings?", kings=-1), own_words=own_words).acts == acts
 
@@ -126,3 +133,7 @@ def test_a_count_straight_after_yes_amends_it():
     assert ear.hear(silence(1), 0, 1, ASKED).acts == (Give(),)
     engine.guesses, engine.scores = ["Two."], {"two": -1}
     assert ear.hear(silence(1), 2, 3, TURN).acts == (Amend(count=2),)
+
+
+def test_the_trial_that_a_new_model_is_put_to_can_be_passed(whisper):
+    assert follows_the_demo(whisper)

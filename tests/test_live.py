@@ -11,12 +11,12 @@ import pytest
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.cli.demo import FOLDER, RECORDING
+from companion.cli.demo import RECORDING, SCRIPT
+from companion.engines.protocol import Hints
 from tests import sound_card
 from tests.sound_card import LiveGofish, SoundCard, eventually
 
 pytestmark = pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed")
-SCRIPT = json.loads((FOLDER / "game.json").read_text())
 TABLE = ["--players", "Maya,Leo", "--rules", "family", "--with", "mini", "--engine", "whisper"]
 
 
@@ -40,22 +40,23 @@ def call(card, gofish, samples):
     eventually(lambda: not card.sounding())
 
 
-def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls):
+def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls, whisper):
     card.echo(-12)
     card.hiss()
     with LiveGofish(card, *TABLE, "--transcripts") as gofish:
         eventually(card.sounding)
         eventually(lambda: not card.sounding(0.8))
         for _, samples in calls:
+            last_call = time.monotonic()
             call(card, gofish, samples)
         gofish.wait_for("said", f"{SCRIPT['winners'][0]} wins")
+        eventually(lambda: not card.sounding(1))
     summary = gofish.notes[-1]
     assert (summary["over"], summary["winners"]) == (True, SCRIPT["winners"])
     assert {player["name"]: player["sets"] for player in summary["players"]} == SCRIPT["sets"]
     assert gofish.process.returncode == 0
-    # Far more sound than the cues could make.
-    blocks = np.abs(card.speaker_sound()).reshape(-1, RATE // 100).max(axis=1)
-    assert (blocks > 0.02).sum() / 100 > 15
+    played = whisper.hear(card.speaker_sound(since=last_call - 15)[-28 * RATE :], Hints("Maya and Leo.", ()))
+    assert "wins with" in played.guesses[0]
 
 
 @pytest.mark.parametrize("canceller", [True, False], ids=["cancelled", "without the canceller"])
@@ -116,7 +117,7 @@ def test_doctor_listens_to_a_few_calls(card, speakers):
                 words = line.split('"')[1]
                 time.sleep(0.8)
                 card.say(speakers.say("Pass the salt." if "queens" in words else words, voice=1))
-    assert sum(line.startswith("ok    Understood") for line in report) == 2
+    assert sum(line.startswith("ok    Understood") for line in report) == 2, report
     assert [line for line in report if line.startswith("FIX")] == [
         'FIX   I did not catch "Book of queens!" Put the microphone mid-table, turn music down, or try --model small.\n'
     ]

@@ -50,7 +50,9 @@ def hub(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("GOFISH_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setattr(models, "catalogue", lambda: {"vosk-small": entry("vosk"), "whisper-base": entry("whisper")})
+        monkeypatch.setattr(
+            models, "catalogue", lambda: {"vosk-small": entry("vosk"), "whisper-base": entry("whisper")}
+        )
         (tmp_path / "models").mkdir()
         monkeypatch.setattr(paths, "MODELS", tmp_path / "models")
         yield server
@@ -74,7 +76,9 @@ def test_auto_falls_back_on_whisper_and_then_stays_off_the_network(hub):
         auto("vosk")
 
 
-@pytest.mark.parametrize("spoil", [lambda data: data[:50], lambda data: data[:-1] + b"!"], ids=["interrupted", "corrupt"])
+@pytest.mark.parametrize(
+    "spoil", [lambda data: data[:50], lambda data: data[:-1] + b"!"], ids=["interrupted", "corrupt"]
+)
 def test_a_bad_download_is_never_used(hub, spoil):
     hub.files["/vosk/model.zip"] = spoil(FILES["/vosk/model.zip"])
     with pytest.raises(Problem, match="thrown away"):
@@ -107,7 +111,9 @@ def test_a_named_file_that_is_no_model(hub, tmp_path, data, complaint):
 
 
 def test_fetch_verify_and_remove(hub, gofish):
-    assert gofish("models", "fetch", "base", "--json").json == [{"type": "model", "name": "whisper-base", "state": "on disk"}]
+    assert gofish("models", "fetch", "base", "--json").json == [
+        {"type": "model", "name": "whisper-base", "state": "on disk"}
+    ]
     assert gofish("models", "verify").out.split() == ["whisper-base", "sound"]
     (Shelf().cache / "whisper-base" / "model.bin").write_text("rot")
     damaged = gofish("models", "verify")

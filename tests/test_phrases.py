@@ -28,7 +28,9 @@ def labels(lines):
 @pytest.mark.parametrize(("context", "after"), [("turn", []), ("asked", ["--after", "Leo, any sevens?"])])
 def test_wordings(gofish, context, after):
     rows = [row for row in WORDINGS if row["context"] == context]
-    run = gofish("hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows])
+    run = gofish(
+        "hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows]
+    )
     # A few are too roundabout to tell from chatter. They must then do nothing, not something else.
     expected = {row["utterance"]: "none" if row["beyond"] else row["expected"] for row in rows}
     assert dict(zip(expected, labels(run.json), strict=True)) == expected
@@ -36,8 +38,14 @@ def test_wordings(gofish, context, after):
 
 @pytest.mark.parametrize("mode", ["go-fish", "fish-pond"])
 def test_every_usual_wording_parses(mode):
-    context = Context(("Maya", "Leo"), mode, house_rules=(("books", "books"),), ask=Asked(0, 1, None) if mode == "go-fish" else None)
-    assert [text for text in phrasings(context) if " " in text and (parse(text, context).unknown or not parse(text, context).acts)] == []
+    context = Context(
+        ("Maya", "Leo"), mode, house_rules=(("books", "books"),), ask=Asked(0, 1, None) if mode == "go-fish" else None
+    )
+    assert [
+        text
+        for text in phrasings(context)
+        if " " in text and (parse(text, context).unknown or not parse(text, context).acts)
+    ] == []
 
 
 @pytest.mark.parametrize("words", ["fours fors", "eights ates", "jacks jax", "twos toos", "fish phish", "pair pear"])

@@ -282,7 +282,9 @@ def test_someone_on_water_is_never_told_to_drink(preset):
     deal = Deal(1, 4, preset, loose=True)
     table = Table(deal.names, preset, dry=["Sam"])
     table.say(*deal.words, "Sips")
-    orders = [line for line in re.split(r"(?<=[.!]) ", " ".join(table.said)) if re.search("(?i)sip|drink|others|rest", line)]
+    orders = [
+        line for line in re.split(r"(?<=[.!]) ", " ".join(table.said)) if re.search("(?i)sip|drink|others|rest", line)
+    ]
     assert len(orders) > 20
     assert not [line for line in orders if re.search("(?i)(?<!but )(?<!and )Sam|others|the rest|everyone drinks", line)]
     assert not [line for line in orders if "Sam" in line and "Everyone but" not in line]

@@ -56,10 +56,16 @@ def follow(deal, preset, house):
 
 def outcome(game):
     result = game.result()
-    return {each.name: each.sets for each in result.players}, {each.name: each.sips for each in result.players}, list(result.winners)
+    return (
+        {each.name: each.sets for each in result.players},
+        {each.name: each.sips for each in result.players},
+        list(result.winners),
+    )
 
 
-@pytest.mark.parametrize(("preset", "house"), COMBINATIONS, ids=lambda value: "+".join(value) if isinstance(value, tuple) else value)
+@pytest.mark.parametrize(
+    ("preset", "house"), COMBINATIONS, ids=lambda value: "+".join(value) if isinstance(value, tuple) else value
+)
 def test_every_combination_is_scored_exactly_and_conserves_the_cards(preset, house):
     seed = COMBINATIONS.index((preset, house))
     deal = Deal(seed, 2 + seed % (2 if "mini" in house else 5), preset, house)
@@ -74,7 +80,15 @@ def test_every_combination_is_scored_exactly_and_conserves_the_cards(preset, hou
     assert explain(game.rules)
 
 
-TABLES = [("family", 2), ("family", 3), ("family", 5), ("drinking", 2), ("drinking", 4), ("drinking", 8), ("get-drunk", 3)]
+TABLES = [
+    ("family", 2),
+    ("family", 3),
+    ("family", 5),
+    ("drinking", 2),
+    ("drinking", 4),
+    ("drinking", 8),
+    ("get-drunk", 3),
+]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -103,11 +117,28 @@ def test_a_move_then_undo_changes_nothing(preset, players):
 
 def everything_sayable(mode):
     """A list for each wording, so that rare kinds are drawn as often as asks."""
-    wordings = [line.split("\t")[1] for line in (Path(__file__).parent / "fixtures/wordings.tsv").read_text().splitlines()]
+    wordings = [
+        line.split("\t")[1] for line in (Path(__file__).parent / "fixtures/wordings.tsv").read_text().splitlines()
+    ]
     usual = phrasings(Context(tuple(NAMES[:3]), mode))
     commands = [line for line in usual if "any" not in line.lower() and " of " not in line and "have" not in line]
-    extra = ["Leo is driving", "Sips", "Oh wait, I do have one", "Leo, finish your drink", "Two to Sam", "Add Nina", "Remove Leo"]
-    extra += ["Maya, Leo and Sam", "Fish pond", "Play with quick", "We meant pairs", "Leo has twenty six books", "Nobody failed"]
+    extra = [
+        "Leo is driving",
+        "Sips",
+        "Oh wait, I do have one",
+        "Leo, finish your drink",
+        "Two to Sam",
+        "Add Nina",
+        "Remove Leo",
+    ]
+    extra += [
+        "Maya, Leo and Sam",
+        "Fish pond",
+        "Play with quick",
+        "We meant pairs",
+        "Leo has twenty six books",
+        "Nobody failed",
+    ]
     return [wordings, usual, commands, commands, extra, ["Go fish", "Yes", "Here's two", "Ref, carry on"]]
 
 
@@ -134,7 +165,10 @@ def test_no_talk_raises_or_wedges_and_the_log_replays(seed, tmp_path):
 
 
 @settings(max_examples=150)
-@given(st.lists(st.text(max_size=30) | st.sampled_from(["Leo,", "any", "7s", "no", "go fish", "?", "and"]), max_size=8), st.booleans())
+@given(
+    st.lists(st.text(max_size=30) | st.sampled_from(["Leo,", "any", "7s", "no", "go fish", "?", "and"]), max_size=8),
+    st.booleans(),
+)
 def test_any_text_is_survived(parts, playing):
     table = Table(names="Maya Leo" if playing else None)
     table.say(" ".join(parts))

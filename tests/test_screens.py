@@ -126,7 +126,7 @@ def test_it_reconnects_by_itself(page):
     table.say("Leo, any twos?", "Go fish")
     with served(table, port=int(url.split(":")[2].strip("/"))):
         expect(page.get_by_role("heading", level=1)).to_have_text("Leo")
-        expect(page.get_by_role("alert")).to_have_count(0)
+        expect(page.get_by_role("alert")).to_have_text("")
 
 
 def test_it_fits_a_phone_keeps_still_on_request_and_shows_names_as_text(page):
@@ -137,7 +137,9 @@ def test_it_fits_a_phone_keeps_still_on_request_and_shows_names_as_text(page):
     with served(table) as url:
         page.goto(url)
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
-        assert page.evaluate("[document.documentElement.scrollWidth, document.images.length, document.getAnimations().length]") == [360, 0, 0]
+        assert page.evaluate(
+            "[document.documentElement.scrollWidth, document.images.length, document.getAnimations().length]"
+        ) == [360, 0, 0]
 
 
 def test_every_colour_of_text_has_contrast():

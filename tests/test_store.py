@@ -112,7 +112,9 @@ def test_two_referees_never_write_to_one_game(home):
     first = Table(archive=archive)
     first.say(*OPENING)
     command = [sys.executable, "-m", "companion", *PLAY]
-    second = subprocess.run(command, input="Same again\nLeo has a book of aces\n", capture_output=True, text=True, check=True)
+    second = subprocess.run(
+        command, input="Same again\nLeo has a book of aces\n", capture_output=True, text=True, check=True
+    )
     assert "Carry on" not in second.stdout
     assert [len(load(path).entries) for path in logs(home)] == [len(OPENING), 1]
     first.referee.close()
@@ -130,7 +132,9 @@ def kill_at_a_random_moment(seed, home):
         time.sleep(chance.random() / 50)
         referee.kill()
         shown += referee.stdout.readlines()
-    announced = [note["text"] for note in (json.loads(line) for line in shown if line.endswith("\n")) if note["type"] == "move"]
+    announced = [
+        note["text"] for note in (json.loads(line) for line in shown if line.endswith("\n")) if note["type"] == "move"
+    ]
     saved = load(logs(home)[0])
     again = Table(deal.names)
     again.say(*deal.words[: sum(type(entry).__name__ == "Heard" for entry in saved.entries)])

@@ -82,7 +82,11 @@ def test_a_model_that_fails_the_demo_is_tried_once_and_whisper_is_offered(stand_
 @pytest.fixture(scope="module")
 def english():
     model = on_disk(Shelf(), "vosk", print)
-    return open_engine(model) if model else pytest.skip("Vosk's English model is not on disk: gofish models fetch vosk-small")
+    return (
+        open_engine(model)
+        if model
+        else pytest.skip("Vosk's English model is not on disk: gofish models fetch vosk-small")
+    )
 
 
 def test_english_follows_the_demo_game(english):
@@ -91,6 +95,9 @@ def test_english_follows_the_demo_game(english):
 
 def test_english_hears_asks_and_ignores_chatter(english, speakers):
     asks = [f"Leo, do you have any {ranks}?" for ranks in PLURAL.values()]
-    heard = {text: Ear(english).hear(padded(speakers.say(text, voice)), 0, 3, TABLE).acts for voice, text in enumerate(asks + CHATTER)}
+    heard = {
+        text: Ear(english).hear(padded(speakers.say(text, voice)), 0, 3, TABLE).acts
+        for voice, text in enumerate(asks + CHATTER)
+    }
     assert sum(heard[ask] == parse(ask, TABLE).acts for ask in asks) >= len(asks) - 1
     assert not any(heard[line] for line in CHATTER)

@@ -23,7 +23,9 @@ def read_blocks(path: Path) -> Iterator[Samples]:
     except OSError as error:
         raise Problem(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except soundfile.SoundFileError as error:
-        raise Problem(f"{path} is damaged, or is not WAV, FLAC, OGG or MP3 audio. Export it as one of those.") from error
+        raise Problem(
+            f"{path} is damaged, or is not WAV, FLAC, OGG or MP3 audio. Export it as one of those."
+        ) from error
 
 
 def mono(frames: Samples) -> Samples:

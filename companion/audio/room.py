@@ -76,7 +76,9 @@ class Room:
             self._listen()
             dead = [stream.device.kind for stream in (self.microphone, self.speaker) if stream and not stream.alive]
             for kind in dead:
-                self._complain(kind, f"The {NOUN[kind]} has stopped; check its cable, and I will carry on when it is back.")
+                self._complain(
+                    kind, f"The {NOUN[kind]} has stopped; check its cable, and I will carry on when it is back."
+                )
             retry = self._retry_at is not None and time.monotonic() > self._retry_at
             if dead or (retry and not self.talking and not self.playing):
                 self._close()
@@ -129,7 +131,12 @@ class Room:
         if len(self._near) - len(self._far) > (RATE // 10 if self.speaker else 0):
             self._far = np.pad(self._far, (0, len(self._near) - len(self._far)))
         while min(len(self._near), len(self._far)) >= BLOCK:
-            near, far, self._near, self._far = self._near[:BLOCK], self._far[:BLOCK], self._near[BLOCK:], self._far[BLOCK:]
+            near, far, self._near, self._far = (
+                self._near[:BLOCK],
+                self._far[:BLOCK],
+                self._near[BLOCK:],
+                self._far[BLOCK:],
+            )
             self.health.watch(near, far)
             for utterance in self._cutter.feed(self._echo.process(near, far)):
                 shift = time.monotonic() - self._cutter.clock

@@ -52,7 +52,9 @@ def run(options: Namespace) -> int:
     wiring.remember_devices(options, settings)
     ear = _check_model(settings, checkup)
     with ExitStack() as stack:
-        room = stack.enter_context(Room({"input": settings.mic, "output": settings.speaker}, heard.put, checkup.complain))
+        room = stack.enter_context(
+            Room({"input": settings.mic, "output": settings.speaker}, heard.put, checkup.complain)
+        )
         _check_voice(settings, room, checkup)
         if room.microphone:
             checkup.good(f"Microphone: {room.microphone.device.name}")
@@ -108,7 +110,9 @@ def _check_hearing(ear: Ear | None, heard: SimpleQueue[Utterance], checkup: Chec
         if understood.acts == parse(call, context).acts:
             checkup.good(f"Understood, at {20 * np.log10(peak):.0f} dB.")
         else:
-            checkup.bad(f'I did not catch "{call}" Put the microphone mid-table, turn music down, or try --model small.')
+            checkup.bad(
+                f'I did not catch "{call}" Put the microphone mid-table, turn music down, or try --model small.'
+            )
 
 
 def _next(heard: SimpleQueue[Utterance], since: float) -> Utterance | None:

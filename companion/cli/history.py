@@ -25,7 +25,9 @@ def run(options: Namespace) -> int:
         print("No games yet.")
     else:
         console = Console()
-        console.print(_table("Games", ["when", "game", "winner", "players"], [_game(game) for game in past.games[:SHOWN]]))
+        console.print(
+            _table("Games", ["when", "game", "winner", "players"], [_game(game) for game in past.games[:SHOWN]])
+        )
         for name, totals in ("Tonight", past.tonight), ("All time", past.players):
             if totals:
                 console.print(_totals(name, totals))
@@ -35,7 +37,12 @@ def run(options: Namespace) -> int:
 def _game(game: PastGame) -> list[str]:
     scores = [f"{player.name} {player.sets}" for player in game.players if any(each.sets for each in game.players)]
     when = f"{game.started.astimezone():%a %d %b %Y %H:%M}"
-    return [when, " + ".join([game.rules, *game.house]), listed(game.winners) or "unfinished", ", ".join(scores or game.names)]
+    return [
+        when,
+        " + ".join([game.rules, *game.house]),
+        listed(game.winners) or "unfinished",
+        ", ".join(scores or game.names),
+    ]
 
 
 def _totals(name: str, totals: list[Totals]) -> Table:

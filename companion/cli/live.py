@@ -61,7 +61,9 @@ def _serve_page(stack: ExitStack, options: Namespace, board: Board, inbox: Inbox
     from companion.screens.page.link import home_address, qr_code
     from companion.screens.page.server import serve
 
-    url = stack.enter_context(serve(lambda: board.view, inbox.put, options.port, home_address() if options.share else None))
+    url = stack.enter_context(
+        serve(lambda: board.view, inbox.put, options.port, home_address() if options.share else None)
+    )
     board.report(Note("notice", f"The table page is at {url}"))
     code = qr_code(url) if options.share else ""
     print(code, file=sys.stderr)

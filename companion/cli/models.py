@@ -29,14 +29,18 @@ def run(options: Namespace) -> int:
                 report(name, "on disk")
         case "fetch":
             settings = settings_for(options)
-            for model in map(shelf.get, names) if names else [choose(shelf, settings.engine, settings.model, print_notice)]:
+            for model in (
+                map(shelf.get, names) if names else [choose(shelf, settings.engine, settings.model, print_notice)]
+            ):
                 report(model.name, "on disk")
         case "verify":
             verdicts = {name: shelf.verify(name) for name in _present(shelf, names) or sorted(shelf.names())}
             for name, sound in verdicts.items():
                 report(name, "sound" if sound else "damaged")
             if damaged := " ".join(name for name, sound in verdicts.items() if not sound):
-                raise Problem(f"A model is damaged. Run: gofish models remove {damaged}; it is fetched again when needed.")
+                raise Problem(
+                    f"A model is damaged. Run: gofish models remove {damaged}; it is fetched again when needed."
+                )
         case "remove":
             if not names:
                 raise Problem("Name the model to remove, such as: gofish models remove whisper-small")

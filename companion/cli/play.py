@@ -18,7 +18,7 @@ from companion.referee.setup import Plan
 from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
-from companion.store.text import nearest, read_lines, read_text
+from companion.store.text import nearest, read_lines, read_text, slug
 
 AUDIO_MARKS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3")
 AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".aac"}
@@ -59,11 +59,18 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
     """The game that the flags and settings ask for, checked before anything is opened."""
     if options.players is not None and len(options.players) < 2:
         raise Problem("A game needs at least two players. Separate their names with commas: --players Maya,Leo")
+    if not options.rules and not rulebook.has(settings.rules):
+        cure = nearest(settings.rules, rulebook.presets)
+        raise Problem(f'{paths.home() / "settings.toml"}: "rules" cannot be "{settings.rules}". {cure}')
+    for name in settings.house_rules:
+        if slug(name) not in rulebook.house_rules:
+            cure = nearest(name, rulebook.house_rules)
+            raise Problem(f'{paths.home() / "settings.toml"}: "house-rules" cannot have "{name}". {cure}')
     usual_house = settings.house_rules if options.rules in (None, settings.rules) else ()
     plan = Plan(
         names=tuple(map(tidy, options.players or settings.players)),
         preset=rulebook.preset(options.rules or settings.rules).rules.name,
-        house=tuple(options.house or usual_house),
+        house=tuple(map(slug, options.house or usual_house)),
         dry=frozenset([*options.not_drinking, *settings.not_drinking]),
         aliases=settings.aliases,
     )

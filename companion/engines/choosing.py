@@ -18,7 +18,9 @@ def on_disk(shelf: Shelf, engine: str, tell: Callable[[str], None]) -> Model | N
             tell(str(problem))
     fetched = filter(None, map(shelf.installed, [*DEFAULTS.values(), "whisper-small", "whisper-tiny"]))
     found = [*dropped, *fetched]
-    return next((model for kind in DEFAULTS for model in found if model.kind == kind and engine in ("auto", kind)), None)
+    return next(
+        (model for kind in DEFAULTS for model in found if model.kind == kind and engine in ("auto", kind)), None
+    )
 
 
 def choose(shelf: Shelf, engine: str, name: str | None, tell: Callable[[str], None]) -> Model:

@@ -14,7 +14,6 @@ TIMEOUT = 30.0  # seconds of silence from the server
 CHUNK = 1 << 18
 
 
-
 def download(source: str, target: Path, size: int, sha256: str, advance: Callable[[int], None]) -> None:
     url = f"{os.environ.get('HF_ENDPOINT', 'https://huggingface.co').rstrip('/')}/{source}"
     digest, received = hashlib.sha256(), 0
@@ -27,7 +26,9 @@ def download(source: str, target: Path, size: int, sha256: str, advance: Callabl
                     received += len(chunk)
                     advance(len(chunk))
         except (OSError, HTTPException) as error:
-            cause = f"the server answered {error.code}" if isinstance(error, HTTPError) else getattr(error, "reason", error)
+            cause = (
+                f"the server answered {error.code}" if isinstance(error, HTTPError) else getattr(error, "reason", error)
+            )
             raise Problem(
                 f"Could not download {target.name} ({cause}); check the network and the free disk space, "
                 "or name a model folder or zip with --model."

@@ -49,7 +49,9 @@ class Model:
 
 @cache
 def catalogue() -> dict[str, Entry]:
-    return msgspec.convert(tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Entry])
+    return msgspec.convert(
+        tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Entry]
+    )
 
 
 def full_name(name: str) -> str | None:
@@ -82,7 +84,9 @@ class Shelf:
         if full := full_name(name):
             return self.installed(full) or self._fetch(full)
         if not (path := Path(name).expanduser()).exists():
-            raise Problem(f'There is no model called "{name}"; give a folder, a zip, or one of: {", ".join(catalogue())}.')
+            raise Problem(
+                f'There is no model called "{name}"; give a folder, a zip, or one of: {", ".join(catalogue())}.'
+            )
         return self.adopt(path)
 
     def adopt(self, path: Path) -> Model:
@@ -168,7 +172,15 @@ def _prepare(source: Path, scratch: Path) -> Path:
 
         (target := scratch / "converted").mkdir()
         convert_whisper(found, target)
-    except (zipfile.BadZipFile, zlib.error, FileNotFoundError, ValueError, KeyError, MemoryError, OverflowError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        FileNotFoundError,
+        ValueError,
+        KeyError,
+        MemoryError,
+        OverflowError,
+    ) as error:
         raise Problem(f"{source} is damaged or incomplete; {cure}.") from error
     return target
 

@@ -36,7 +36,7 @@ class Vosk:
 
     def spelled(self, phrasing: str, hints: Hints) -> str:
         """The phrasing in the model's own words, with a sound-alike for each that it lacks."""
-        words = []
+        words: list[str] = []
         for word in re.findall(r"[^\W_]+(?:'\w+)?", phrasing):
             spellings = [word, *hints.sound_alikes(word)] if self.known(word) is None else [word]
             for spelling in spellings:

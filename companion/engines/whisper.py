@@ -30,13 +30,17 @@ class Whisper:
     def __init__(self, folder: Path) -> None:
         # On two cores one thread decodes faster than two. A second worker lets two files be heard at once.
         threads = max(1, min(4, (os.cpu_count() or 1) // 2))
-        self.model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=threads, inter_threads=2)
+        self.model = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=threads, inter_threads=2
+        )
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         marks = ["startoftranscript", *(["en", "transcribe"] if self.model.is_multilingual else [])]
         self.start = [self.special(mark) for mark in marks]
 
     def special(self, mark: str) -> int:
-        return int(self.tokenizer.token_to_id(f"<|{mark}|>"))
+        if (token := self.tokenizer.token_to_id(f"<|{mark}|>")) is None:
+            raise ValueError("its tokenizer is not Whisper's")
+        return token
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(" " + text.replace("|", ""), add_special_tokens=False).ids)
@@ -54,7 +58,10 @@ class WhisperHearing:
         self._encoded = engine.model.encode(ctranslate2.StorageView.from_array(mel[None]))
 
         primer = [engine.special("startofprev"), *engine.tokens(hints.prompt)[-MAX_PROMPT:]]
-        prompt, new_tokens = [*primer, *engine.start, engine.special("notimestamps")], 6 + round(seconds * TOKENS_A_SECOND)
+        prompt, new_tokens = (
+            [*primer, *engine.start, engine.special("notimestamps")],
+            6 + round(seconds * TOKENS_A_SECOND),
+        )
         # It stops at half of max_length, or at max_length less the prompt, whichever comes first.
         limit = max(2 * new_tokens, len(prompt) + new_tokens)
         (result,) = engine.model.generate(
@@ -84,6 +91,10 @@ class WhisperHearing:
         # Commas are a matter of taste. The last mark counts, since it says that the speech ends there.
         comma = engine.tokenizer.token_to_id(",")
         return [
-            sum(math.log(max(chance, 1e-9)) for token, chance in zip(text, result.text_token_probs, strict=True) if token != comma)
+            sum(
+                math.log(max(chance, 1e-9))
+                for token, chance in zip(text, result.text_token_probs, strict=True)
+                if token != comma
+            )
             for text, result in zip(texts, results, strict=True)
         ]

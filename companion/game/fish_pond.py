@@ -52,7 +52,7 @@ class FishPond:
     rules: Rules
     sips: tuple[int, ...]
     leader: Seat = 0
-    round: Round = Round()  # noqa: RUF009 (frozen)
+    round: Round = Round()
     left: frozenset[Seat] = frozenset()
     winners: tuple[Seat, ...] = ()
     prize: int = 0  # drinks that the winner has yet to give out
@@ -80,7 +80,7 @@ class FishPond:
             case Failed(int(player)) if player not in this.failed:
                 return self._drink(player, self.rules.short_sips)._note(failed=this.failed | {player})
             case Slowest(player):
-                refunded = self._drink(this.slowest and this.slowest.player, -self.rules.slowest_sips)
+                refunded = self._drink(this.slowest.player if this.slowest else None, -self.rules.slowest_sips)
                 return refunded._drink(player, self.rules.slowest_sips)._note(slowest=move)
             case _ if self.winners:
                 return self

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.game.deduction import Deduction
 from companion.game.fish_pond import FishPond
 from companion.game.log import Alias, Amend, Begin, Dry, Entry, Heard, Recast, Redo, Result, Standing, Undo, certain
-from companion.game.moves import Ask, Book, Card, Give, GoFish, Lucky, Move, Seat
+from companion.game.moves import Give, GoFish, Lucky, Seat
 from companion.game.rules import Rules
 from companion.game.table import Event, Table
 

@@ -31,7 +31,8 @@ def _echoes(position: Position, move: Book) -> Outcomes:
     for index in reversed(range(len(position.sets) - position.fresh_sets, len(position.sets))):
         laid = position.sets[index]
         unnamed = laid.rank is None and move.rank is not None and position.in_play(move.rank) > 0
-        if not unnamed and (move.another or move.rank not in (None, laid.rank)):
+        # "Another pair!" straight after a hit is that hit's pair.
+        if not unnamed and ((move.another and laid.called) or move.rank not in (None, laid.rank)):
             continue
         owner = laid.player if move.player is None else move.player
         if owner != laid.player and (move.rank is None or position.in_play(move.rank) > 0):
@@ -48,10 +49,6 @@ def _echoes(position: Position, move: Book) -> Outcomes:
         refilled = laid.called and not now.players[owner].hand.most and now.rules.refill >= now.rules.set_size
         yield costs.ECHO * refilled, now
         return
-    if move.another and position.fresh_sets and position.sets[-1].rank == (move.rank or position.sets[-1].rank):
-        # "Another pair!" straight after a hit is that hit's pair.
-        if position.answered and move.player is None:
-            yield 0.0, position.copy()
 
 
 def _refuse(position: Position, named: Seat | None, rank: Rank) -> tuple[float, Position]:

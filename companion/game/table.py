@@ -85,7 +85,7 @@ class Laid(NamedTuple):
 
 class Refill(NamedTuple):
     player: Seat
-    count: int
+    cards: int
 
 
 # What the game would like to be told.

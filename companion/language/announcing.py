@@ -81,7 +81,7 @@ class Announcement:
     def _refills(self) -> Iterator[str]:
         for refill in self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ():
             if refill not in self.told.refills:
-                yield self.say("refill", name=self.names[refill.player], cards=number(refill.count))
+                yield self.say("refill", name=self.names[refill.player], cards=number(refill.cards))
 
     def _turn(self) -> Iterator[str]:
         answers = [event for event in self.events if isinstance(event, Hit | Missed | Caught)]
@@ -122,7 +122,9 @@ class Announcement:
         yield from self._sips()
         if self.brisk:
             return
-        if rest := [f"{name} has {number(now.count(seat))}" for seat, name in enumerate(self.names) if name not in winners]:
+        if rest := [
+            f"{name} has {number(now.count(seat))}" for seat, name in enumerate(self.names) if name not in winners
+        ]:
             yield self.say.fragment("score", scores=listed(rest))
         if self.talk >= Talk.NORMAL and not self.told.over:
             yield from praise(self.game)
@@ -132,7 +134,9 @@ class Announcement:
         yield from self._sips()
         if now.over and not self.told.over:
             went_out = now.wanted == "prize"
-            yield self.say("pond-winner", name=winners[0]) if went_out else self.say("pond-least", names=listed(winners))
+            yield (
+                self.say("pond-winner", name=winners[0]) if went_out else self.say("pond-least", names=listed(winners))
+            )
             if went_out:
                 yield self.say("give-out", name=winners[0], sips=counted(self.rules.prize_sips, sip_word(self.rules)))
         if now.over:

@@ -9,6 +9,7 @@ from companion.language.pieces import Piece
 GLUE = {"player", "correction", "aside", "ref"}  # mean nothing by themselves
 SCRAPS = {"yes", "no", "number", "rank"}
 MOVES = {"ask", "give", "go-fish", "book"}
+STARTERS = {"here", "whose", "what", "how"}  # a phrase that begins with one of these begins a sentence
 # Neighbours that vouch for each other, whatever else was said: "Yes, two." "Kings, Leo?"
 VOUCHING = {("yes", "number"), ("yes", "give"), ("no", "go-fish"), ("rank", "player"), ("player", "rank")}
 
@@ -30,7 +31,7 @@ def trusted(pieces: Sequence[Piece]) -> list[Piece]:
                 welcome = all_known or piece in vouched or (addressed and piece.intent not in SCRAPS)
                 fits = welcome and all(other.phrase for other in clause)
             else:
-                fits = _starts_cleanly(piece, before) and _ends_cleanly(piece, after)
+                fits = _starts_cleanly(piece, before, addressed) and _ends_cleanly(piece, after)
             if piece.intent in GLUE or (fits and not framed):
                 kept.append(piece)
         framed = framed and clause[-1].pause == ","
@@ -68,24 +69,22 @@ def _frames(pieces: Sequence[Piece]) -> bool:
     return pieces[0].phrase is None and any(f"{text} ".startswith(f"{frame} ") for frame in phrasebook().framing)
 
 
-def _starts_cleanly(piece: Piece, before: Sequence[Piece]) -> bool:
+def _starts_cleanly(piece: Piece, before: Sequence[Piece], addressed: bool) -> bool:
     if all(other.phrase for other in before):
         return True
-    if piece.intent == "ask" and len(before) == 1 and piece.company is Company.ANYWHERE:
-        return True  # one strange word before an ask is most likely a name that was misheard
-    if piece.company is Company.ANYWHERE or piece.get("rank"):
-        return before[-1].phrase is not None and before[-1].intent not in ("number", "rank")
+    distinctive = piece.company is Company.ANYWHERE or piece.get("rank") or piece.words[0].text in STARTERS
+    if distinctive or (addressed and piece.intent not in MOVES):
+        return before[-1].words[-1].text not in phrasebook().embedding or before[-1].intent == "aside"
     return before[-1].intent in ("correction", "ref", "yes")
 
 
 def _ends_cleanly(piece: Piece, after: Sequence[Piece]) -> bool:
     book = phrasebook()
     strange = [other.words[0].text for other in after if other.phrase is None]
-    if not strange:
+    if not strange or after[0].intent == "ref":
         return True
-    following = after[0].words[0].text
-    if piece.get("rank") and piece.words[-1].text.endswith("s") and piece.intent in ("ask", "book"):
-        return following not in book.verbs  # little but cards comes in "sevens"
+    if piece.get("rank") and piece.words[-1].text.endswith("s"):
+        return after[0].words[0].text not in book.verbs  # little but cards comes in "sevens"
     if piece.company is Company.ANYWHERE and after[0].phrase and after[0].intent not in ("number", "rank"):
         return True
     return strange[0] in book.openers or set(strange) <= book.harmless

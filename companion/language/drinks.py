@@ -46,7 +46,11 @@ class Drinks:
         if not any(table.sips) and not table.unassigned_sips:
             return self.say("no-sips", sip=sip_word(self.game.rules))
         line = self.say("sips-list", shares=f"{sip_word(self.game.rules)}s: {', '.join(shares)}")
-        return f"{line} {self.say('unassigned', sips=self._sips(table.unassigned_sips))}" if table.unassigned_sips else line
+        return (
+            f"{line} {self.say('unassigned', sips=self._sips(table.unassigned_sips))}"
+            if table.unassigned_sips
+            else line
+        )
 
     def _counted(self, groups: list[tuple[int, list[Seat]]], now: Table) -> str:
         """ "Maya, one sip." "Others two." "Leo four, the rest two." """

@@ -42,7 +42,10 @@ def _turns(rules: Rules) -> Iterator[str]:
     yield "On your turn, ask one player for a rank that you hold."
     yield "If they have any, they hand them all over and you ask again."
     following = "the player on your left" if rules.after_miss == "left" else "the player you asked"
-    yield f"If not, they say go fish, and you draw a card. If it is the one you asked for, ask again; otherwise {following} goes."
+    yield (
+        "If not, they say go fish, and you draw a card. "
+        f"If it is the one you asked for, ask again; otherwise {following} goes."
+    )
     yield f"{number(rules.set_size).capitalize()} of a kind make a {set_word(rules)}: lay it down and say so."
 
 
@@ -66,7 +69,9 @@ def prices(rules: Rules) -> dict[str, str]:
         if rules.set_payer == "giver":
             found["set"] += " If it was dealt or drawn, everyone else does."
     if rules.shark_streak:
-        found["shark"] = f"After {number(rules.shark_streak)} lucky catches running, name a player to finish their drink."
+        found["shark"] = (
+            f"After {number(rules.shark_streak)} lucky catches running, name a player to finish their drink."
+        )
     return found
 
 
@@ -87,7 +92,9 @@ def _ending(rules: Rules) -> Iterator[str]:
 
 
 def _fish_pond(rules: Rules) -> Iterator[str]:
-    yield "The leader turns up a pond card. All at once, play a card that equals or beats it, ace high, or draw one and play that."
-    yield f"Whoever draws and falls short takes {counted(rules.short_sips, 'drink')}, and the last to act takes {number(rules.slowest_sips)}."
+    yield "The leader turns up a pond card."
+    yield "All at once, play a card that equals or beats it, ace high, or draw one and play that."
+    short, slowest = counted(rules.short_sips, "drink"), number(rules.slowest_sips)
+    yield f"Whoever draws and falls short takes {short}, and the last to act takes {slowest}."
     yield "The cards go back in the pond, and the highest leads. If a king showed, pass your hands to the right."
     yield f"The first to empty their hand wins, and gives out {counted(rules.prize_sips, 'drink')}."

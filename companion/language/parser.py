@@ -113,7 +113,9 @@ def _introductions(pieces: Sequence[Piece], context: Context) -> tuple[Act, ...]
             return ()
     said = [word for piece in pieces for word in piece.words]
     # "nice weather" is not two names; "Maya Leo", "maya, leo" and "maya and leo" are.
-    listed = any(word.pause == "," or word.text == "and" for word in said) or all(word.written.istitle() for word in said)
+    listed = any(word.pause == "," or word.text == "and" for word in said) or all(
+        word.written.istitle() for word in said
+    )
     choices = (commands.Choose(**piece.fields or {}) for piece in pieces if piece.intent == "choose")
     return (Names(tuple(names)), *choices) if len(names) > 1 and listed else ()
 
@@ -284,7 +286,11 @@ class _Composer:
         last = self.last
         if isinstance(last, Give | GoFish) and not self.firm and book.rank != self.asked[1]:
             self.acts.pop()
-        same = isinstance(last, Book) and not book.another and (self.correcting or last.rank in (None, book.rank or last.rank))
+        same = (
+            isinstance(last, Book)
+            and not book.another
+            and (self.correcting or last.rank in (None, book.rank or last.rank))
+        )
         if same and isinstance(last, Book) and (None in (last.player, book.player) or last.player == book.player):
             self.acts[-1] = _merged(last, book)
         else:

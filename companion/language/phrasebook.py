@@ -44,6 +44,7 @@ class Phrasebook:
     hesitations: frozenset[str]
     framing: tuple[str, ...]
     openers: frozenset[str]
+    embedding: frozenset[str]
     harmless: frozenset[str]
     verbs: frozenset[str]
     titles: frozenset[str]
@@ -64,7 +65,7 @@ def phrasebook() -> Phrasebook:
         words["spelled-out"],
         frozenset(words["hesitations"]),
         tuple(words["framing"]),
-        *(frozenset(words[kind]) for kind in ("openers", "harmless", "verbs", "titles")),
+        *(frozenset(words[kind]) for kind in ("openers", "embedding", "harmless", "verbs", "titles")),
     )
 
 

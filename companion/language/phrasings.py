@@ -44,7 +44,7 @@ def prompt(context: Context) -> str:
     lines = [prompts[context.mode]]
     if context.mode == "go-fish":
         lines.append(prompts["asked" if context.ask else "answered"])
-    ranks = PLURAL[context.ask and context.ask.rank or "7"]
+    ranks = PLURAL[(context.ask and context.ask.rank) or "7"]
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
     return f"{listed(names[4:])}. {talk}" if names[4:] else talk
 

@@ -98,9 +98,9 @@ class _Matcher:
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
             if (value := self.tables[name].get(tuple(self.sounds[at:end]))) is not None:
                 yield end, {} if name == "other" else {field: value}
-        if field == "player" and self.fuzzy and self._strange(at):
-            if (seat := closest(self.sounds[at], self.tables[name])) is not None:
-                yield at + 1, {field: seat}
+        nearly_a_name = field == "player" and self.fuzzy and self._strange(at)
+        if nearly_a_name and (seat := closest(self.sounds[at], self.tables[name])) is not None:
+            yield at + 1, {field: seat}
 
     def _strange(self, at: int) -> bool:
         sound = self.sounds[at]

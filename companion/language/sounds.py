@@ -15,7 +15,7 @@ _RESPELLED = {
     "do": "doo", "who": "hoo", "whose": "hoos", "whos": "hoos",
     "you": "yoo", "undo": "undoo", "redo": "reedoo", "one": "wun", "won": "wun", "none": "nunn",
     "have": "hav", "give": "giv", "gives": "givs", "get": "gget", "any": "eny", "are": "ar", "of": "ov",
-    "there": "thair", "pear": "pair", "pears": "pairs", "said": "sed", "says": "sez", 
+    "there": "thair", "pear": "pair", "pears": "pairs", "said": "sed", "says": "sez",
     "now": "nou", "how": "hou", "wow": "wou", "down": "doun", "four": "for", "fours": "fors", "your": "yor",
     "aces": "aysis", "grandma": "granma", "grandpa": "granpa",
     "i": "ai_", "hey": "hay", "were": "wur", "some": "sum", "come": "cum", "done": "dun",

@@ -4,10 +4,29 @@ from collections.abc import Iterable
 
 from companion.game.moves import RANKS
 
-NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-).split()
+NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+    "twenty",
+]
 NUMBERS += [f"twenty {unit}" for unit in NUMBERS[1:7]]
 
 SINGULAR = dict(zip(RANKS, ["ace", *NUMBERS[2:11], "jack", "queen", "king"], strict=True))

@@ -35,7 +35,7 @@ def _why(game: Game, last_move: str, say: Lines) -> str:
         return say("nothing-happened")
     table, costs = game.table, prices(game.rules)
     kinds = [PRICED[type(event)] for event in table.events if type(event) in PRICED]
-    if game.rules.set_size == 2 and "hit" in kinds or not table.events:
+    if (game.rules.set_size == 2 and "hit" in kinds) or not table.events:
         kinds.append("set")
     reasons = [costs[kind] for kind in dict.fromkeys(kinds) if kind in costs]
     return " ".join([f"{last_move}.", *reasons, *([] if table.over else [describing.whose_turn(game, say)])])

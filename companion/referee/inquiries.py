@@ -66,9 +66,13 @@ class Inquiries:
                 self._who(say("shark", name=self._game.names[table.turn]), lambda seat: self._play(Treat(seat)))
             case "highest":
                 delay = PLAYING if table.events else REPORTING
-                self._who(say("who-highest"), lambda seat: self._play(Highest(seat)), lambda: self._play(Highest()), delay)
+                self._who(
+                    say("who-highest"), lambda seat: self._play(Highest(seat)), lambda: self._play(Highest()), delay
+                )
             case "slowest":
-                self._who(say("who-slowest"), lambda seat: self._play(Slowest(seat)), lambda: self._play(Slowest()), REPORTING)
+                self._who(
+                    say("who-slowest"), lambda seat: self._play(Slowest(seat)), lambda: self._play(Slowest()), REPORTING
+                )
             case "king":
                 self._desk.ask(
                     Question(

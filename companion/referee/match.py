@@ -163,7 +163,7 @@ class Match:
     def repair(self, entry: Entry) -> None:
         desk, before = self.desk, self.game.table
         if not self.record(entry):
-            desk.say({Undo: "nothing-to-undo", Redo: "nothing-to-redo"}.get(type(entry), "nothing-to-change"))  # type: ignore[arg-type]
+            desk.say({Undo: "nothing-to-undo", Redo: "nothing-to-redo"}.get(type(entry), "nothing-to-change"))
             return
         desk.questions.drop()
         self.last_move = ""

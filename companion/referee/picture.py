@@ -21,9 +21,13 @@ def offers(rulebook: Rulebook) -> View:
     house = []
     for name, rule in rulebook.house_rules.items():
         fitting = tuple(preset for preset in presets if _changes(rulebook, preset, name))
-        house.append(Offer(name, name.replace("-", " ").capitalize(), rule.about, grown_up.issuperset(fitting), fitting))
+        house.append(
+            Offer(name, name.replace("-", " ").capitalize(), rule.about, grown_up.issuperset(fitting), fitting)
+        )
     return View(
-        presets=tuple(Offer(name, each.rules.title, each.label.about, name in grown_up) for name, each in presets.items()),
+        presets=tuple(
+            Offer(name, each.rules.title, each.label.about, name in grown_up) for name, each in presets.items()
+        ),
         house_rules=tuple(house),
     )
 

@@ -145,7 +145,9 @@ class Referee:
 
     def read(self, text: str) -> Understood:
         if len(text) > MAX_LINE:
-            self.desk.floor.report(Note("notice", f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line."))
+            self.desk.floor.report(
+                Note("notice", f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line.")
+            )
             text = ""
         understood = understand_text(text, self.context)
         self.hear(understood)
@@ -157,7 +159,9 @@ class Referee:
             if Request.RESUME in acts:
                 self.press(Request.RESUME)
             return
-        if self._offered and any(isinstance(act, Ask | Book) for act in acts) or (self._offered and Request.RESUME in acts):
+        if (self._offered and any(isinstance(act, Ask | Book) for act in acts)) or (
+            self._offered and Request.RESUME in acts
+        ):
             self._resume()
             self.read(understood.text)  # now that the names are known
             return

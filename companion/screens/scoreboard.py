@@ -9,7 +9,18 @@ from companion.referee.view import PlayerView, View
 from companion.screens.big_letters import big
 from companion.screens.printer import harmless
 
-COLOURS = ["dark_orange", "deep_sky_blue1", "green3", "orchid1", "gold1", "red1", "turquoise2", "medium_purple1", "tan", "grey74"]
+COLOURS = [
+    "dark_orange",
+    "deep_sky_blue1",
+    "green3",
+    "orchid1",
+    "gold1",
+    "red1",
+    "turquoise2",
+    "medium_purple1",
+    "tan",
+    "grey74",
+]
 METER = 20  # columns
 
 

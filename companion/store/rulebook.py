@@ -50,7 +50,9 @@ class Preset:
 class Rulebook:
     def __init__(self, shipped_only: bool = False) -> None:
         folders = [paths.CONFIG / "presets", *([] if shipped_only else [paths.home() / "presets"])]
-        self._files = {slug(file.stem): file for folder in folders for file in sorted(folder.glob("*.[tT][oO][mM][lL]"))}
+        self._files = {
+            slug(file.stem): file for folder in folders for file in sorted(folder.glob("*.[tT][oO][mM][lL]"))
+        }
         self._shipped = {file.stem: file for file in folders[0].glob("*.toml")}
         self._presets: dict[str, Preset] = {}
         self.problems: list[Problem] = []  # with the presets that cannot be read
@@ -70,6 +72,9 @@ class Rulebook:
             except Problem as problem:
                 self.problems.append(problem)
         return found
+
+    def has(self, name: str) -> bool:
+        return slug(name) in self._files or name.lower().endswith(".toml")
 
     def preset(self, name: str) -> Preset:
         """A preset by its name, or by the path of its file."""

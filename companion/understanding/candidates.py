@@ -88,7 +88,9 @@ def with_other_ranks(text: str, context: Context) -> list[str]:
 def begins_a_call(text: str, context: Context) -> bool:
     """Whether it sounds like an ask or a set with its end still to come: "Leo, do you have any..."."""
     beginnings = _beginnings(phrasings(context))
-    return bool(process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS))
+    return bool(
+        process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS)
+    )
 
 
 @lru_cache(maxsize=8)

@@ -1,6 +1,6 @@
 """Understands utterances one after another: joins an ask across a pause, and drops echoes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -82,9 +82,13 @@ def _is_a_call(understood: Understood) -> bool:
 def _may_be_an_ending(understood: Understood) -> bool:
     """A whole move needs no beginning, unless it is an ask that could use a name, or a count that is really a rank."""
     return all(
-        (isinstance(act, Ask) and act.player is None) or (isinstance(act, Give) and act.count) for act in understood.acts
+        (isinstance(act, Ask) and act.player is None) or (isinstance(act, Give) and act.count)
+        for act in understood.acts
     )
 
 
 def _is_part_of(heard: str, said: str) -> bool:
-    return len(sound_of(heard)) <= len(sound_of(said)) + 8 and fuzz.partial_ratio(sound_of(heard), sound_of(said)) >= OWN_VOICE
+    return (
+        len(sound_of(heard)) <= len(sound_of(said)) + 8
+        and fuzz.partial_ratio(sound_of(heard), sound_of(said)) >= OWN_VOICE
+    )

@@ -37,20 +37,21 @@ class Thresholds:
     card_talk: float  # on top, when it has a word like "sevens" in it
     stray_word: float  # the cost of leaving a word unexplained
     unheard: float  # no phrasing that costs more than this is believed
+    per_word: float  # on top, for each word of the transcript
     clear: float  # a smaller lead earns a closer listen
     margin: float  # the lead that a move needs to be acted on
-    guess_margin: float  # and if no transcript had it word for word
+    guess_margin: float  # and over other moves, if no transcript had it word for word
     doubt: float  # a move that trails by less is asked about
 
 
 THRESHOLDS = {
     "whisper": Thresholds(
-        sure=-0.9, sound=10, chatter=12, card_talk=3, stray_word=5.5, unheard=30,
+        sure=-0.9, sound=10, chatter=12, card_talk=3, stray_word=5.5, unheard=15, per_word=1,
         clear=3, margin=0.3, guess_margin=1.5, doubt=2,
     ),
     # Reasoned, not measured. It goes mostly by sound, and listening again would tell it nothing new.
     "vosk": Thresholds(
-        sure=0, sound=30, chatter=9, card_talk=3, stray_word=3, unheard=float("inf"),
+        sure=0, sound=30, chatter=9, card_talk=3, stray_word=3, unheard=float("inf"), per_word=0,
         clear=0, margin=0.5, guess_margin=1.5, doubt=3,
     ),
 }  # fmt: skip
@@ -82,7 +83,9 @@ class Listening:
 
     def weigh(self, phrasings: Sequence[str]) -> None:
         if fresh := [each for each in dict.fromkeys([self.text, *phrasings]) if each not in self._costs]:
-            self._costs |= map(lambda each, score: (each, self._penalty(each) - score), fresh, self.hearing.score(fresh))
+            self._costs |= map(
+                lambda each, score: (each, self._penalty(each) - score), fresh, self.hearing.score(fresh)
+            )
 
     def _penalty(self, phrasing: str) -> float:
         parsed, limits = parse(phrasing, self.context), self.limits
@@ -93,10 +96,12 @@ class Listening:
 
     def best(self, count: int) -> list[str]:
         """The likeliest phrasings that are moves."""
-        return [each for each in sorted(self._costs, key=self._costs.__getitem__) if parse(each, self.context).acts][:count]
+        return [each for each in sorted(self._costs, key=self._costs.__getitem__) if parse(each, self.context).acts][
+            :count
+        ]
 
     def costs(self) -> Costs:
-        costs: Costs = {(): self.limits.unheard}
+        costs: Costs = {(): self.limits.unheard + self.limits.per_word * len(words(self.text))}
         for phrasing, cost in self._costs.items():
             acts = parse(phrasing, self.context).acts
             costs[acts] = min(cost, costs.get(acts, cost))
@@ -160,8 +165,9 @@ def _decide(passes: Sequence[Listening], meanings: Sequence[Meaning]) -> Underst
     last, acts = passes[-1], meanings[0].acts
     if acts:
         said = next((each for each in passes if each.literal.acts == acts), None)
-        margin = last.limits.margin if said else last.limits.guess_margin
-        return Understood((said or last).text, tuple(meanings), "act" if _lead(meanings) >= margin else "ask")
+        moves = [meaning for meaning in meanings if meaning.acts]
+        clear = _lead(meanings) >= last.limits.margin and (said or _lead(moves) >= last.limits.guess_margin)
+        return Understood((said or last).text, tuple(meanings), "act" if clear else "ask")
     if last.literal.stray and not last.literal.acts:
         return understand_text(last.text, last.context)
     return Understood(last.text, tuple(meanings), "ask" if _lead(meanings) < last.limits.doubt else "ignore")

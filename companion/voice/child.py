@@ -15,7 +15,11 @@ def main() -> None:
     engine = pyttsx3.init()
     request = json.loads(sys.stdin.readline() or sys.exit())
     if wanted := request["voice"]:
-        voices = [voice for voice in engine.getProperty("voices") if wanted.casefold() in f"{voice.name} {voice.id}".casefold()]
+        voices = [
+            voice
+            for voice in engine.getProperty("voices")
+            if wanted.casefold() in f"{voice.name} {voice.id}".casefold()
+        ]
         engine.setProperty("voice", voices[0].id if voices else sys.exit(f'no voice has "{wanted}" in its name'))
     engine.setProperty("rate", request["rate"])
     finished = threading.Event()

@@ -19,7 +19,11 @@ def _note(pitch: float, seconds: float, glide: float = 1.0) -> NDArray[np.float6
 def cue(name: str) -> NDArray[np.float32]:
     notes = {
         "tick": lambda: [0.4 * _note(1300, 0.04)],
-        "splash": lambda: [_note(320, 0.1, glide=3), 0.6 * _note(520, 0.08, glide=2.5), 0.3 * _note(760, 0.08, glide=2)],
+        "splash": lambda: [
+            _note(320, 0.1, glide=3),
+            0.6 * _note(520, 0.08, glide=2.5),
+            0.3 * _note(760, 0.08, glide=2),
+        ],
         "rise": lambda: [_note(523, 0.09), _note(784, 0.18)],
         "fanfare": lambda: [_note(523, 0.12), _note(659, 0.12), _note(784, 0.12), _note(1047, 0.4)],
     }

@@ -27,7 +27,9 @@ class Voice(Protocol):
 
 def speakable(text: str) -> str:
     """Only letters and plain punctuation: voices obey control characters, <xml> and [[phonemes]]."""
-    return " ".join(re.sub(r"[^\w\s.,!?:;'\u0300-\u036f\u0900-\u0dff-]|[\x00-\x1f_]", " ", text.replace("\u2019", "'")).split())
+    return " ".join(
+        re.sub(r"[^\w\s.,!?:;'\u0300-\u036f\u0900-\u0dff-]|[\x00-\x1f_]", " ", text.replace("\u2019", "'")).split()
+    )
 
 
 def _trimmed(samples: NDArray[np.float32]) -> NDArray[np.float32]:

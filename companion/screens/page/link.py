@@ -18,7 +18,9 @@ def home_address() -> str:
         for address in addresses:
             if IPv4Address(address) in network:
                 return address
-    raise Problem("This computer is not on a home network, so the page cannot be shared. Join the Wi-Fi, or use --page.")
+    raise Problem(
+        "This computer is not on a home network, so the page cannot be shared. Join the Wi-Fi, or use --page."
+    )
 
 
 def qr_code(url: str) -> str:

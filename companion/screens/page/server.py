@@ -50,7 +50,9 @@ class Page:
         own = f"http://{request.host}"
         if request.host not in self._hosts or request.headers.get("Origin", own) != own:
             raise web.HTTPForbidden(text="Open the page from the link that gofish shows.")
-        if not secrets.compare_digest(request.raw_path[: len(self._root)].encode(errors="replace"), self._root.encode()):
+        if not secrets.compare_digest(
+            request.raw_path[: len(self._root)].encode(errors="replace"), self._root.encode()
+        ):
             raise web.HTTPNotFound(text="That link is not tonight's. Scan the code that gofish shows.")
 
     async def _route(self, request: web.Request) -> web.StreamResponse:
@@ -87,6 +89,12 @@ class Page:
                 await asyncio.sleep(REFRESH)
 
 
+async def _open(runner: web.AppRunner, sockets: list[socket.socket]) -> None:
+    await runner.setup()
+    for listening in sockets:
+        await web.SockSite(runner, listening).start()
+
+
 def _bind(address: str, port: int | None) -> socket.socket:
     try:
         return socket.create_server((address, USUAL_PORT if port is None else port))
@@ -111,12 +119,10 @@ def serve(
 
         loop = asyncio.new_event_loop()
         runner = web.AppRunner(Page(view, send, hosts, root).application(), access_log=None, shutdown_timeout=0.2)
-        loop.run_until_complete(runner.setup())
-        for listening in sockets:
-            loop.run_until_complete(web.SockSite(runner, listening).start())
         thread = threading.Thread(target=loop.run_forever, daemon=True)
         thread.start()
         try:
+            asyncio.run_coroutine_threadsafe(_open(runner, sockets), loop).result()
             yield f"http://{shared_at or LOOPBACK}:{port}{root}"
         finally:
             asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()

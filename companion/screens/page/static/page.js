@@ -50,7 +50,7 @@ function playerTile(player, seat) {
   const tile = element("button", { className: "tile", onclick: () => fix(seat) },
     creature(seat),
     element("span", { className: "name" }, player.name),
-    element("span", { className: "facts" }, facts.filter(Boolean).join(" · ")),
+    element("span", { className: "facts" }, ...facts.filter(Boolean).map((fact) => element("span", {}, `${fact} `))),
     view.set_word && element("span", { className: "cards" }, ...cards),
     player.praise && element("span", { className: "praise" }, player.praise));
   tile.setAttribute("aria-haspopup", "dialog");
