@@ -1,0 +1,1 @@
+"""Measures gofish. Run it with: python -m benchmarks"""

@@ -2,10 +2,10 @@
 
 import numpy as np
 import soxr
+from piper import PiperVoice, SynthesisConfig
 
 from companion.audio import RATE
 from companion.engines.models import Shelf
-from companion.voice.voices import PiperVoice
 
 VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
 
@@ -19,10 +19,15 @@ class Speakers:
     def say(self, text, voice=0, raised=False):
         name = VOICES[voice % len(VOICES)]
         if name not in self._voices:
-            self._voices[name] = PiperVoice(next(Shelf().get(name).folder.glob("*.onnx")))
+            self._voices[name] = PiperVoice.load(next(Shelf().get(name).folder.glob("*.onnx")))
         pitch = 1.25 if raised else 1
-        samples, rate = self._voices[name].render(text, 1 / pitch)
-        return soxr.resample(samples, rate * pitch, RATE) * np.float32(0.5)
+        # Without noise, the same words always give the same sound.
+        chunks = list(
+            self._voices[name].synthesize(text, SynthesisConfig(length_scale=pitch, noise_scale=0, noise_w_scale=0))
+        )
+        samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
+        samples = samples[: np.flatnonzero(np.abs(samples) > 0.02)[-1] + 1]
+        return soxr.resample(samples, chunks[0].sample_rate * pitch, RATE) * np.float32(0.5)
 
 
 def silence(seconds):

@@ -10,9 +10,10 @@ import pytest
 from companion.audio import RATE, health, streams, utterances
 from companion.audio.devices import Device
 from companion.audio.echo import BLOCK
+from companion.cli.wiring import open_voice
 from companion.errors import Problem
 from companion.voice import voices
-from companion.voice.voices import SystemVoice
+from companion.voice.voices import PiperVoice, SystemVoice
 
 HISS, ZEROS = np.full(BLOCK, 1e-3, np.float32), np.zeros(BLOCK, np.float32)
 
@@ -79,3 +80,9 @@ def test_the_system_voice_speaks_slower_on_request_and_survives_a_hang(monkeypat
     assert 0.3 < len(usual) / rate < len(slow) / rate < 2
     assert len(voice.render("\x01<\N{FISH}>", 1)[0]) == 0
     voice.close()
+
+
+def test_a_piper_voice_can_be_chosen():
+    voice = open_voice("piper-john", pytest.fail)
+    samples, rate = voice.render("Leo's turn.", 1)
+    assert isinstance(voice, PiperVoice) and 0.3 < len(samples) / rate < 2

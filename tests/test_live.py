@@ -117,7 +117,7 @@ def test_doctor_listens_to_a_few_calls(card, speakers):
                 words = line.split('"')[1]
                 time.sleep(0.8)
                 card.say(speakers.say("Pass the salt." if "queens" in words else words, voice=1))
-    assert sum(line.startswith("ok    Understood") for line in report) == 2, report
+    assert sum(line.startswith("ok    Understood") for line in report) == 2, "".join(report[4:])
     assert [line for line in report if line.startswith("FIX")] == [
         'FIX   I did not catch "Book of queens!" Put the microphone mid-table, turn music down, or try --model small.\n'
     ]

@@ -107,6 +107,8 @@ def _check_hearing(ear: Ear | None, heard: SimpleQueue[Utterance], checkup: Chec
         understood = ear.hear(utterance.samples, utterance.start, utterance.end, context)
         if time.monotonic() - started > SLOW:
             checkup.bad("This computer is slow to understand. Close other programs, or try --model tiny.")
+        while not understood.acts and (more := _next(heard, since=0, patience=2)):  # the call may have a pause in it
+            understood = ear.hear(more.samples, more.start, more.end, context)
         if understood.acts == parse(call, context).acts:
             checkup.good(f"Understood, at {20 * np.log10(peak):.0f} dB.")
         else:
@@ -115,9 +117,9 @@ def _check_hearing(ear: Ear | None, heard: SimpleQueue[Utterance], checkup: Chec
             )
 
 
-def _next(heard: SimpleQueue[Utterance], since: float) -> Utterance | None:
+def _next(heard: SimpleQueue[Utterance], since: float, patience: float = PATIENCE) -> Utterance | None:
     try:
-        while (utterance := heard.get(timeout=PATIENCE)).end < since:
+        while (utterance := heard.get(timeout=patience)).end < since:
             pass
     except Empty:
         return None

@@ -10,6 +10,7 @@ GLUE = {"player", "correction", "aside", "ref"}  # mean nothing by themselves
 SCRAPS = {"yes", "no", "number", "rank"}
 MOVES = {"ask", "give", "go-fish", "book"}
 STARTERS = {"here", "whose", "what", "how"}  # a phrase that begins with one of these begins a sentence
+DENIALS = {"not", "never", "no", "without", "say", "says", "said"}
 # Neighbours that vouch for each other, whatever else was said: "Yes, two." "Kings, Leo?"
 VOUCHING = {("yes", "number"), ("yes", "give"), ("no", "go-fish"), ("rank", "player"), ("player", "rank")}
 
@@ -18,7 +19,8 @@ def trusted(pieces: Sequence[Piece]) -> list[Piece]:
     """The pieces that are likely to have been meant, given the unknown words around them."""
     addressed = any(piece.intent == "ref" for piece in pieces)
     all_known = all(piece.phrase for piece in pieces)
-    vouched = _vouched(pieces)
+    said = [piece for piece in pieces if piece.intent != "aside" or piece.words[-1].text == "sorry"]
+    vouched, corrections = _vouched(said), _corrections(said)
     kept: list[Piece] = []
     framed = False
     for clause in _clauses(pieces):
@@ -27,32 +29,38 @@ def trusted(pieces: Sequence[Piece]) -> list[Piece]:
             if piece.phrase is None or (piece.phrase.needs_ref and not addressed):
                 continue
             before, after = clause[:index], clause[index + 1 :]
-            if piece.company is Company.ALONE:
+            if piece in corrections:
+                fits = all(other.phrase for other in before) and _ends_cleanly(piece, after, addressed)
+            elif piece.company is Company.ALONE:
                 welcome = all_known or piece in vouched or (addressed and piece.intent not in SCRAPS)
                 fits = welcome and all(other.phrase for other in clause)
             else:
-                fits = _starts_cleanly(piece, before, addressed) and _ends_cleanly(piece, after)
+                fits = _starts_cleanly(piece, before, addressed) and _ends_cleanly(piece, after, addressed)
             if piece.intent in GLUE or (fits and not framed):
                 kept.append(piece)
         framed = framed and clause[-1].pause == ","
     return kept
 
 
-def _vouched(pieces: Sequence[Piece]) -> set[Piece]:
-    said = [piece for piece in pieces if piece.intent != "aside" or piece.words[-1].text == "sorry"]
-    vouched = {
+def _vouched(said: Sequence[Piece]) -> set[Piece]:
+    return {
         piece
         for pair in pairwise(said)
         if (pair[0].intent, pair[1].intent) in VOUCHING and pair[0].pause in ("", ",")
         for piece in pair
     }
+
+
+def _corrections(said: Sequence[Piece]) -> set[Piece]:
+    """The rank or number in "any fives, no wait, sixes"."""
+    found = set()
     moved = correcting = False
     for piece in said:
         if correcting and piece.intent in ("rank", "number"):
-            vouched.add(piece)
+            found.add(piece)
         correcting |= moved and piece.intent in ("correction", "aside")
         moved |= piece.intent in MOVES
-    return vouched
+    return found
 
 
 def _clauses(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -72,16 +80,21 @@ def _frames(pieces: Sequence[Piece]) -> bool:
 def _starts_cleanly(piece: Piece, before: Sequence[Piece], addressed: bool) -> bool:
     if all(other.phrase for other in before):
         return True
-    distinctive = piece.company is Company.ANYWHERE or piece.get("rank") or piece.words[0].text in STARTERS
+    first, previous = piece.words[0].text, before[-1].words[-1].text
+    if piece.intent == "ask" and first in ("any", "do", "got") and piece.company is Company.ANYWHERE:
+        # Hardly anything but an ask has "any sevens" in it, except talk about not having them.
+        return DENIALS.isdisjoint(word.text for other in before[-3:] for word in other.words)
+    long = len(piece.words) > 2 and piece.intent != "give"
+    distinctive = piece.company is Company.ANYWHERE or piece.get("rank") or first in STARTERS or long
     if distinctive or (addressed and piece.intent not in MOVES):
-        return before[-1].words[-1].text not in phrasebook().embedding or before[-1].intent == "aside"
+        return previous not in phrasebook().embedding or before[-1].intent == "aside"
     return before[-1].intent in ("correction", "ref", "yes")
 
 
-def _ends_cleanly(piece: Piece, after: Sequence[Piece]) -> bool:
+def _ends_cleanly(piece: Piece, after: Sequence[Piece], addressed: bool) -> bool:
     book = phrasebook()
     strange = [other.words[0].text for other in after if other.phrase is None]
-    if not strange or after[0].intent == "ref":
+    if not strange or after[0].intent == "ref" or (addressed and len(piece.words) > 2 and piece.intent not in MOVES):
         return True
     if piece.get("rank") and piece.words[-1].text.endswith("s"):
         return after[0].words[0].text not in book.verbs  # little but cards comes in "sevens"

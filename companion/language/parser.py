@@ -144,6 +144,8 @@ class _Composer:
             self._take(piece, self.pieces[index + 1 :])
         if not self.firm and any(isinstance(act, Request | Undo | Redo | Amend) for act in self.acts):
             self.acts = [act for act in self.acts if not isinstance(act, Give | GoFish)]
+        if any(isinstance(act, Ask) for act in self.acts):  # "Same again, Sam, any tens?"
+            self.acts = [act for act in self.acts if act not in (Request.REMATCH, Request.WHY, Request.HELP)]
         return tuple(self.acts)
 
     @property

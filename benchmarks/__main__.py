@@ -1,0 +1,38 @@
+"""Measures accuracy, speed and memory. docs/measurements.md explains each part."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, endurance, live, typed
+
+PARTS = {
+    "accuracy": accuracy.measure,
+    "peer": accuracy.race,
+    "live": live.measure,
+    "talk-over": live.talk_over,
+    "typed": typed.measure,
+    "kills": typed.kills,
+    "endurance": endurance.measure,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--model", default="whisper-base", help="a name, folder or zip, for either engine")
+    parser.add_argument("--clips", type=Path, help="a folder of your own audio, with an index.tsv")
+    parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
+    parser.add_argument("--hours", type=float, default=3, help="of talk, for endurance")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as scratch:
+        options.scratch, os.environ["GOFISH_HOME"] = Path(scratch), f"{scratch}/home"
+        for name in options.parts or PARTS:
+            print(f"\n{name}", flush=True)
+            PARTS[name](options)
+
+
+main()

@@ -1,0 +1,87 @@
+"""Live play on a virtual sound card. Linux only."""
+
+import os
+import time
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.clips import say
+from companion.audio import RATE
+from tests.dealer import PLURAL, Deal
+from tests.sound_card import LiveGofish, SoundCard, eventually
+
+
+def megabytes(pid: int | str, field: str = "VmRSS") -> float:
+    return int(Path(f"/proc/{pid}/status").read_text().split(f"{field}:")[1].split()[0]) / 1000
+
+
+def processor_seconds(pid: int) -> float:
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def table(options: Namespace, names: list[str]) -> list[str]:
+    return ["--players", ",".join(names), "--rules", "family", "--model", options.model]
+
+
+def wait_for_quiet(card: SoundCard) -> None:
+    time.sleep(0.9)
+    eventually(lambda: not card.sounding())
+
+
+def measure(options: Namespace) -> None:
+    """A whole game with the echo at -12 dB. The first sound back is the tick, the splash or the voice."""
+    deal = next(
+        deal for seed in range(99) if 50 <= len((deal := Deal(seed, 3, house=["mini"], loose=True)).lines) <= 60
+    )
+    sounds = [say(words, deal.names.index(speaker)) for speaker, words in deal.lines]
+    with SoundCard() as card:
+        card.echo(-12)
+        card.hiss()
+        started, delays = time.monotonic(), []
+        with LiveGofish(card, *table(options, deal.names), "--with", "mini") as gofish:
+            print(f"start to listening: {time.monotonic() - started:.1f} s")
+            wait_for_quiet(card)
+            pid, before = gofish.process.pid, processor_seconds(gofish.process.pid)
+            time.sleep(12)
+            print(f"processor in a quiet room: {(processor_seconds(pid) - before) / 12:.1%} of a core")
+            for sound in sounds:
+                moves, ended = len(gofish.texts("move")), time.monotonic() + len(sound) / RATE
+                card.say(sound)
+                time.sleep(0.8)
+                wait_for_quiet(card)
+                if len(gofish.texts("move")) > moves and (answered := card.first_sound_after(ended)):
+                    delays.append(answered - ended)
+            peak = megabytes(pid, "VmHWM")
+    median, slow = np.percentile(delays, [50, 95])
+    print(f"end of speech to first sound, {len(delays)} moves: median {median:.2f} s, 95th percentile {slow:.2f} s")
+    print(f"peak memory: {peak:.0f} MB")
+    sets = {player["name"]: player["sets"] for player in gofish.notes[-1]["players"]}
+    asks = sum(text.count(" asked ") - text.count(", and ") for text in gofish.texts("move"))
+    print(f"scored exactly: {sets == deal.sets}; asks taken: {asks}, of {len(deal.checkpoints)} made")
+
+
+def talk_over(options: Namespace) -> None:
+    """Asks spoken while the referee explains the rules, with the echo at -12 dB."""
+    asks = [(name, ranks) for name in ("Leo", "Sam") for ranks in list(PLURAL.values())[:10]]
+    sounds = [say(f"{name}, do you have any {ranks}?", voice) for voice, (name, ranks) in enumerate(asks)]
+    heard = others = 0
+    with SoundCard() as card:
+        card.echo(-12)
+        card.hiss()
+        with LiveGofish(card, *table(options, ["Maya", "Leo", "Sam"])) as gofish:
+            for (name, ranks), sound in zip(asks, sounds, strict=True):
+                wait_for_quiet(card)
+                gofish.type("How do we play?")
+                eventually(card.sounding)
+                time.sleep(1)
+                before = len(gofish.texts("move"))
+                card.say(sound)
+                time.sleep(2)
+                moves = gofish.texts("move")[before:]
+                heard += f"Maya asked {name} for {ranks}" in moves
+                others += len([move for move in moves if move != f"Maya asked {name} for {ranks}"])
+                for _ in moves:
+                    gofish.type("Undo")
+    print(f"asks heard over the voice: {heard} of {len(asks)}; other moves: {others}")

@@ -1,0 +1,49 @@
+"""The game and its log, without sound."""
+
+import random
+import time
+from argparse import Namespace
+
+import numpy as np
+
+from companion.game.game import Game
+from companion.game.log import Undo
+from companion.store.games import Archive
+from tests.dealer import Deal
+from tests.table import Table
+from tests.test_store import kill_at_a_random_moment
+
+TABLES = [(preset, players) for preset in ("family", "drinking") for players in (2, 3, 4, 6)] + [("drinking", 8)]
+
+
+def measure(options: Namespace) -> None:
+    archive, times = Archive(options.scratch / "typed", print), []
+    for lost in (0, 0.03):
+        exact = total = 0
+        for seed, (preset, players) in enumerate(TABLES * 6):
+            deal, chance = Deal(seed, players, preset, loose=True), random.Random(seed)
+            table = Table(deal.names, preset, archive=archive)
+            for words in (words for words in deal.words if chance.random() >= lost):
+                started = time.perf_counter()
+                table.say(words)
+                times.append(time.perf_counter() - started)
+            exact, total = exact + sum(table.sets[name] == deal.sets[name] for name in deal.names), total + players
+            table.referee.close()
+        print(f"{lost:.0%} of lines lost: {exact} of {total} players scored exactly")
+    print(f"a typed line, saved and answered: {np.percentile(times, 95) * 1000:.1f} ms at the 95th percentile")
+
+    longest = max(archive.games(), key=lambda saved: len(saved.entries))
+    once, seconds = [*longest.entries, *[Undo()] * len(longest.entries)], []
+    for entries in (once, once * 10):  # played and taken back, ten times over
+        started = time.perf_counter()
+        Game(longest.header.game, entries)
+        seconds.append(time.perf_counter() - started)
+    print(
+        f"replaying {len(once)} entries: {seconds[0]:.2f} s; ten times as many: {seconds[1] / seconds[0]:.1f} times that"
+    )
+
+
+def kills(options: Namespace) -> None:
+    runs = [kill_at_a_random_moment(seed, options.scratch / f"kill-{seed}") for seed in range(200)]
+    losses = sum(kept[: len(announced)] != announced for announced, kept in runs)
+    print(f"{len(runs)} kills, {sum(len(announced) for announced, _ in runs)} moves announced: {losses} lost any")
