@@ -32,9 +32,8 @@ def wait_for_quiet(card: SoundCard) -> None:
 
 def measure(options: Namespace) -> None:
     """A whole game with the echo at -12 dB. The first sound back is the tick, the splash or the voice."""
-    deal = next(
-        deal for seed in range(99) if 50 <= len((deal := Deal(seed, 3, house=["mini"], loose=True)).lines) <= 60
-    )
+    deals = (Deal(seed, 3, house=["mini"], loose=True) for seed in range(99))
+    deal = next(deal for deal in deals if 50 <= len(deal.lines) <= 60)
     sounds = [say(words, deal.names.index(speaker)) for speaker, words in deal.lines]
     with SoundCard() as card:
         card.echo(-12)

@@ -38,9 +38,7 @@ def measure(options: Namespace) -> None:
         started = time.perf_counter()
         Game(longest.header.game, entries)
         seconds.append(time.perf_counter() - started)
-    print(
-        f"replaying {len(once)} entries: {seconds[0]:.2f} s; ten times as many: {seconds[1] / seconds[0]:.1f} times that"
-    )
+    print(f"replaying {len(once)} entries: {seconds[0]:.2f} s; ten times as many: x{seconds[1] / seconds[0]:.1f}")
 
 
 def kills(options: Namespace) -> None:

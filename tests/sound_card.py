@@ -103,8 +103,9 @@ class SoundCard:
         self._pactl(
             "load-module", "module-loopback", "source=speaker.monitor", "sink=room", "latency_msec=30", "adjust_time=0"
         )
-        loop = self._pactl("list", "short", "sink-inputs").splitlines()[-1].split()[0]
-        self._pactl("set-sink-input-volume", "--", loop, f"{decibels}dB")
+        loop = eventually(lambda: self._pactl("list", "short", "sink-inputs")).split()[0]
+        self._pactl("set-sink-input-volume", loop, str(round(65536 * 10 ** (decibels / 60))))  # its scale is cubic
+        assert f"{decibels}.00 dB" in self._pactl("list", "sink-inputs")
 
     def hiss(self, peak=0.002):
         """The noise floor that every real microphone has."""

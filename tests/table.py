@@ -20,7 +20,7 @@ class Table:
             names = names.split() if isinstance(names, str) else names
             self.referee.start(Plan(tuple(names), preset, tuple(house), frozenset(dry)))
         else:
-            self.referee.welcome(Plan(), at_once=False)
+            self.referee.welcome(Plan())
         self.opening = self.wait(0.25)
 
     def wait(self, seconds, talking=False):

@@ -185,3 +185,9 @@ def test_at_most_one_question_a_lap():
     assert doubt(table, Ask(0, "2"), GoFish()) == ""
     table.say("Maya, any twos?", "Go fish.", "Maya, any fours?", "Go fish.")
     assert doubt(table, Ask(1, "K"), GoFish()) == "Say again?"
+
+
+def test_who_is_not_drinking_survives_changes_to_the_names():
+    table = Table(names=None)
+    table.say("Ann, Bob, Sam and Dee.", "Remove Ann, Sam is driving.", "Change Sam to Priya.", "Drinking game.", "Yes.")
+    assert (table.game.names, table.game.dry) == (("Bob", "Priya", "Dee"), {1})

@@ -181,7 +181,7 @@ def test_questions():
 def test_rules_lock_at_the_first_set_unless_they_were_meant():
     table = Table(preset="drinking").talk("""
         Sam: Let's play with face tax.
-        Ref: Drinking Go Fish, with face tax, got it.
+        Ref: Drinking Go Fish, with face tax, got it. Maya first.
         Maya: Leo, any fives?
         Leo: Here's one.
         Ref: Maya's pair. Leo four sips, Sam two.
@@ -211,3 +211,41 @@ def test_destructive_commands_need_ref_and_a_yes():
     assert table.say("Ref, new game.", "Yes.") == "Who's playing? Or say, same again."
     assert table.say("Ref, quit.", "Yes.") == "Goodbye."
     assert table.referee.finished
+
+
+def test_a_stopped_game_takes_no_more_moves():
+    table = Table(preset="drinking")
+    table.say("Leo, any sevens?", "Go fish.", "Sam, any twos?", "Here you go.", "Ref, let's stop here.")
+    announced = table.referee.result
+    assert [table.say("Pair of fives!"), table.say("Maya, any twos? Go fish.")] == ["", ""]
+    assert table.referee.result == announced
+
+
+def test_stopping_before_anyone_scores_has_no_winner():
+    table = Table()
+    assert table.say("Ref, let's stop here.") == "We stopped before anyone scored."
+    assert (table.referee.result.over, table.referee.result.winners) == (True, ())
+
+
+def test_a_repair_is_not_taken_for_the_answer_to_a_question():
+    table = Table(preset="drinking")
+    table.say("Any sevens?", "Here you go.", "It's Leo's turn.")
+    assert (table.turn, table.referee.view.unassigned_sips) == ("Leo", 2)
+
+
+def test_a_miss_can_become_a_hit_after_the_next_ask():
+    table = Table()
+    table.say("Leo, any twos?", "Go fish.", "Sam, any fours?", "Oh wait, I do have a two.")
+    assert (table.turn, table.game.table.ask, table.referee.view.pond) == ("Maya", None, (31, 31))
+
+
+def test_an_interrupted_roll_call_keeps_its_counts_until_the_pairs_prove_to_be_books():
+    table = Table(preset="drinking", house=["shark"])
+    table.say("One.", "Two.", "It's Leo's turn.")
+    assert (table.sets, table.turn) == ({"Maya": 1, "Leo": 2, "Sam": 0}, "Leo")
+    table.say("We meant the family game.")
+    assert (table.game.rules.name, table.game.rules.house, sum(table.sets.values())) == ("family", (), 0)
+
+
+def test_it_can_be_switched_off_while_paused():
+    assert Table().say("Ref, pause.", "Ref, quit.", "Yes.") == "Goodbye."

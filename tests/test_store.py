@@ -41,7 +41,7 @@ def test_the_next_start_offers_to_carry_on(gofish, home):
     gofish(*NEW, typed=OPENING)
     run = gofish(*PLAY, typed=["Yes", "Maya, any nines?", "Here's three.", "Undo", "Undo", "Undo"])
     said = [line["text"] for line in run.json if line["type"] == "said"]
-    assert said[:2] == ["Carry on the game with Maya and Leo?", "Carrying on. Maya has one book, Leo none. Leo's turn."]
+    assert said[:2] == ["Carry on Go Fish with Maya and Leo?", "Carrying on. Maya has one book, Leo none. Leo's turn."]
     assert (sets(run), len(logs(home))) == ([1, 0], 1)
 
 
@@ -185,3 +185,32 @@ def test_history_reads_the_announced_result_and_tallies_the_night(gofish, home):
 def test_tonight_lasts_into_the_small_hours(day, hour, games):
     past = history(Archive(FORMAT_1 / "games", pytest.fail).games(), datetime(2026, 12, day, hour, tzinfo=UTC))
     assert sum(each.wins for each in past.tonight) == games
+
+
+DRINKING = [*PLAY, "--players", "Maya,Leo", "--rules", "drinking"]
+
+
+@pytest.mark.parametrize("flags", [["--rules", "family"], ["--players", "Ann,Bob"]])
+def test_a_saved_game_never_overrides_the_flags(gofish, flags):
+    gofish(*DRINKING, typed=OPENING)
+    run = gofish(*PLAY, *flags, typed=["Same again", "Any twos?", "Go fish"])
+    assert ("Carry on" in run.out, " sip" in run.out, "turn" in run.out) == (False, False, True)
+
+
+@pytest.mark.parametrize("start", [["Yes"], ["No", "Same again"]])
+def test_not_drinking_holds_in_a_game_carried_over(gofish, start):
+    gofish(*DRINKING, typed=["Leo, any twos?"])
+    run = gofish(*PLAY, "--not-drinking", "Leo", typed=[*start, "Leo, any twos?", "Yes"])
+    assert "Maya's pair." in run.out and " sips" not in run.out
+
+
+def test_the_offer_is_made_again_after_another_question(gofish):
+    gofish(*NEW, typed=OPENING)
+    assert sets(gofish(*PLAY, typed=["Ref, quit", "No", "Help", "Yes"])) == [1, 0]
+
+
+def test_a_game_outlives_the_file_of_its_preset(gofish, tmp_path):
+    (preset := tmp_path / "ours.toml").write_text("hand = 4")
+    gofish(*PLAY, "--players", "Maya,Leo", "--rules", preset, typed=[*OPENING, "Ref, let's stop here"])
+    preset.unlink()
+    assert "Four cards each" in gofish(*PLAY, typed=["Same again"]).out

@@ -138,9 +138,12 @@ class Room:
                 self._far[BLOCK:],
             )
             self.health.watch(near, far)
+            was_talking = self.talking
             for utterance in self._cutter.feed(self._echo.process(near, far)):
                 shift = time.monotonic() - self._cutter.clock
                 self._heard(replace(utterance, start=utterance.start + shift, end=utterance.end + shift))
+            if self.speaker and self.talking != was_talking:
+                self.speaker.ducked = self.talking and self.playing
         self._complain("signal", self.health.complaint)
         if microphone.overflows >= OVERFLOWS:
             self._complain("overflow", OVERFLOW)

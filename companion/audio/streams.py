@@ -15,6 +15,7 @@ from companion.audio.files import mono
 from companion.errors import Problem
 
 BLOCK_SECONDS = 0.02
+DUCKED = 0.2
 STALLED = 1.5  # seconds without a callback; a stream that dies does not say so
 
 
@@ -75,6 +76,7 @@ class Microphone(Stream):
 
 class Speaker(Stream):
     def __init__(self, device: Device) -> None:
+        self.ducked = False  # quieter, because someone has begun to talk over it
         self._queue: deque[Samples] = deque()
         self._played: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
         self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
@@ -95,7 +97,7 @@ class Speaker(Stream):
     def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
         self.pulse = time.monotonic()
         try:
-            frames[:, 0] = self._queue.popleft()
+            frames[:, 0] = self._queue.popleft() * (DUCKED if self.ducked else 1)
         except IndexError:
             frames.fill(0)
         self._played.append(frames[:, 0].copy())

@@ -13,7 +13,8 @@ import numpy as np
 from companion.audio import RATE
 from companion.audio.files import read_blocks
 from companion.audio.utterances import Utterance, cut
-from companion.cli import wiring
+from companion.cli import output, wiring
+from companion.cli.recogniser import open_recogniser
 from companion.engines.protocol import Engine
 from companion.referee.floor import Mouth, Mute, Note
 from companion.referee.loops import play_recording
@@ -30,8 +31,8 @@ FORGIVEN = 3  # calls that a model may miss
 
 
 def run(options: Namespace) -> int:
-    settings, board = wiring.settings_for(options), wiring.printing_board(options)
-    ear = Ear(wiring.open_recogniser(settings))
+    settings, board = wiring.settings_for(options), output.printing_board(options)
+    ear = Ear(open_recogniser(settings))
     with ExitStack() as stack:
         room = None if options.mute else wiring.open_speaker(stack, settings, board)
         mouth = wiring.open_mouth(stack, settings, room, board) if room and room.speaker else Mute()
@@ -44,7 +45,7 @@ def run(options: Namespace) -> int:
 
         referee = _referee(mouth, board.report)
         deque(play_recording(referee, ear, cut(read_blocks(RECORDING)), aloud), maxlen=0)
-    wiring.print_summary(referee, options.json)
+    output.print_summary(referee, options.json)
     return 0
 
 

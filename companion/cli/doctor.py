@@ -11,6 +11,7 @@ import numpy as np
 from companion.audio.room import Room
 from companion.audio.utterances import Utterance
 from companion.cli import wiring
+from companion.cli.recogniser import open_recogniser
 from companion.errors import Problem
 from companion.game.table import Asked
 from companion.language.context import Context
@@ -65,7 +66,7 @@ def run(options: Namespace) -> int:
 
 def _check_model(settings: Settings, checkup: Checkup) -> Ear | None:
     try:
-        engine = wiring.open_recogniser(settings, lambda text: print(harmless(f"      {text}")))
+        engine = open_recogniser(settings, lambda text: print(harmless(f"      {text}")))
     except Problem as problem:
         checkup.bad(str(problem))
         return None

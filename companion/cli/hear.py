@@ -58,9 +58,10 @@ def _hear_files(
 ) -> Iterator[list[Understood] | Problem]:
     from companion.audio.files import read_blocks
     from companion.audio.utterances import cut
+    from companion.cli.recogniser import open_recogniser
     from companion.understanding.ear import Ear
 
-    engine = wiring.open_recogniser(settings)
+    engine = open_recogniser(settings)
 
     def hear(file: str) -> list[Understood] | Problem:
         try:

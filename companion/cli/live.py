@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from companion.audio.devices import Kind
 from companion.audio.room import Room
 from companion.cli import wiring
+from companion.cli.recogniser import open_recogniser
 from companion.errors import Problem
 from companion.referee.board import Board
 from companion.referee.floor import Mouth, Mute, Note
@@ -51,7 +52,7 @@ def play(
 
 def _open_ear(settings: Settings, board: Board) -> Ear | None:
     try:
-        return Ear(wiring.open_recogniser(settings))
+        return Ear(open_recogniser(settings))
     except Problem as problem:
         board.complain("model", f"{problem} Until then, type the moves.")
         return None

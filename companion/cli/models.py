@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from companion.cli.wiring import progress_bar, settings_for
+from companion.cli.output import progress_bar
+from companion.cli.wiring import settings_for
 from companion.engines.choosing import choose
 from companion.engines.models import Shelf, catalogue, full_name
 from companion.errors import Problem

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from companion import paths
-from companion.cli import wiring
+from companion.cli import output, wiring
 from companion.errors import Problem
 from companion.language.names import tidy
 from companion.referee.board import Board
@@ -26,7 +26,7 @@ AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), Rulebook()
-    plan, board = _plan(options, settings, rulebook), wiring.printing_board(options)
+    plan, board = _plan(options, settings, rulebook), output.printing_board(options)
     if options.input and (options.page or options.share):
         raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")
     if options.mic or options.speaker:
@@ -39,7 +39,7 @@ def run(options: Namespace) -> int:
         if options.players and options.rules:
             referee.start(plan)
         else:
-            referee.welcome(plan, at_once=bool(options.players))
+            referee.welcome(plan, names_given=bool(options.players), rules_given=bool(options.rules or options.house))
         return referee
 
     with ExitStack() as stack:
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
             referee = seat(_mouth(stack, options, settings, board))
             with suppress(KeyboardInterrupt):
                 _play_input(referee, options.input, settings)
-    wiring.print_summary(referee, options.json)
+    output.print_summary(referee, options.json)
     return 0
 
 
@@ -97,10 +97,11 @@ def _play_input(referee: Referee, source: str, settings: Settings) -> None:
     else:
         from companion.audio.files import read_blocks
         from companion.audio.utterances import cut
+        from companion.cli.recogniser import open_recogniser
         from companion.understanding.ear import Ear
 
         next(read_blocks(path))  # a bad file is refused before a model is fetched for it
-        deque(play_recording(referee, Ear(wiring.open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
+        deque(play_recording(referee, Ear(open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
 
 
 def _is_audio(path: Path) -> bool:

@@ -56,6 +56,8 @@ class Deduction:
                 beam = _follow(beam, move) if type(move) in EFFECTS else beam
             candidates += beam
         beam = _prune(candidates)
+        if beam[0][1].stopped:
+            beam = beam[:1]  # what was announced stands
         return self._counting_strikes([(cost - beam[0][0], position) for cost, position in beam])
 
     def _counting_strikes(self, beam: Beam) -> "Deduction":
@@ -76,6 +78,8 @@ class Deduction:
 
 
 def _follow(beam: Beam, move: Move) -> Beam:
+    if beam[0][1].stopped and not isinstance(move, Correction):
+        return beam
     found: Beam = []
     limit = float("inf")
     for so_far, position in beam:
@@ -141,8 +145,8 @@ def _table(position: Position) -> Table:
     seats = range(len(now.players))
     counts = [sum(laid.player == seat for laid in now.sets) for seat in seats]
     level: tuple[Seat, ...] = tuple(seat for seat in seats if counts[seat] == max(counts)) if now.over else ()
-    winners = level
-    if rules.tie == "last-set" and now.sets and level:
+    winners = level if now.sets else ()
+    if rules.tie == "last-set" and winners:
         winners = (next(laid.player for laid in reversed(now.sets) if laid.player in level),)
     if now.over and rules.closing_sips:
         for seat in seats:
@@ -162,8 +166,9 @@ def _table(position: Position) -> Table:
         out=frozenset(seat for seat in seats if now.is_out(seat)),
         left=frozenset(seat for seat in seats if now.players[seat].left),
         ranks=tuple(rank for rank in rules.ranks if now.in_play(rank) > 0),
+        over=now.over,
         winners=winners,
-        tie_broken=len(level) > len(winners),
+        tie_broken=len(level) > len(winners) > 0,
         wanted=now.wanted,
         gaps=now.gaps,
         events=now.events,

@@ -86,6 +86,8 @@ class FishPond:
                 return self
             case Card("K") if this.missing == "king":
                 return self._note(king=True)
+            case Card(this.card) if this.missing:
+                return self  # called twice
             case Card(rank):
                 return replace(self, round=Round(rank, king=rank == "K" or None), events=(Flipped(rank),))
             case Highest(player, rank):
@@ -129,6 +131,7 @@ class FishPond:
             finished_drinks=(0,) * players,
             left=self.left,
             ranks=self.rules.ranks,
+            over=bool(self.winners),
             winners=self.winners,
             wanted=wanted,
             events=self.events,

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.game.deduction import Deduction
 from companion.game.fish_pond import FishPond
 from companion.game.log import Alias, Amend, Begin, Dry, Entry, Heard, Recast, Redo, Result, Standing, Undo, certain
-from companion.game.moves import Give, GoFish, Lucky, Seat
+from companion.game.moves import Ask, Give, GoFish, Lucky, Seat, Tally
 from companion.game.rules import Rules
 from companion.game.table import Event, Table
 
@@ -77,7 +77,7 @@ class Game:
             Standing(name, table.count(seat), table.sips[seat] if counted and seat not in self.dry else 0)
             for seat, name in enumerate(self.names)
         )
-        return Result(tuple(self.names[seat] for seat in table.winners), tuple(players))
+        return Result(table.over, tuple(self.names[seat] for seat in table.winners), tuple(players))
 
     def apply(self, entry: Entry) -> bool:
         """Take the next entry of the log. False if there was nothing for it to act on."""
@@ -85,12 +85,16 @@ class Game:
         match entry:
             case Heard():
                 return self._advance(now.after(entry))
-            case Amend(answer=Give() | GoFish() as answer) if self.table.ask:
+            case Amend(rank=None, answer=Give() | GoFish() as answer) if self.table.ask:
                 return self._advance(now.after(certain(answer)))
             case Amend():
                 return self._advance(_amended(now, entry))
             case Recast(rules):
                 heard = [heard for _, heard in now.backwards()]
+                if rules.set_size != now.rules.set_size:  # so many pairs are not so many books
+                    heard = [
+                        each for each in heard if not any(isinstance(move, Tally) for move in each.readings[0].moves)
+                    ]
                 return self._advance(reduce(Moment.after, reversed(heard), Moment.dealt(rules, len(self.names))))
             case Undo() if len(self._done) > 1:
                 self._undone.append(self._done.pop())
@@ -101,7 +105,7 @@ class Game:
             case Alias(player, word):
                 self.aliases[word] = player
             case Result():
-                self.announced = entry if entry.winners else None
+                self.announced = entry if entry.over else None
             case _:
                 return False
         return True
@@ -131,6 +135,7 @@ def _amended(now: Moment, amend: Amend) -> Moment | None:
             if edited := amend.edit(moves[index]):
                 replay = [certain(*moves[:index], edited, *moves[index + 1 :], at=heard.at), *reversed(later)]
                 return reduce(Moment.after, replay, before)
-        if not (amend.answer and moves == (Lucky(),)):
+        # What only followed from the old answer goes with it: a lucky catch, or the next player's ask.
+        if not (amend.answer and all(isinstance(move, Lucky | Ask) for move in moves)):
             later.append(heard)
     return None

@@ -37,6 +37,8 @@ class Amend(Record, frozen=True, tag="amend"):
         match move:
             case Give() | GoFish() if self.answer:
                 return self.answer
+            case _ if self.answer:
+                return None
             case Give() if self.count:
                 return replace(move, count=self.count)
             case Ask() if self.rank or self.player is not None:
@@ -81,8 +83,9 @@ class Standing(Struct, frozen=True):
 
 
 class Result(Record, frozen=True, tag="result"):
-    """The outcome as it was announced. No winners: the game was opened again."""
+    """The outcome as it was announced, or, if not `over`, as it stood when the game was opened again."""
 
+    over: bool
     winners: tuple[str, ...]
     players: tuple[Standing, ...]
 

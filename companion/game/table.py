@@ -107,15 +107,12 @@ class Table(Struct, frozen=True, kw_only=True):
     out: frozenset[Seat] = frozenset()
     left: frozenset[Seat] = frozenset()
     ranks: tuple[Rank, ...] = ()  # still in play
-    winners: tuple[Seat, ...] = ()
+    over: bool = False
+    winners: tuple[Seat, ...] = ()  # none if it was stopped before anyone scored
     tie_broken: bool = False
     wanted: Wanted | None = None
     gaps: int = 0  # moves that were assumed or could not be
     events: tuple[Event, ...] = ()  # of the latest utterance
-
-    @property
-    def over(self) -> bool:
-        return bool(self.winners)
 
     def count(self, seat: Seat) -> int:
         return sum(laid.player == seat for laid in self.sets)

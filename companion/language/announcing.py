@@ -104,14 +104,14 @@ class Announcement:
 
     def _ending(self) -> Iterator[str]:
         now, word = self.now, set_word(self.rules)
-        if (now.winners, _counts(now)) == (self.told.winners, _counts(self.told)):
+        if self.told.over and (now.winners, _counts(now)) == (self.told.winners, _counts(self.told)):
             yield from self._sips()
             return
         yield from self._sets()
-        winners, best = [self.names[seat] for seat in now.winners], now.count(now.winners[0])
-        if not best:
+        if not now.winners:
             yield self.say("no-winner")
             return
+        winners, best = [self.names[seat] for seat in now.winners], now.count(now.winners[0])
         if len(winners) > 1:
             yield self.say("share-win", names=listed(winners), sets=counted(best, word))
         else:

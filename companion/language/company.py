@@ -1,6 +1,6 @@
 """Tells moves from chatter by the company they keep: "any twos?" against "any two pound coins?"."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from companion.language.phrasebook import Company, phrasebook
@@ -24,8 +24,9 @@ def trusted(pieces: Sequence[Piece]) -> list[Piece]:
     kept: list[Piece] = []
     framed = False
     for clause in _clauses(pieces):
+        framed = framed or any(_frames(clause[at:], phrasebook().past) for at in range(len(clause)))
         for index, piece in enumerate(clause):
-            framed = framed or _frames(clause[index:])
+            framed = framed or _frames(clause[index:], phrasebook().framing)
             if piece.phrase is None or (piece.phrase.needs_ref and not addressed):
                 continue
             before, after = clause[:index], clause[index + 1 :]
@@ -72,9 +73,9 @@ def _clauses(pieces: Sequence[Piece]) -> list[list[Piece]]:
     return [clause for clause in clauses if clause]
 
 
-def _frames(pieces: Sequence[Piece]) -> bool:
+def _frames(pieces: Sequence[Piece], frames: Collection[str]) -> bool:
     text = " ".join(word.text for piece in pieces[:3] for word in piece.words)
-    return pieces[0].phrase is None and any(f"{text} ".startswith(f"{frame} ") for frame in phrasebook().framing)
+    return pieces[0].phrase is None and any(f"{text} ".startswith(f"{frame} ") for frame in frames)
 
 
 def _starts_cleanly(piece: Piece, before: Sequence[Piece], addressed: bool) -> bool:
@@ -97,7 +98,9 @@ def _ends_cleanly(piece: Piece, after: Sequence[Piece], addressed: bool) -> bool
     if not strange or after[0].intent == "ref" or (addressed and len(piece.words) > 2 and piece.intent not in MOVES):
         return True
     if piece.get("rank") and piece.words[-1].text.endswith("s"):
-        return after[0].words[0].text not in book.verbs  # little but cards comes in "sevens"
+        # Little but cards comes in "sevens", unless they are the subject, or are somewhere else: "in the cricket".
+        following = after[0].words[0].text
+        return following not in book.verbs and (following not in ("in", "at") or set(strange) <= book.harmless)
     if piece.company is Company.ANYWHERE and after[0].phrase and after[0].intent not in ("number", "rank"):
         return True
     return strange[0] in book.openers or set(strange) <= book.harmless

@@ -73,7 +73,7 @@ def whose_turn(game: Game, say: Lines) -> str:
     if table.over:
         return say("game-over")
     if game.rules.game == "fish-pond":
-        return say("flip", name=names[table.turn])
+        return say("flip", name=names[table.turn]) if table.wanted == "card" else say("everyone-plays")
     if (ask := table.ask) is None:
         return say("turn", name=names[table.turn])
     if ask.target is None:

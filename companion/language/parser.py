@@ -84,7 +84,7 @@ def _reply(pieces: Sequence[Piece], context: Context) -> Reply | None:
                 found = Reply(count=piece.get("count"))
             case "count", "go-fish" if piece.phrase and piece.phrase.weak:
                 found = Reply(count=0)
-            case "player", "player" | "giver" | "owner" | "turn":
+            case "player", "player" | "giver":
                 found = Reply(player=piece.get("player"))
             case "rank", "rank":
                 found = Reply(rank=piece.get("rank"))
@@ -158,10 +158,15 @@ class _Composer:
         ask = next((act for act in reversed(self.acts) if isinstance(act, Ask)), self.context.ask)
         return ask is not None, ask.rank if ask else None
 
+    @property
+    def _missed_rank(self) -> Rank | None:
+        return self.context.fishing.rank if self.context.fishing and self.correcting else None
+
     def _take(self, piece: Piece, rest: Sequence[Piece]) -> None:
         fields: dict[str, Any] = dict(piece.fields or {})
         match piece.intent:
             case "aside" | "ref":
+                self.correcting |= isinstance(self.last, Book) and piece.words[-1].text == "sorry"
                 return
             case "correction":
                 self.correcting = True
@@ -169,7 +174,9 @@ class _Composer:
             case "player":
                 self._name(fields["player"], piece, rest)
                 return
-            case "no" if isinstance(self.last, Ask | Book) and rest and rest[0].intent in ("rank", "player", "number"):
+            case "no" if (
+                isinstance(self.last, Ask | Book | Give) and rest and rest[0].intent in ("rank", "player", "number")
+            ):
                 self.correcting = True
                 return
             case "ask":
@@ -248,6 +255,8 @@ class _Composer:
         (is_open, asked), last = self.asked, self.last
         if isinstance(last, Book) and last.rank is None and rank is not None:  # "A match! Two sixes!"
             self.acts[-1] = replace(last, rank=rank)
+        elif isinstance(answer, Give) and is_open and rank is not None and asked != rank == self._missed_rank:
+            self.acts.append(Amend(rank=rank, answer=answer))  # "Oh wait, I do have a two", an ask too late
         elif rank is not None and asked not in (None, rank):
             if isinstance(answer, GoFish) and isinstance(last, Ask | Book):  # "fives, no, sixes"
                 self.acts[-1] = replace(last, rank=rank)

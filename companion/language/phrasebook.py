@@ -42,7 +42,8 @@ class Phrasebook:
     prompts: dict[str, str]
     spelled_out: dict[str, str]
     hesitations: frozenset[str]
-    framing: tuple[str, ...]
+    framing: frozenset[str]
+    past: frozenset[str]
     openers: frozenset[str]
     embedding: frozenset[str]
     harmless: frozenset[str]
@@ -64,8 +65,10 @@ def phrasebook() -> Phrasebook:
         prompts,
         words["spelled-out"],
         frozenset(words["hesitations"]),
-        tuple(words["framing"]),
-        *(frozenset(words[kind]) for kind in ("openers", "embedding", "harmless", "verbs", "titles")),
+        *(
+            frozenset(words[kind])
+            for kind in ("framing", "past", "openers", "embedding", "harmless", "verbs", "titles")
+        ),
     )
 
 

@@ -49,6 +49,6 @@ def prompt(context: Context) -> str:
     return f"{listed(names[4:])}. {talk}" if names[4:] else talk
 
 
-def examples(name: str) -> list[str]:
+def examples(name: str, mode: Mode) -> list[str]:
     """A few things worth knowing that one can say."""
-    return [phrase.spoken[0].format(whose=f"{name}'s") for phrase in phrasebook().phrases if phrase.in_help]
+    return [each.spoken[0].format(name=name, whose=f"{name}'s") for each in phrasebook().during(mode) if each.in_help]

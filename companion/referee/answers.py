@@ -26,7 +26,7 @@ def answer(request: Request, game: Game, last_move: str, say: Lines) -> str:
         case Request.HOW_TO_PLAY:
             return in_brief(game.rules)
         case Request.HELP:
-            return say("help", examples=" ".join(examples(game.names[game.table.turn])))
+            return say("help", examples=" ".join(examples(game.names[game.table.turn], game.rules.game)))
     return describing.whose_turn(game, say)
 
 

@@ -1,5 +1,6 @@
 """What the screens read: the latest view, with what is wrong around it. Any thread may post here."""
 
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +18,7 @@ class Board:
         self.view = View()
         self.to_say: SimpleQueue[str] = SimpleQueue()
         self._notices: dict[str, str] = {}
-        self._given: set[str] = set()
+        self._given: dict[str, set[str]] = {}
         self._transcript = ""
         self._lock = threading.RLock()
 
@@ -35,17 +36,17 @@ class Board:
             if text is None:
                 if self._notices.pop(topic, None) and topic == "input":
                     self._voice(topic, "The microphone is back.")
-                    self._given = {given for given in self._given if "microphone" not in given}
+                    self._given.pop(topic, None)
                 return
             self._notices[topic] = text
-            if text not in self._given:
-                self._given.add(text)
+            if not any(text in given for given in self._given.values()):
+                self._given.setdefault(topic, set()).add(text)
                 self._voice(topic, text)
 
     def _voice(self, topic: str, text: str) -> None:
         self.show(Note("notice", text))
         if topic in SPOKEN:
-            self.to_say.put(text.partition(";")[0].partition(" in /")[0].rstrip(".") + ".")
+            self.to_say.put(re.split("[;:.]", text)[0] + ".")  # the cause; the cure is on the screen
 
     def post(self, view: View, level: float | None = None) -> None:
         with self._lock:

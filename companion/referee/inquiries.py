@@ -43,8 +43,12 @@ class Inquiries:
         self._turns_since += sum(isinstance(event, Missed) for event in table.events)
         if table.over and not before.over and table.gaps:
             self._offer_count()
-        elif table.wanted and (table.events or table != before):
+        elif table.wanted and (table.events or table.wanted != before.wanted or not self._asked_already()):
             self._want(table.wanted, table)
+
+    def _asked_already(self) -> bool:
+        question = self._desk.questions.open
+        return question is None or question.asked_at is not None
 
     def _want(self, wanted: Wanted, table: Table) -> None:
         say, now = self._desk.lines, self._desk.now
@@ -80,14 +84,14 @@ class Inquiries:
                         "yes",
                         lambda reply: self._play(King(bool(reply.yes))),
                         lambda: self._play(King(False)),
-                        REPORTING / 2,
+                        delay=REPORTING / 2,
                     )
                 )
 
     def _who(
         self, text: str, named: Callable[[Seat], None], ignored: Callable[[], None] = lambda: None, delay: float = 0
     ) -> None:
-        self._desk.ask(Question(text, "player", lambda reply: named(reply.player or 0), ignored, delay))
+        self._desk.ask(Question(text, "player", lambda reply: named(reply.player or 0), ignored, delay=delay))
 
     def about_doubt(self, understood: Understood) -> None:
         """ "Nines or fives?" where the doubt is that small, and otherwise "Say again?"."""

@@ -11,9 +11,10 @@ from companion.game.moves import Book, Giver, Move, Owner, Tally, Turn
 from companion.game.table import Asked, Caught, Flipped, Hit, Missed, Ruling, Table
 from companion.language import describing
 from companion.language.announcing import Talk, opening
-from companion.language.commands import Act, Choose, Reply
+from companion.language.commands import Act, Choose, Reply, Request
 from companion.language.vocabulary import PLURAL, counted, number
 from companion.referee.announcer import Announcer
+from companion.referee.answers import answer
 from companion.referee.desk import Desk
 from companion.referee.floor import Cue, Note
 from companion.referee.inquiries import Inquiries
@@ -42,6 +43,14 @@ class Match:
         if self.game.rules.set_size == 2 and self.game.rules.game == "go-fish":
             self._roll_call = RollCall(self.desk, self.game, self._opening_counted)
 
+    def reopen(self, introductions: Sequence[Entry]) -> None:
+        self.reminders.restart(self.desk.now)
+        for entry in introductions:
+            self.record(entry)
+        self.desk.say("resumed")
+        for request in (Request.SCORE, Request.WHOSE_TURN):
+            self.desk.tell(answer(request, self.game, "", self.desk.lines))
+
     def close(self) -> None:
         if self._file:
             self._file.close()
@@ -53,21 +62,26 @@ class Match:
         if self._file:
             self._file.append(entry)
         result = self.game.result()
-        if (result if result.winners else None) != self.game.announced:
+        if (result if result.over else None) != self.game.announced:
             self.record(result)
         return True
 
     # Moves
 
     def hear(self, understood: Understood) -> None:
-        meanings = [meaning for meaning in understood.meanings if all(isinstance(act, Move) for act in meaning.acts)]
-        acts = understood.acts
+        """Take the moves and repairs in an utterance. Requests are the referee's own business."""
+        without_requests = [
+            Meaning(tuple(act for act in acts if not isinstance(act, Request | Reply)), cost)
+            for acts, cost in understood.meanings
+        ]
+        meanings = [meaning for meaning in without_requests if all(isinstance(act, Move) for act in meaning.acts)]
+        acts = without_requests[0].acts if understood.acts else ()
         if acts and not any(map(self._is_repair, acts)):
             self._play_readings(meanings)
         elif acts:
             for act in acts:
                 self.do(act)
-        elif any(meaning.acts for meaning in meanings):
+        elif not understood.acts and any(meaning.acts for meaning in meanings):
             self._doubt(understood, meanings)
 
     def do(self, act: Act) -> None:
@@ -104,9 +118,9 @@ class Match:
                 # "Maya?" "Pair of fours."
                 books = [replace(act, player=called) for act in meanings[0].acts if isinstance(act, Book)]
                 self._observe(certain(*books, at=self.desk.now))
-                roll_call.answered(Reply())
+                self.desk.questions.answer(Reply())
                 return
-            roll_call.finish()
+            self.desk.questions.drop()  # before the move, so that the counts come first in the log
         self._observe(self._heard(meanings))
 
     def _heard(self, meanings: Sequence[Meaning]) -> Heard:
@@ -161,11 +175,12 @@ class Match:
     # Repairs
 
     def repair(self, entry: Entry) -> None:
-        desk, before = self.desk, self.game.table
+        desk = self.desk
+        desk.questions.drop()
+        before = self.game.table
         if not self.record(entry):
             desk.say({Undo: "nothing-to-undo", Redo: "nothing-to-redo"}.get(type(entry), "nothing-to-change"))
             return
-        desk.questions.drop()
         self.last_move = ""
         self._show(self.game.table, self.game.table)
         desk.tell(self._read_back(entry, before))
@@ -199,8 +214,12 @@ class Match:
         if self.game.table.sets and not choice.meant:
             self.desk.say("rules-locked", set=describing.set_word(rules), rule=(choice.rule or "").replace("-", " "))
             return
-        house = rulebook.adding(rules.house, choice.rule) if choice.rule else rules.house
         try:
+            house = (
+                rulebook.adding(rules.house, choice.rule)
+                if choice.rule
+                else rulebook.fitting(choice.game or "", rules.house)
+            )
             new = rulebook.rules(choice.game or rules.name, house, len(self.game.names))
         except Problem as problem:
             self.desk.tell(str(problem))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.table import Table
 from companion.language.context import Context
@@ -20,7 +19,7 @@ def offers(rulebook: Rulebook) -> View:
     grown_up = {name for name, preset in presets.items() if preset.rules.drinks != "none"}
     house = []
     for name, rule in rulebook.house_rules.items():
-        fitting = tuple(preset for preset in presets if _changes(rulebook, preset, name))
+        fitting = tuple(preset for preset in presets if rulebook.fitting(preset, [name]))
         house.append(
             Offer(name, name.replace("-", " ").capitalize(), rule.about, grown_up.issuperset(fitting), fitting)
         )
@@ -30,15 +29,6 @@ def offers(rulebook: Rulebook) -> View:
         ),
         house_rules=tuple(house),
     )
-
-
-def _changes(rulebook: Rulebook, preset: str, house_rule: str) -> bool:
-    try:
-        rules = rulebook.rules(preset, [house_rule])
-    except Problem:
-        return False
-    plain = rulebook.rules(preset)
-    return any(getattr(rules, key) != getattr(plain, key) for key in rules.__struct_fields__ if key != "house")
 
 
 def setup_view(blank: View, plan: Plan) -> View:

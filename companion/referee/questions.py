@@ -15,6 +15,7 @@ class Question:
     expects: Expected | None = None
     answered: Callable[[Reply], None] = lambda reply: None
     ignored: Callable[[], None] = lambda: None
+    dropped: Callable[[], None] = lambda: None
     delay: float = 0.0  # the table may well say it unasked
     asked_at: float | None = None
 
@@ -25,11 +26,14 @@ class Questions:
         self._due = 0.0
 
     def ask(self, question: Question, now: float) -> None:
+        self.drop()
         self.open, self._due = question, now + question.delay
 
     def drop(self) -> None:
         """Play has overtaken the question."""
-        self.open = None
+        question, self.open = self.open, None
+        if question:
+            question.dropped()
 
     def answer(self, reply: Reply) -> None:
         if question := self.open:

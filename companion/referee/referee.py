@@ -12,21 +12,22 @@ from companion.language.announcing import Talk
 from companion.language.commands import Act, Deal, Reply, Request
 from companion.language.context import Context
 from companion.language.explaining import in_brief
-from companion.language.vocabulary import listed
 from companion.referee import picture
 from companion.referee.answers import answer
 from companion.referee.desk import Desk
+from companion.referee.earlier import Earlier, Offer
 from companion.referee.floor import Floor, Mouth, Note
 from companion.referee.inbox import MAX_LINE
 from companion.referee.match import Match
 from companion.referee.questions import Question
 from companion.referee.setup import Plan, Setup
 from companion.referee.view import View
-from companion.store.games import Archive, GameFile, SavedGame
+from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.understanding.meaning import Understood, understand_text
 
+Stage = Offer | Setup | Match
 VOICE_STEPS = {
     Request.LOUDER: {"volume": 1.4},
     Request.QUIETER: {"volume": 1 / 1.4},
@@ -46,9 +47,8 @@ class Referee:
         archive: Archive | None = None,
     ) -> None:
         self.desk = Desk(Floor(mouth, report), rulebook, settings, archive, Talk[settings.talk.upper()])
-        self.stage: Setup | Match = Setup(self.desk, Plan(), None, self.start)
+        self.stage: Stage = Setup(self.desk, Plan(), None, self.start)
         self.paused = self.finished = False
-        self._offered: tuple[Game, GameFile] | None = None
         self._blank_view, self._blank_context = picture.offers(rulebook), picture.vocabulary(rulebook)
 
     # What others may know
@@ -60,11 +60,11 @@ class Referee:
         else:
             context = picture.setup_context(self._blank_context, self.stage.plan)
         question = self.desk.questions.open
-        return replace(context, expects=question.expects) if question and not self.paused else context
+        return replace(context, expects=question.expects) if question else context
 
     @property
     def view(self) -> View:
-        if isinstance(self.stage, Setup):
+        if not isinstance(self.stage, Match):
             return replace(picture.setup_view(self._blank_view, self.stage.plan), said=self.desk.floor.said)
         view = picture.game_view(self._blank_view, self.stage.game)
         phase = "paused" if self.paused else view.phase
@@ -72,52 +72,33 @@ class Referee:
 
     @property
     def result(self) -> Result:
-        return self.stage.game.result() if isinstance(self.stage, Match) else Result((), ())
+        return self.stage.game.result() if isinstance(self.stage, Match) else Result(False, (), ())
 
     # Games
 
-    def welcome(self, plan: Plan, at_once: bool) -> None:
-        """Offer an unfinished game, if there is one; otherwise begin the plan, or ask for one."""
-        archive = self.desk.archive
-        saved = next(archive.games(), None) if archive else None
-        last = self._last_table(saved)
+    def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
+        """Offer an unfinished game, unless it is not the one that was asked for; otherwise begin, or ask who plays."""
+        earlier = Earlier(self.desk)
+        last = earlier.table(plan, keep_rules=rules_given)
 
-        def fresh() -> None:
-            self._decline()
-            self.start(plan) if at_once else self._set_up(plan, last)
+        def afresh() -> None:
+            self.start(plan) if names_given else self._set_up(plan, last)
 
-        self.stage = Setup(self.desk, plan, last, self.start)
-        self._offered = archive.reopen(saved.path) if archive and saved and not saved.result else None
-        if self._offered is None or not self._offered[0].begun:
-            fresh()
-            return
-        text = self.desk.lines("offer-resume", names=listed(self._offered[0].names))
-        self.desk.ask(Question(text, "yes", lambda reply: self._resume() if reply.yes else fresh(), self._resume))
+        def resume(match: Match) -> None:
+            self._enter(match)
+            match.reopen(plan.introductions(match.game.names))
 
-    def _last_table(self, saved: SavedGame | None) -> Plan | None:
-        try:
-            return Plan.like(saved.replay()) if saved else None
-        except Problem:
-            return None  # reported if the game is offered
-
-    def _decline(self) -> None:
-        if self._offered:
-            self._offered[1].close()
-            self._offered = None
-
-    def _resume(self) -> None:
-        if self._offered:
-            (game, file), self._offered = self._offered, None
-            self._enter(Match(self.desk, game, file))
-            self.desk.say("resumed")
-            self.desk.tell(answer(Request.SCORE, game, "", self.desk.lines))
-            self.desk.tell(describing.whose_turn(game, self.desk.lines))
+        if held := earlier.unfinished(plan.names if names_given else None, plan if rules_given else None):
+            self._enter(offer := Offer(self.desk, held, Setup(self.desk, plan, last, self.start), resume, afresh))
+            offer.greet()
+        else:
+            afresh()
 
     def _set_up(self, plan: Plan, last: Plan | None) -> None:
         self._enter(setup := Setup(self.desk, plan, last, self.start))
         setup.greet()
 
-    def start(self, plan: Plan) -> None:
+    def start(self, plan: Plan, aloud: bool = True) -> None:
         desk = self.desk
         try:
             begin = plan.begin(desk.rulebook)
@@ -126,19 +107,19 @@ class Referee:
             return
         match = Match(desk, Game(begin), desk.archive.create(begin) if desk.archive else None)
         self._enter(match)
-        for entry in plan.introductions():
+        for entry in plan.introductions(begin.names):
             match.record(entry)
-        match.open()
+        if aloud:
+            match.open()
 
-    def _enter(self, stage: Setup | Match) -> None:
+    def _enter(self, stage: Stage) -> None:
         self.close()
-        self.desk.questions.drop()
         self.stage, self.paused = stage, False
         self._blank_view = replace(self._blank_view, game=self._blank_view.game + isinstance(stage, Match))
 
     def close(self) -> None:
-        self._decline()
-        if isinstance(self.stage, Match):
+        self.desk.questions.drop()
+        if not isinstance(self.stage, Setup):
             self.stage.close()
 
     # Input
@@ -156,29 +137,30 @@ class Referee:
     def hear(self, understood: Understood) -> None:
         acts = understood.acts
         if self.paused:
-            if Request.RESUME in acts:
-                self.press(Request.RESUME)
+            acts = tuple(act for act in acts if act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply))
+        elif not isinstance(self.stage, Match) and any(isinstance(act, Ask | Book) for act in acts):
+            # They have begun without waiting.
+            if isinstance(self.stage, Offer):
+                self.stage.accept()
+            elif self.stage.plan.names:
+                self.start(self.stage.plan, aloud=False)
+            if isinstance(self.stage, Match):
+                self.read(understood.text)  # again, now that the names are known
             return
-        if (self._offered and any(isinstance(act, Ask | Book) for act in acts)) or (
-            self._offered and Request.RESUME in acts
-        ):
-            self._resume()
-            self.read(understood.text)  # now that the names are known
-            return
-        if isinstance(self.stage, Setup) and self.stage.plan.names and any(isinstance(act, Ask | Book) for act in acts):
-            self.start(self.stage.plan)  # they have begun without waiting
-        own = tuple(act for act in acts if isinstance(act, Request | Reply))
-        if isinstance(self.stage, Setup):
-            if choices := tuple(act for act in acts if act not in own and not isinstance(act, Ask | Book)):
-                self._decline()
-                self.stage.take(choices)
-        elif not own:
+        elif isinstance(self.stage, Match):
             self.stage.hear(understood)
-        else:
-            for act in acts:
-                self.stage.do(act)
-        for act in own:
-            self._request(act)
+        elif choices := tuple(act for act in acts if not isinstance(act, Request | Reply)):
+            self._setup().take(choices)
+        for act in acts:
+            if isinstance(act, Request | Reply):
+                self._request(act)
+
+    def _setup(self) -> Setup:
+        """Talk of a new table declines the offer of an old game."""
+        if isinstance(self.stage, Offer):
+            self._enter(self.stage.setup)
+        assert isinstance(self.stage, Setup)
+        return self.stage
 
     def _request(self, act: Request | Reply) -> None:
         playing = isinstance(self.stage, Match) and not self.stage.game.table.over
@@ -188,9 +170,15 @@ class Referee:
             return  # "same again" in mid-game is about the drinks
         elif act in CONFIRMED and (playing or act is Request.QUIT):
             text = self.desk.lines(CONFIRMED[act])
-            self.desk.ask(Question(text, "yes", lambda reply: self.press(act) if reply.yes else None))
+            self.desk.ask(
+                Question(text, "yes", lambda reply: self.press(act) if reply.yes else self._greet(), self._greet)
+            )
         else:
             self.press(act)
+
+    def _greet(self) -> None:
+        if not isinstance(self.stage, Match):
+            self.stage.greet()
 
     def press(self, act: Act) -> None:
         """Obey without asking."""
@@ -226,17 +214,16 @@ class Referee:
                 desk.say("voice-changed")
             case _ if isinstance(stage, Match):
                 self._obey_in_play(request, stage)
-            case Request.REMATCH if isinstance(stage, Setup):
-                self._decline()
-                stage.take((request,))
-            case Request.RESUME:
-                self._resume()
-            case Request.HOW_TO_PLAY if isinstance(stage, Setup):
+            case Request.REMATCH:
+                self._setup().take((request,))
+            case Request.NEW_GAME:
+                self._setup().greet()
+            case Request.RESUME if isinstance(stage, Offer):
+                stage.accept()
+            case Request.HOW_TO_PLAY if not isinstance(stage, Match):
                 desk.tell(in_brief(desk.rulebook.rules(stage.plan.preset, stage.plan.house)))
-            case Request.HELP | Request.NEW_GAME if isinstance(stage, Setup):
-                self._decline()
-                desk.questions.drop()
-                stage.greet()
+            case Request.HELP:
+                self._greet()
 
     def _obey_in_play(self, request: Request, match: Match) -> None:
         desk = self.desk
@@ -247,8 +234,8 @@ class Referee:
             case Request.REMATCH:
                 self.start(Plan.like(match.game))
             case Request.PAUSE:
-                self.paused = True
                 desk.questions.drop()
+                self.paused = True
                 desk.say("paused")
             case Request.RESUME:
                 self.paused = False

@@ -27,25 +27,26 @@ class RollCall:
 
     def _call(self, key: str) -> None:
         text = self._desk.lines(key, name=self._game.names[self._waiting[0]], set=set_word(self._game.rules))
-        self._question = Question(text, "count", self.answered, ignored=self._unanswered)
+        self._question = Question(text, "count", self._answered, ignored=self._unanswered, dropped=self._finish)
         self._desk.ask(self._question)
 
-    def answered(self, reply: Reply) -> None:
+    def _answered(self, reply: Reply) -> None:
         seat = self._waiting.pop(0)
         if reply.count is not None:
             self._counts[seat] = reply.count
         if self._waiting:
             self._call("count-next")
         else:
-            self.finish()
+            self._finish()
 
     def _unanswered(self) -> None:
         # If nobody is answering, do not go on to the next name.
-        self.answered(Reply()) if self._counts else self.finish()
+        if self._counts:
+            self._answered(Reply())
+        else:
+            self._finish()
 
-    def finish(self) -> None:
-        if self.called is not None:
-            self._desk.questions.drop()
+    def _finish(self) -> None:
         self._question, table = None, self._game.table
         # Those who lose sets go first, to make room for those who gain.
         seats = sorted(self._counts, key=lambda seat: self._counts[seat] - table.count(seat))

@@ -11,6 +11,7 @@ from companion.language import names
 from companion.language.commands import Act, Choose, Drop, Join, Names, Rename, Reply, Request
 from companion.language.describing import title
 from companion.language.vocabulary import listed
+from companion.language.words import sounds_of
 from companion.referee.desk import Desk
 from companion.referee.questions import Question
 from companion.store.rulebook import Rulebook
@@ -37,16 +38,26 @@ class Plan:
             {alias: game.names[seat] for alias, seat in game.aliases.items()},
         )
 
+    def renamed(self, old: str, new: str) -> "Plan":
+        def mended(name: str) -> str:
+            return new if name == old else name
+
+        aliases = {word: mended(name) for word, name in self.aliases.items()}
+        return replace(
+            self, names=tuple(map(mended, self.names)), dry=frozenset(map(mended, self.dry)), aliases=aliases
+        )
+
     def begin(self, rulebook: Rulebook) -> Begin:
         """Raises a problem if this game cannot be played."""
         players = names.checked(self.names)
         return Begin(rulebook.rules(self.preset, self.house, len(players)), players)
 
-    def introductions(self) -> list[Entry]:
-        seats = {names.tidy(name).casefold(): seat for seat, name in enumerate(self.names)}
+    def introductions(self, players: tuple[str, ...]) -> list[Entry]:
+        """What the log of a game between these players should be told. Names match by sound."""
+        seats = {sounds_of(name): seat for seat, name in enumerate(players)}
         return [
-            *(Dry(seats[name.casefold()]) for name in sorted(self.dry) if name.casefold() in seats),
-            *(Alias(seats[name.casefold()], word) for word, name in self.aliases.items() if name.casefold() in seats),
+            *(Dry(seats[sounds_of(name)]) for name in sorted(self.dry) if sounds_of(name) in seats),
+            *(Alias(seats[sounds_of(name)], word) for word, name in self.aliases.items() if sounds_of(name) in seats),
         ]
 
 
@@ -79,7 +90,7 @@ class Setup:
             self._read_back()
 
     def _changed(self, plan: Plan, act: Act) -> Plan:
-        seats = plan.names
+        said = self.plan.names  # seats are as they were when the utterance began
         match act:
             case Request.REMATCH:
                 if self._last is None:
@@ -88,20 +99,21 @@ class Setup:
             case Names(given):
                 return replace(plan, names=given)
             case Join(word):
-                return replace(plan, names=(*seats, word))
+                return replace(plan, names=(*plan.names, word))
             case Drop(seat):
-                return replace(plan, names=seats[:seat] + seats[seat + 1 :])
+                return replace(plan, names=tuple(name for name in plan.names if name != said[seat]))
             case Rename(seat, word):
-                return replace(plan, names=(*seats[:seat], word, *seats[seat + 1 :]))
-            case Turn(seat):
-                return replace(plan, names=seats[seat:] + seats[:seat])
+                return plan.renamed(said[seat], word)
+            case Turn(seat) if said[seat] in plan.names:
+                first = plan.names.index(said[seat])
+                return replace(plan, names=plan.names[first:] + plan.names[:first])
             case Dry(seat, dry):
-                return replace(plan, dry=plan.dry | {seats[seat]} if dry else plan.dry - {seats[seat]})
+                return replace(plan, dry=plan.dry | {said[seat]} if dry else plan.dry - {said[seat]})
             case Alias(seat, word):
-                self._desk.say("alias", alias=word, name=seats[seat])
-                return replace(plan, aliases=plan.aliases | {word: seats[seat]})
+                self._desk.say("alias", alias=word, name=said[seat])
+                return replace(plan, aliases=plan.aliases | {word: said[seat]})
             case Choose(game=str(game)):
-                return replace(plan, preset=game)
+                return replace(plan, preset=game, house=self._desk.rulebook.fitting(game, plan.house))
             case Choose(rule=str(rule), wanted=True):
                 return replace(plan, house=self._desk.rulebook.adding(plan.house, rule))
             case Choose(rule=str(rule)):

@@ -51,8 +51,8 @@ def _line(text: str, style: str) -> Text:
 
 def _headline(view: View, columns: int) -> RenderableType:
     winners = [seat for seat, player in enumerate(view.players) if player.winner]
-    if view.phase in ("setup", "paused"):
-        seats, words, caption = [], "Go Fish" if view.phase == "setup" else "Paused", ""
+    if view.phase != "playing" and not winners:
+        seats, words, caption = [], {"setup": "Go Fish", "paused": "Paused", "over": "Game over"}[view.phase], ""
     else:
         seats = winners or [view.turn or 0]
         words = " and ".join(view.players[seat].name for seat in seats)

@@ -42,13 +42,18 @@ class SavedGame:
     def result(self) -> Result | None:
         """The outcome as it was announced, whatever a better referee would make of the game today."""
         last = next((entry for entry in reversed(self.entries) if isinstance(entry, Result)), None)
-        return last if last and last.winners else None
+        return last if last and last.over else None
 
     def replay(self) -> Game:
         try:
-            return Game(self.header.game, self.entries)
+            game = Game(self.header.game, self.entries)
+            if not {*game.dry, *game.aliases.values(), game.table.turn, *game.table.winners} <= set(
+                range(len(game.names))
+            ):
+                raise IndexError
         except (LookupError, ValueError, ZeroDivisionError) as error:
             raise _damaged(self.path, "its moves do not fit its players") from error
+        return game
 
 
 def load(path: Path) -> SavedGame | None:
@@ -58,7 +63,7 @@ def load(path: Path) -> SavedGame | None:
             raise _damaged(path, "it is far too large")
         data = path.read_bytes()
     except OSError as error:
-        raise Problem(f"Cannot read the saved game {path}: {error.strerror}. Check its permissions.") from error
+        raise Problem(f"Cannot read a saved game: {path} ({error.strerror}). Check its permissions.") from error
     # A line counts once its newline is on disk, and is announced only then; anything after the last is torn.
     *lines, torn = data.split(b"\n")
     if not lines:
@@ -66,7 +71,7 @@ def load(path: Path) -> SavedGame | None:
     number = 1
     try:
         if msgspec.json.decode(lines[0], type=Version).format > FORMAT:
-            raise Problem(f"The saved game {path} is from a newer gofish, and was left as it is. Upgrade to open it.")
+            raise Problem(f"A saved game is from a newer gofish: {path}. It was left as it is. Upgrade to open it.")
         header, entries = msgspec.json.decode(lines[0], type=Header), []
         for number, line in enumerate(lines[1:], start=2):  # noqa: B007 (names the line that fails)
             entries.append(_ENTRY.decode(line))
@@ -76,7 +81,7 @@ def load(path: Path) -> SavedGame | None:
 
 
 def _damaged(path: Path, how: str) -> Problem:
-    return Problem(f"The saved game {path} is damaged ({how}), and was left as it is. Mend it or move it away.")
+    return Problem(f"A saved game is damaged: {path} ({how}). It was left as it is. Mend it or move it away.")
 
 
 class GameFile:
@@ -101,7 +106,7 @@ class GameFile:
                 os.fsync(file.fileno())
         except OSError as error:
             self._warn(
-                f"Cannot save the game in {self._path.parent}: {error.strerror}. "
+                f"Cannot save the game: {error.strerror}, in {self._path.parent}. "
                 "Play goes on; free some space, or set GOFISH_HOME to another folder."
             )
         else:

@@ -1,7 +1,7 @@
 """Presets and house rules: finds them, and combines them into the rules of one game."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion import paths
 from companion.errors import Problem
@@ -73,6 +74,11 @@ class Rulebook:
                 self.problems.append(problem)
         return found
 
+    def learn(self, rules: Rules) -> None:
+        """Keep the rules of a saved game whose preset is no longer to be found."""
+        if rules.name not in self._files:
+            self._presets[rules.name] = Preset(Label(), replace(rules, house=()))
+
     def has(self, name: str) -> bool:
         return slug(name) in self._files or name.lower().endswith(".toml")
 
@@ -84,7 +90,7 @@ class Rulebook:
             self._presets.pop(slug(file.stem), None)
             name = file.stem
         name = slug(name)
-        if name not in self._files:
+        if name not in self._files and name not in self._presets:
             raise Problem(f'There is no game called "{name}". {nearest(name, self._files)}')
         if name not in self._presets:
             self._presets[name] = self._read(self._files[name])
@@ -127,10 +133,21 @@ class Rulebook:
             keys |= rule.set
         rules = msgspec.convert(keys | {"house": tuple(chosen)}, Rules)
         if rules.court_set_sips != base.court_set_sips and COURT.isdisjoint(rules.ranks):
-            raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out face-tax.")
+            raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
             _check_table(rules, players)
         return rules
+
+    def fitting(self, preset: str, house: Iterable[str]) -> tuple[str, ...]:
+        """Those of the house rules that each make sense with this preset, and change something in it."""
+
+        def fits(name: str) -> bool:
+            try:
+                return replace(self.rules(preset, [name]), house=()) != self.rules(preset)
+            except Problem:
+                return False
+
+        return tuple(filter(fits, house))
 
     def adding(self, house: Sequence[str], name: str) -> tuple[str, ...]:
         """The house rules with one more, which pushes out any that it contradicts."""

@@ -26,6 +26,7 @@ function stage() {
   const winners = view.players.flatMap((player, seat) => (player.winner ? [seat] : []));
   if (choosing || view.phase === "setup") return { seats: [0, 3, 2], headline: "Go Fish", caption: "" };
   if (view.phase === "paused") return { seats: [], headline: "Paused", caption: "Say “ref, carry on”" };
+  if (view.phase === "over" && !winners.length) return { seats: [], headline: "Game over", caption: "" };
   if (view.phase === "over") return { seats: winners, headline: names(winners), caption: winners.length > 1 ? "share the win!" : "wins!" };
   const caption = view.asked === null ? "It’s your turn" : `is asking ${names([view.asked])}`;
   return { seats: [view.turn], headline: names([view.turn]), caption };
