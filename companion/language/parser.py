@@ -14,6 +14,7 @@ from companion.language import commands
 from companion.language.commands import Act, Names, Reply, Request
 from companion.language.company import trusted
 from companion.language.context import Context
+from companion.language.gist import gist
 from companion.language.phrasebook import phrasebook
 from companion.language.pieces import Piece, cover
 from companion.language.vocabulary import capitalised
@@ -68,7 +69,10 @@ def parse(text: str, context: Context) -> Parsed:
     if reply := _reply(pieces, context):
         return Parsed((reply,))
     composer = _Composer(context, trusted(pieces))
-    return Parsed(composer.compose(), composer.stray, unknown)
+    if (acts := composer.compose()) or composer.stray:
+        return Parsed(acts, composer.stray, unknown)
+    acts = _Composer(context, gist(said, context)).compose()
+    return Parsed(acts, None, max(unknown, bool(acts)))  # a gist is never word for word
 
 
 def _reply(pieces: Sequence[Piece], context: Context) -> Reply | None:

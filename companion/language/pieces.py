@@ -69,7 +69,7 @@ def _slots(context: Context) -> dict[str, Table]:
     }
 
 
-class _Matcher:
+class Matcher:
     def __init__(self, words: Sequence[Word], context: Context) -> None:
         self.words, self.sounds = words, [word.sound for word in words]
         cast = Context(context.names, context.mode, context.aliases, context.games, context.house_rules)
@@ -92,24 +92,24 @@ class _Matcher:
             return
         if name == "word":
             last = at + (self.words[at].text in phrasebook().titles and at + 1 < len(self.words))
-            if self._strange(last) or self.words[last].text in ("jack", "ace"):
+            if self.strange(last) or self.words[last].text in ("jack", "ace"):
                 yield last + 1, {field: " ".join(capitalised(word.written) for word in self.words[at : last + 1])}
             return
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
             if (value := self.tables[name].get(tuple(self.sounds[at:end]))) is not None:
                 yield end, {} if name == "other" else {field: value}
-        nearly_a_name = field == "player" and self.fuzzy and self._strange(at)
+        nearly_a_name = field == "player" and self.fuzzy and self.strange(at)
         if nearly_a_name and (seat := closest(self.sounds[at], self.tables[name])) is not None:
             yield at + 1, {field: seat}
 
-    def _strange(self, at: int) -> bool:
+    def strange(self, at: int) -> bool:
         sound = self.sounds[at]
         return sound not in phrasebook().sounds and not any((sound,) in table for table in self.tables.values())
 
 
 def cover(words: Sequence[Word], context: Context) -> list[Piece]:
     """The cover that leaves the fewest words unknown, in the fewest pieces."""
-    matcher, phrases = _Matcher(words, context), phrasebook().during(context.mode)
+    matcher, phrases = Matcher(words, context), phrasebook().during(context.mode)
     best: dict[int, tuple[tuple[int, int], list[Piece]]] = {len(words): ((0, 0), [])}
     for at in reversed(range(len(words))):
         options = [
