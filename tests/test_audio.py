@@ -51,7 +51,7 @@ def test_a_microphone_that_refuses_16_khz_is_resampled_and_overflow_is_counted(m
 def test_a_useless_microphone_is_noticed(story, complaint):
     watcher = health.Health()
     for near, far, seconds in story:
-        for _ in range(seconds * 100):
+        for _ in range(seconds * RATE // BLOCK):
             watcher.watch(near, far)
     assert watcher.complaint == complaint
 

@@ -31,8 +31,8 @@ def test_wordings(gofish, context, after):
     run = gofish(
         "hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows]
     )
-    # A few are too roundabout to tell from chatter. They must then do nothing, not something else.
-    expected = {row["utterance"]: "none" if row["beyond"] else row["expected"] for row in rows}
+    # A few are too roundabout. What they settle for is nothing, or the right move without its count or rank.
+    expected = {row["utterance"]: row["settled for"] or row["expected"] for row in rows}
     assert dict(zip(expected, labels(run.json), strict=True)) == expected
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from companion.audio import RATE, Samples
 
-BLOCK = RATE // 100  # cancellers work on 10 ms at a time
-RINGING = 40  # blocks that a room and its buffers go on sounding after the speaker stops
+FRAME = RATE // 100  # cancellers work on 10 ms at a time
+BLOCK = 4 * FRAME
+RINGING = 10  # blocks that a room and its buffers go on sounding after the speaker stops
 
 
 class EchoFilter(Protocol):
@@ -27,7 +28,7 @@ class Earplugs:
 
 
 class Canceller:
-    """WebRTC's AEC3, whose output is used only while there can be an echo: it dulls speech a little."""
+    """WebRTC's AEC3, run only while there can be an echo: it dulls speech a little."""
 
     def __init__(self) -> None:
         from pywebrtc_audio import EchoCanceller
@@ -37,8 +38,10 @@ class Canceller:
 
     def process(self, near: Samples, far: Samples) -> Samples:
         self._ringing = 2 * RINGING if np.abs(far).max() > 1e-3 else max(0, self._ringing - 1)
-        cleaned: Samples = self._canceller.process(near, far)
-        return cleaned if self._ringing else near
+        if not self._ringing:
+            return near
+        pairs = zip(near.reshape(-1, FRAME), far.reshape(-1, FRAME), strict=True)
+        return np.concatenate([self._canceller.process(*pair) for pair in pairs])
 
 
 def echo_filter() -> EchoFilter:

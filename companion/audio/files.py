@@ -30,7 +30,8 @@ def read_blocks(path: Path) -> Iterator[Samples]:
 
 def mono(frames: Samples) -> Samples:
     """The average of the channels that carry sound, so that a dead one does not halve the level."""
-    frames = np.nan_to_num(frames, posinf=0, neginf=0)
+    if not np.isfinite(frames).all():
+        frames = np.nan_to_num(frames, posinf=0, neginf=0)
     peaks = np.abs(frames).max(axis=0, initial=0)
     mixed: Samples = frames[:, peaks >= peaks.max() / 100].mean(axis=1)
     return mixed

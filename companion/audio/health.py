@@ -20,7 +20,7 @@ class Health:
 
     def watch(self, near: Samples, far: Samples) -> None:
         peak = float(np.abs(near).max())
-        self.level = max(0.97 * self.level, min(1.0, 1 + float(np.log10(peak + 1e-9)) / 3))
+        self.level = max(0.88 * self.level, min(1.0, 1 + float(np.log10(peak + 1e-9)) / 3))
         self._ringing = RATE if far.any() else max(0, self._ringing - len(near))
         if peak and not self._ringing:
             self._gated |= RATE // 2 < self._zeros < DEAD_AFTER

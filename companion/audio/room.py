@@ -16,7 +16,7 @@ from companion.audio.streams import Microphone, Speaker
 from companion.audio.utterances import Cutter, Utterance
 from companion.errors import Problem
 
-POLL = 0.02  # seconds
+POLL = 0.04  # seconds
 RETRY = 2.0  # between tries at a device that is missing
 OVERFLOWS = 5  # before it is worth saying
 
@@ -128,7 +128,7 @@ class Room:
             self._far = np.concatenate([self._far, self.speaker.read_played()])
         # The reference must keep step with the microphone, and must never fall behind its own echo.
         self._far = self._far[-(len(self._near) + RATE // 5) :]
-        if len(self._near) - len(self._far) > (RATE // 10 if self.speaker else 0):
+        if len(self._near) - len(self._far) > (RATE // 8 if self.speaker else 0):
             self._far = np.pad(self._far, (0, len(self._near) - len(self._far)))
         while min(len(self._near), len(self._far)) >= BLOCK:
             near, far, self._near, self._far = (

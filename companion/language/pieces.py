@@ -48,8 +48,7 @@ def _fixed_slots() -> dict[str, Table]:
         "rank": _table([*((word, rank) for rank, word in SINGULAR.items()), *NICKNAMES.items()]),
         "ranks": _table(
             [*((word, rank) for rank, word in PLURAL.items()), *((f"{w}s", r) for w, r in NICKNAMES.items())]
-        )
-        | _table([("sixs", "6")]),
+        ),
         "count": _table((NUMBERS[count], count) for count in (1, 2, 3)),
         "number": _table([*((word, count) for count, word in enumerate(NUMBERS)), ("none", 0)]),
     }

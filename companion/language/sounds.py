@@ -11,7 +11,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Levenshtein
 
 _RESPELLED = {
-    "two": "too", "twos": "toos", "tos": "toos", "to": "tu", "for": "fur", "they": "thay", "hi": "hai_",
+    "two": "too", "twos": "toos", "tos": "toos", "to": "tu", "too": "tuw", "for": "fur", "they": "thay", "hi": "hai_",
     "do": "doo", "who": "hoo", "whose": "hoos", "whos": "hoos",
     "you": "yoo", "undo": "undoo", "redo": "reedoo", "one": "wun", "won": "wun", "none": "nunn",
     "have": "hav", "give": "giv", "gives": "givs", "get": "gget", "any": "eny", "are": "ar", "of": "ov",

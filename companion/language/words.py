@@ -10,6 +10,16 @@ from companion.language.vocabulary import NUMBERS, PLURAL
 
 _TOKEN = re.compile(r"\d+[:.]\d+|[^\W_]+(?:['\u2019`][^\W_]+)*|[.!?;\u2026]|[,:\u2013\u2014]| - ")
 _APOSTROPHE = re.compile("['\u2019`]")
+_CARDS = rf"(?:{'|'.join(PLURAL.values())}|\d+'?s)\b"
+_AS_MEANT = [
+    (re.compile(pattern, re.IGNORECASE), meant)
+    for pattern, meant in [
+        (r"\b(uh.?huh|mm.?hmm)\b", "yes"),
+        (r"\b([a-z]{1,2})-(?=\1)", ""),  # k-k-kings
+        (rf"\btoo?(?= (of (them|em)\b|{_CARDS}))", "two"),
+        (rf"(?:^|(?<=\ball )|(?<=\bmy ))for(?= {_CARDS})", "four"),
+    ]
+]
 
 
 class Word(NamedTuple):
@@ -21,7 +31,9 @@ class Word(NamedTuple):
 
 def words(text: str) -> list[Word]:
     book, found = phrasebook(), list[Word]()
-    for token in _TOKEN.findall(re.sub(r"(?i)\b(uh.?huh|mm.?hmm)\b", "yes", text)):
+    for pattern, meant in _AS_MEANT:
+        text = pattern.sub(meant, text)
+    for token in _TOKEN.findall(text):
         bare = plain(_APOSTROPHE.sub("", token))
         if token[0].isalnum() and bare not in book.hesitations:
             found += (Word(part, sound(part), token) for part in _spelled_out(bare))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # typed play loads nothing that has to do with sound
 Inbox = SimpleQueue["Typed | Pressed | Utterance | None"]  # None ends the game
 LINE_GAP = 3.5  # seconds: typed lines count as well spaced
 STEP = 0.25
-POLL = 0.03
+POLL = 0.05
 STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
 TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny."
 
