@@ -205,3 +205,8 @@ def test_play_goes_on_with_what_is_left(whisper, tmp_path, sabotage, arguments, 
     run = python(f"{sabotage}sys.exit(main())", *table, *arguments, typed=typed, ALSA_CONFIG_PATH=no_cards)
     assert (run.returncode, run.stderr.count(complaint), "Traceback" in run.stderr) == (0, 1, False)
     assert "Twos for Leo." in run.stdout
+
+
+def test_an_accent_survives_an_ascii_locale():
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert json.loads(python("main()", *PLAY, "-", **ascii_only).stdout.splitlines()[-1])["players"][0]["name"] == "Zoë"

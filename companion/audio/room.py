@@ -16,7 +16,7 @@ from companion.audio.streams import Microphone, Speaker
 from companion.audio.utterances import Cutter, Utterance
 from companion.errors import Problem
 
-POLL = 0.04  # seconds
+POLL = 0.03  # seconds
 RETRY = 2.0  # between tries at a device that is missing
 OVERFLOWS = 5  # before it is worth saying
 

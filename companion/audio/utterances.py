@@ -10,7 +10,7 @@ from companion.audio.detector import FRAME, voice_detector
 
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
 LEAD, TAIL = 10, 8  # frames kept before and after the speech
-PAUSE = 11  # quiet frames that end an utterance
+PAUSE = 10  # quiet frames that end an utterance
 SHORTEST, LONGEST = 3, 250  # frames of speech
 
 

@@ -10,6 +10,7 @@ EPILOG = 'With no command, gofish plays. "gofish play --help" lists its options.
 
 
 def _names(text: str) -> list[str]:
+    text = text.encode(errors="surrogateescape").decode(errors="replace")  # UTF-8 typed under an ASCII locale
     return [name.strip() for name in text.split(",") if name.strip()]
 
 

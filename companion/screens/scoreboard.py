@@ -31,7 +31,7 @@ def scoreboard(view: View, typing: str, columns: int, rows: int, footer: Rendera
         _line(title, "dim"),
         _headline(view, columns if roomy else 0),
         Text(),
-        Align.center(standings(view)),
+        Align.center(_players(view)),
         _line(_pond(view), "cyan"),
         Text(),
         _line(view.last_move, "bold"),
@@ -63,7 +63,7 @@ def _headline(view: View, columns: int) -> RenderableType:
     return _line(f"{words} {caption}".upper(), style)
 
 
-def standings(view: View) -> Table:
+def _players(view: View) -> Table:
     table = Table(box=None, header_style="dim", padding=(0, 1))
     table.add_column(width=1)
     table.add_column()

@@ -10,7 +10,7 @@ from rich.text import Text
 from companion.referee.inbox import Typed
 from companion.referee.view import View
 from companion.screens.keyboard import Keyboard
-from companion.screens.scoreboard import scoreboard, standings
+from companion.screens.scoreboard import scoreboard
 
 HINT = 'Say or type "help". Ctrl-C stops, and the game is kept.'
 
@@ -28,5 +28,3 @@ def terminal(view: Callable[[], View], send: Callable[[Typed | None], None], lin
 
     with keyboard.listening(), Live(console=console, screen=True, refresh_per_second=8, get_renderable=draw):
         yield
-    if (last := view()).phase != "setup":
-        console.print(standings(last))

@@ -1,0 +1,21 @@
+import re
+from pathlib import Path
+
+from companion.store.settings import load_settings
+from tests.table import Table
+
+ROOT = Path(__file__).parent.parent
+
+
+def test_the_sample_game_is_what_the_referee_says():
+    (script,) = re.findall(r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    Table(names=None).talk(script)
+
+
+def test_the_documented_settings_and_preset_load(gofish, home):
+    settings, preset = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/reference.md").read_text("utf-8"), re.DOTALL)
+    (home / "presets").mkdir(parents=True)
+    (home / "settings.toml").write_text(settings)
+    (home / "presets/thursday.toml").write_text(preset)
+    assert load_settings(home).aliases == {"Daddy": "Tom"}
+    assert "the asker takes two sips" in gofish("rules", "thursday").out
