@@ -6,7 +6,7 @@ import numpy as np
 import soundfile
 
 from companion.audio import RATE
-from companion.cli.demo import FOLDER
+from companion.demo import FOLDER
 from tests.dealer import Deal
 from tests.speech import Speakers, silence
 

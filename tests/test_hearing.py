@@ -9,7 +9,7 @@ import soxr
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.cli.demo import RECORDING, SCRIPT, follows_the_demo
+from companion.demo import RECORDING, SCRIPT, follows_the_demo
 from companion.game.log import Amend
 from companion.game.moves import Ask, Give, GoFish
 from companion.game.table import Asked

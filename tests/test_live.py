@@ -11,7 +11,7 @@ import pytest
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.cli.demo import RECORDING, SCRIPT
+from companion.demo import RECORDING, SCRIPT
 from companion.engines.protocol import Hints
 from tests import sound_card
 from tests.sound_card import LiveGofish, SoundCard, eventually

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from companion import paths
-from companion.cli.demo import follows_the_demo
+from companion.demo import follows_the_demo
 from companion.engines.choosing import on_disk, open_engine
 from companion.engines.models import Shelf
 from companion.engines.protocol import Hints

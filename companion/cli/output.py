@@ -3,16 +3,12 @@
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from companion.referee.board import Board
 from companion.referee.referee import Referee
 from companion.screens.printer import harmless, print_json, print_note
-
-if TYPE_CHECKING:
-    pass
 
 
 def printing_board(options: Namespace) -> Board:

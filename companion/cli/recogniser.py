@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from companion import paths
 from companion.cli.output import progress_bar
+from companion.demo import follows_the_demo
 from companion.engines.choosing import choose, open_engine
 from companion.engines.models import Model, Shelf
 from companion.engines.protocol import Engine
@@ -31,8 +32,6 @@ def open_recogniser(settings: Settings, tell: Callable[[str], None] = print_noti
 
 def _passed_trial(model: Model, engine: Engine, tell: Callable[[str], None]) -> bool:
     """Whether the model follows the demo game. It is tried once, and the verdict kept."""
-    from companion.cli.demo import follows_the_demo  # which imports this module
-
     verdict = paths.model_cache() / "trials" / hashlib.sha256(bytes(model.folder.resolve())).hexdigest()[:16]
     with suppress(OSError):
         return verdict.read_text() == "passed"
