@@ -12,10 +12,8 @@ import numpy as np
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.audio.utterances import Utterance, cut
 from companion.engines.protocol import Engine
 from companion.referee.floor import Mouth, Mute, Note
-from companion.referee.loops import play_recording
 from companion.referee.referee import Referee
 from companion.referee.setup import Plan
 from companion.store.rulebook import Rulebook
