@@ -1,11 +1,7 @@
 """A short game in synthetic voices: for `gofish demo`, and for trying a new model."""
 
 import json
-import time
-from argparse import Namespace
-from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
