@@ -67,7 +67,7 @@ def test_spoken_talk(whisper, gofish, speakers, tmp_path):
         ("Sam, do you have any homework?", "We should have fish for dinner."): [],
     }
     for number, parts in enumerate(talk):
-        sound = [piece for part in parts for piece in (silence(1.2), speakers.say(part, voice=2))]
+        sound = [piece for part in parts for piece in (silence(1.2), speakers.say(part, voice=1))]
         soundfile.write(tmp_path / f"{number}.wav", np.concatenate(sound), RATE)
     assert [line["moves"] for line in gofish(*HEAR, *sorted(tmp_path.glob("?.wav"))).json] == list(talk.values())
 

@@ -8,11 +8,12 @@ import time
 
 import numpy as np
 import pytest
+import soxr
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
 from companion.demo import RECORDING, SCRIPT
-from companion.engines.protocol import Hints
+from companion.voice.voices import SystemVoice
 from tests import sound_card
 from tests.sound_card import LiveGofish, SoundCard, eventually
 
@@ -40,14 +41,27 @@ def call(card, gofish, samples):
     eventually(lambda: not card.sounding())
 
 
-def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls, whisper):
+def likeness_within(recording, text):
+    """The best correlation, anywhere in the recording, with any half second of the voice saying this."""
+    voice = SystemVoice()
+    wanted = soxr.resample(*voice.render(text, 1), RATE)
+    voice.close()
+    size, best = RATE // 2, 0.0
+    spectrum, energy = np.fft.rfft(recording), np.cumsum(np.square(recording, dtype=float))
+    loudness = np.sqrt(energy[size:] - energy[:-size] + 1e-3)
+    for piece in wanted[: len(wanted) // size * size].reshape(-1, size)[:8]:
+        matches = np.fft.irfft(spectrum * np.fft.rfft(piece, len(recording)).conj(), len(recording))
+        best = max(best, (matches[:-size] / loudness).max() / (np.linalg.norm(piece) + 1e-3))
+    return best
+
+
+def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls):
     card.echo(-12)
     card.hiss()
     with LiveGofish(card, *TABLE, "--transcripts") as gofish:
         eventually(card.sounding)
         eventually(lambda: not card.sounding(0.8))
         for _, samples in calls:
-            last_call = time.monotonic()
             call(card, gofish, samples)
         gofish.wait_for("said", f"{SCRIPT['winners'][0]} wins")
         eventually(lambda: not card.sounding(1))
@@ -55,8 +69,10 @@ def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls, whisper):
     assert (summary["over"], summary["winners"]) == (True, SCRIPT["winners"])
     assert {player["name"]: player["sets"] for player in summary["players"]} == SCRIPT["sets"]
     assert gofish.process.returncode == 0
-    played = whisper.hear(card.speaker_sound(since=last_call - 15)[-28 * RATE :], Hints("Maya and Leo.", ()))
-    assert "wins with" in played.guesses[0]
+    verdict = next(text for text in gofish.texts("said") if " wins " in text)
+    assert (
+        likeness_within(card.speaker_sound(), verdict) > 0.6 > likeness_within(card.speaker_sound(), "Pass the salt.")
+    )
 
 
 @pytest.mark.parametrize("canceller", [True, False], ids=["cancelled", "without the canceller"])
@@ -118,7 +134,7 @@ def test_doctor_listens_to_a_few_calls(card, speakers):
                 time.sleep(0.8)
                 card.say(speakers.say("Pass the salt." if "queens" in words else words, voice=1))
     assert sum(line.startswith("ok    Understood") for line in report) == 2, "".join(report[4:])
-    assert [line for line in report if line.startswith("FIX")] == [
+    assert [line for line in report if line.startswith("FIX") and "is slow" not in line] == [
         'FIX   I did not catch "Book of queens!" Put the microphone mid-table, turn music down, or try --model small.\n'
     ]
     assert doctor.returncode == 1

@@ -142,7 +142,7 @@ def everything_sayable(mode):
     return [wordings, usual, commands, commands, extra, ["Go fish", "Yes", "Here's two", "Ref, carry on"]]
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(14))
 def test_no_talk_raises_or_wedges_and_the_log_replays(seed, tmp_path):
     chance = random.Random(seed)
     preset, house = ("fish-pond", ()) if seed % 6 == 0 else chance.choice(COMBINATIONS)

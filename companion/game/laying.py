@@ -45,10 +45,15 @@ def _echoes(position: Position, move: Book) -> Outcomes:
             now.lay(owner, move.rank, frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset())
             index = -1
         now.mark_called(index)
-        # Called twice by someone who has just refilled, it may be a second one.
-        refilled = laid.called and not now.players[owner].hand.most and now.rules.refill >= now.rules.set_size
-        yield costs.ECHO * refilled, now
+        yield costs.ECHO * (laid.called and _refilled_since(now, owner, laid.rank)), now
         return
+
+
+def _refilled_since(position: Position, seat: Seat, rank: Rank | None) -> bool:
+    """Whether a fresh hand could have brought a second set of a rank that was just laid."""
+    rules, player = position.rules, position.players[seat]
+    drew = not player.hand.most or (rules.set_size == 2 and rank not in player.lacks)
+    return drew and position.answered is not None and rules.refill >= rules.set_size
 
 
 def _refuse(position: Position, named: Seat | None, rank: Rank) -> tuple[float, Position]:
