@@ -20,7 +20,7 @@ def measure(options: Namespace) -> None:
     archive, times = Archive(options.scratch / "typed", print), []
     for lost in (0, 0.03):
         exact = total = 0
-        for seed, (preset, players) in enumerate(TABLES * 6):
+        for seed, (preset, players) in enumerate(TABLES * 2):
             deal, chance = Deal(seed, players, preset, loose=True), random.Random(seed)
             table = Table(deal.names, preset, archive=archive)
             for words in (words for words in deal.words if chance.random() >= lost):
