@@ -1,0 +1,57 @@
+"""A model server of the test's own. Import `hub` to use it as a fixture."""
+
+import hashlib
+import io
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from companion import paths
+from companion.engines import models
+from companion.engines.models import Entry
+
+
+def zipped(*names):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name in names:
+            archive.writestr(name, name * 100)
+    return data.getvalue()
+
+
+FILES = {"/vosk/model.zip": zipped("small/am/final.mdl"), "/whisper/model.zip": zipped("model.bin", "tokenizer.json")}
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append(self.path)
+            if self.path not in server.files:
+                return self.send_error(404)
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(FILES[self.path])))
+            self.end_headers()
+            return self.wfile.write(server.files[self.path])
+
+        def log_message(self, *_):
+            pass
+
+    def entry(kind):
+        data = FILES[f"/{kind}/model.zip"]
+        return Entry(kind, kind, "none", kind, {"model.zip": (len(data), hashlib.sha256(data).hexdigest())})
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.files, server.requests = dict(FILES), []
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("GOFISH_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(
+            models, "catalogue", lambda: {"vosk-small": entry("vosk"), "whisper-base": entry("whisper")}
+        )
+        (tmp_path / "models").mkdir()
+        monkeypatch.setattr(paths, "MODELS", tmp_path / "models")
+        yield server
+        server.shutdown()
