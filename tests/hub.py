@@ -29,12 +29,17 @@ def hub(tmp_path, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.requests.append(self.path)
-            if self.path not in server.files:
-                return self.send_error(404)
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(FILES[self.path])))
+            server.headers.append(self.headers)
+            if status := next(server.refusals, None) or (self.path not in server.files and 404):
+                return self.send_error(status)
+            start = int(self.headers.get("Range", "0").strip("bytes=-")) if server.resumes else 0
+            rest = server.files[self.path][start:]
+            self.send_response(206 if start else 200)
+            self.send_header("Content-Type", server.content_type)
+            self.send_header("Content-Length", str(len(rest)))
             self.end_headers()
-            return self.wfile.write(server.files[self.path])
+            server.sent.append(len(body := rest[: next(server.cuts, None)]))
+            return self.wfile.write(body)
 
         def log_message(self, *_):
             pass
@@ -45,6 +50,9 @@ def hub(tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.requests = dict(FILES), []
+        server.headers, server.sent = [], []
+        server.resumes, server.content_type = True, "application/zip"
+        server.refusals, server.cuts = iter([]), iter([])  # for each request in turn: a status, and where to hang up
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("GOFISH_CACHE", str(tmp_path / "cache"))

@@ -1,15 +1,35 @@
 """Fetching models, against a server of the test's own."""
 
 import io
+import socket
+import ssl
+import subprocess
+import sys
 import zipfile
+from contextlib import nullcontext
+from itertools import chain, repeat
+from pathlib import Path
 
 import pytest
 
 from companion import paths
+from companion.engines import download
 from companion.engines.models import Shelf
 from companion.errors import Problem
 from tests.hub import FILES, zipped
 from tests.hub import hub as hub
+
+SIZE = len(FILES["/vosk/model.zip"])
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    for name in ("PAUSES", "PAUSES_ONCE_BEGUN"):
+        monkeypatch.setattr(download, name, [0] * len(getattr(download, name)))
+
+
+def fetched_soundly():
+    return Shelf().verify(Shelf().get("vosk-small").name)
 
 
 def test_a_model_is_fetched_once(hub):
@@ -17,16 +37,120 @@ def test_a_model_is_fetched_once(hub):
     assert hub.requests == ["/vosk/model.zip"]
 
 
-@pytest.mark.parametrize(
-    "spoil", [lambda data: data[:50], lambda data: data[:-1] + b"!"], ids=["interrupted", "corrupt"]
-)
+@pytest.mark.parametrize("spoil", [lambda data: data[:-1] + b"!", lambda data: b"!" + data], ids=["corrupt", "long"])
 def test_a_bad_download_is_never_used(hub, spoil):
     hub.files["/vosk/model.zip"] = spoil(FILES["/vosk/model.zip"])
     with pytest.raises(Problem, match="thrown away"):
         Shelf().get("vosk-small")
-    assert [path for path in Shelf().cache.iterdir() if path.is_dir()] == []
+    assert list(Shelf().cache.rglob("*.zip")) == []
     hub.files = FILES
-    assert Shelf().verify(Shelf().get("vosk-small").name)
+    assert fetched_soundly()
+
+
+@pytest.mark.parametrize(("resumes", "again"), [(True, 1000), (False, SIZE)])
+def test_a_cut_download_carries_on(hub, resumes, again):
+    hub.cuts, hub.resumes, steps = iter([-1000]), resumes, []
+    Shelf(lambda title, total: nullcontext(steps.append)).get("vosk-small")
+    assert (hub.sent, sum(steps)) == ([SIZE - 1000, again], SIZE)
+
+
+def test_a_cut_download_carries_on_in_the_next_run(hub):
+    hub.cuts = chain([-1000], repeat(0))
+    with pytest.raises(Problem, match="connection broke"):
+        Shelf().get("vosk-small")
+    assert (Shelf().installed("vosk-small"), Shelf().names()) == (None, set())
+    hub.cuts = iter([])
+    assert (fetched_soundly(), sum(hub.sent)) == (True, SIZE)
+    assert [path.name for path in Shelf().cache.iterdir() if path.is_dir()] == ["vosk-small"]
+
+
+def test_it_retries_for_as_long_as_it_gets_further(hub):
+    hub.cuts, hub.refusals = repeat(100), iter([503, 429])
+    assert (fetched_soundly(), sum(hub.sent)) == (True, SIZE)
+    hub.resumes = False
+    with pytest.raises(Problem, match="connection broke"):
+        Shelf().get("whisper-base")
+
+
+@pytest.mark.parametrize(("status", "tries", "cure"), [(403, 1, "--model"), (404, 1, "--model"), (503, 3, "later")])
+def test_a_refusal_is_named_and_soon_accepted(hub, status, tries, cure):
+    hub.refusals = repeat(status)
+    with pytest.raises(Problem, match=f"answered {status}.*{cure}"):
+        Shelf().get("vosk-small")
+    assert len(hub.requests) == tries
+
+
+@pytest.mark.parametrize(("listening", "cause"), [(False, "connect to the internet"), (True, "timed out")])
+def test_a_server_that_is_absent_or_silent(hub, monkeypatch, listening, cause):
+    with socket.socket() as server:
+        server.bind(("127.0.0.1", 0))
+        if listening:
+            server.listen()
+            monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "0.05")
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.getsockname()[1]}")
+        with pytest.raises(Problem, match=cause):
+            Shelf().get("vosk-small")
+
+
+def test_a_hotel_s_sign_in_page_is_named(hub):
+    hub.content_type = "text/html; charset=utf-8"
+    with pytest.raises(Problem, match="sign in"):
+        Shelf().get("vosk-small")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_full_disk_is_named(hub):
+    (folder := Shelf().cache / ".vosk-small.download").mkdir(parents=True)
+    (folder / "model.zip").symlink_to("/dev/full")
+    with pytest.raises(Problem, match="No space left on device; free some space"):
+        Shelf().get("vosk-small")
+
+
+def test_the_system_s_certificates_are_trusted_and_no_others(hub, monkeypatch, tmp_path):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    hub.socket = context.wrap_socket(hub.socket, server_side=True)
+    monkeypatch.setenv("HF_ENDPOINT", f"https://127.0.0.1:{hub.server_port}")
+    with pytest.raises(Problem, match="does not trust the server's certificate"):
+        Shelf().get("vosk-small")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert fetched_soundly()
+
+
+def test_no_token_is_sent_and_nothing_is_left_elsewhere(hub, monkeypatch, tmp_path):
+    (user := tmp_path / "user").mkdir()
+    (user / ".netrc").write_text("default login maya password secret\n")
+    monkeypatch.setenv("HOME", str(user))
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    assert fetched_soundly()
+    assert [set(headers) for headers in hub.headers] == [
+        {"Host", "Accept", "Accept-Encoding", "Connection", "User-Agent"}
+    ]
+    assert list(user.iterdir()) == [user / ".netrc"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        *(("HF_ENDPOINT", value) for value in ["", "mirror", "http://", "http://127.0.0.1:port", "http://a..b"]),
+        *(("HF_HUB_DOWNLOAD_TIMEOUT", value) for value in ["", "30s", "0", "-1", "nan"]),
+        ("SSL_CERT_FILE", "missing.pem"),
+        ("all_proxy", "gopher://127.0.0.1"),
+    ],
+)
+def test_a_bad_setting_gets_a_sentence(hub, gofish, monkeypatch, name, value):
+    monkeypatch.delenv("no_proxy", raising=False)
+    monkeypatch.setenv(name, value)
+    run = gofish("models", "fetch", "base")
+    assert (run.status, name.upper() in run.err, hub.requests) == (2, True, [])
+
+
+def test_the_http_library_is_loaded_only_to_download():
+    check = "import sys, companion.cli.live; sys.exit('httpx2' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
 def test_what_a_killed_download_left_is_swept_away(hub):

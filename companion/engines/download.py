@@ -1,37 +1,122 @@
-"""Fetches one file, and trusts it only if it is exactly what the catalogue describes."""
+"""Fetches one file, and trusts it only if it is exactly what the catalogue describes.
+
+The hub's own client will not do: it throws a partial file away. httpx2 brings the system's certificates and proxies.
+"""
 
 import hashlib
 import os
+import time
 from collections.abc import Callable
-from http.client import HTTPException
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import urlopen
+
+import httpx2
 
 from companion.errors import Problem
 
-TIMEOUT = 30.0  # seconds of silence from the server
-CHUNK = 1 << 18
+TIMEOUT = httpx2.Timeout(30, connect=5)  # seconds of silence from the server
+# Seconds before each retry. A server that has sent nothing is soon given up, since another model may do.
+PAUSES, PAUSES_ONCE_BEGUN = (0.5, 1), (0, 1, 2, 4, 8)
+BUSY = {408, 429, 500, 502, 503, 504}
 
 
 def download(source: str, target: Path, size: int, sha256: str, advance: Callable[[int], None]) -> None:
-    url = f"{os.environ.get('HF_ENDPOINT', 'https://huggingface.co').rstrip('/')}/{source}"
-    digest, received = hashlib.sha256(), 0
-    with target.open("wb") as file:
-        try:
-            with urlopen(url, timeout=float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", TIMEOUT))) as response:
-                while received <= size and (chunk := response.read(CHUNK)):
-                    file.write(chunk)
-                    digest.update(chunk)
-                    received += len(chunk)
-                    advance(len(chunk))
-        except (OSError, HTTPException) as error:
-            cause = (
-                f"the server answered {error.code}" if isinstance(error, HTTPError) else getattr(error, "reason", error)
-            )
+    """Carries on from whatever `target` already holds, and leaves what has come if it fails."""
+    url = f"{_endpoint()}/{source}"
+    target.touch()
+    advance(furthest := target.stat().st_size)
+    pauses = iter(PAUSES)
+    with _client() as client:
+        while target.stat().st_size < size:
+            try:
+                _fetch_rest(client, url, target, size, advance)
+            except httpx2.HTTPError as error:
+                if target.stat().st_size > furthest:
+                    furthest, pauses = target.stat().st_size, iter(PAUSES_ONCE_BEGUN)
+                if not _may_pass(error) or (pause := next(pauses, None)) is None:
+                    raise Problem(f"Could not download {target.name}: {_explain(error)}.") from error
+                time.sleep(pause)
+    with target.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    if digest != sha256:
+        target.unlink()
+        raise Problem(f"The download of {target.name} was damaged, and was thrown away; try again.")
+
+
+def _fetch_rest(client: httpx2.Client, url: str, target: Path, size: int, advance: Callable[[int], None]) -> None:
+    have = target.stat().st_size
+    with client.stream("GET", url, headers={"Range": f"bytes={have}-"} if have else {}) as response:
+        response.raise_for_status()
+        if response.headers.get("Content-Type", "").startswith("text/html"):
             raise Problem(
-                f"Could not download {target.name} ({cause}); check the network and the free disk space, "
-                "or name a model folder or zip with --model."
-            ) from error
-    if (received, digest.hexdigest()) != (size, sha256):
-        raise Problem(f"The download of {target.name} was cut short or damaged, and was thrown away; try again.")
+                f"Could not download {target.name}: a web page came instead; "
+                "sign in to this network with a browser, or try another network."
+            )
+        with target.open("ab") as file:
+            if have and response.status_code != httpx2.codes.PARTIAL_CONTENT:  # the server is starting again
+                file.seek(file.truncate(0))
+                advance(-have)
+            for chunk in response.iter_bytes():
+                advance(file.write(chunk))
+                if file.tell() >= size:
+                    return
+    raise httpx2.ReadError("the file ended early")
+
+
+def _may_pass(error: httpx2.HTTPError) -> bool:
+    if isinstance(error, httpx2.HTTPStatusError):
+        return error.response.status_code in BUSY
+    return not _untrusted(error)
+
+
+def _untrusted(error: httpx2.HTTPError) -> bool:
+    """By its words, since each system's verifier has its own, and httpx2 passes on no more than those."""
+    return isinstance(error, httpx2.ConnectError) and "certificate" in str(error).lower()
+
+
+def _explain(error: httpx2.HTTPError) -> str:
+    match error:
+        case httpx2.HTTPStatusError(response=response):
+            cure = "try again later" if _may_pass(error) else "try another network, or name a model with --model"
+            return f"{response.url.host} answered {response.status_code} {response.reason_phrase}; {cure}"
+        case _ if _untrusted(error):
+            return (
+                f"this computer does not trust the server's certificate ({error}); check the computer's date, "
+                "and on a school or office network install its certificate, or try another network"
+            )
+        case httpx2.ConnectError() | httpx2.ConnectTimeout() | httpx2.ProxyError():
+            return f"the server cannot be reached ({error}); connect to the internet, or name a model with --model"
+        case _:
+            return f"the connection broke ({error}); check the network and try again, and it will carry on from there"
+
+
+def _endpoint() -> str:
+    value = os.environ.get("HF_ENDPOINT", "https://huggingface.co")
+    try:
+        url = httpx2.URL(value)
+        url.host.encode("idna")  # as the resolver will
+        if url.scheme in ("http", "https") and url.host:
+            return value.rstrip("/")
+    except (httpx2.InvalidURL, UnicodeError):
+        pass
+    raise Problem(f'HF_ENDPOINT cannot be "{value}"; unset it, or give an address such as https://huggingface.co')
+
+
+def _timeout() -> httpx2.Timeout:
+    if (value := os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT")) is None:
+        return TIMEOUT
+    if not value.replace(".", "", 1).isdecimal() or float(value) == 0:
+        raise Problem(
+            f'HF_HUB_DOWNLOAD_TIMEOUT cannot be "{value}"; unset it, or give seconds as a number, such as 30.'
+        )
+    return httpx2.Timeout(min(float(value), 86_400))  # a socket refuses much more
+
+
+def _client() -> httpx2.Client:
+    try:
+        # Uncompressed, so that a range counts the file's own bytes.
+        return httpx2.Client(timeout=_timeout(), follow_redirects=True, headers={"Accept-Encoding": "identity"})
+    except (OSError, ValueError, ImportError, httpx2.InvalidURL) as error:
+        raise Problem(
+            f"The proxy or certificate settings cannot be used ({error}); "
+            "correct or unset HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        ) from error

@@ -18,7 +18,6 @@ import msgspec
 from filelock import FileLock
 
 from companion import paths
-from companion.engines.download import download
 from companion.errors import Problem
 
 Kind = Literal["vosk", "whisper", "piper"]
@@ -94,26 +93,30 @@ class Shelf:
         if path.is_dir() and (found := _model_inside(path)) and (kind := _kind(found)):
             return Model(path.name, kind, found)
         stamp = hashlib.sha256(f"{path.resolve()} {path.stat().st_mtime_ns}".encode()).hexdigest()[:8]
-        return self._install(f"{path.stem}-{stamp}", lambda _: path)
+        return self._install(f"{path.stem}-{stamp}", lambda: path)
 
     def _fetch(self, name: str) -> Model:
-        entry = catalogue()[name]
+        from companion.engines.download import download
 
-        def fetch(scratch: Path) -> Path:
+        entry, folder = catalogue()[name], self.cache / f".{name}.download"  # outlives a failure, to be resumed
+
+        def fetch() -> Path:
+            folder.mkdir(exist_ok=True)
             with self._progress(entry.about, entry.size) as advance:
                 for remote, (size, sha256) in entry.files.items():
-                    download(f"{entry.source}/{remote}", scratch / PurePosixPath(remote).name, size, sha256, advance)
-            return next(scratch.glob("*.zip"), scratch)
+                    download(f"{entry.source}/{remote}", folder / PurePosixPath(remote).name, size, sha256, advance)
+            return next(folder.glob("*.zip"), folder)
 
-        return self._install(name, fetch)
+        model = self._install(name, fetch)
+        shutil.rmtree(folder, ignore_errors=True)
+        return model
 
-    def _install(self, name: str, obtain: Callable[[Path], Path]) -> Model:
+    def _install(self, name: str, obtain: Callable[[], Path]) -> Model:
         if model := self.installed(name):
             return model
         with self._workshop(name) as scratch:
             if not self.installed(name):  # another gofish may have been fetching it while we waited
-                (scratch / "raw").mkdir()
-                ready = _prepare(obtain(scratch / "raw"), scratch)
+                ready = _prepare(obtain(), scratch)
                 (ready / MANIFEST).write_text(json.dumps({"format": FORMAT, "files": _digests(ready)}))
                 shutil.rmtree(self.cache / name, ignore_errors=True)
                 ready.rename(self.cache / name)
@@ -160,7 +163,7 @@ def _model_inside(folder: Path) -> Path | None:
 
 
 def _prepare(source: Path, scratch: Path) -> Path:
-    """A folder under `scratch` that an engine can open."""
+    """A folder that an engine can open: within `source` if that is ready, or else made under `scratch`."""
     cure = "give a Vosk model, or a Whisper one with model.safetensors, config.json and tokenizer.json"
     try:
         folder = source if source.is_dir() else _unzip(source, scratch / "unzipped")
