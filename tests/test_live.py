@@ -105,6 +105,19 @@ def test_it_recovers_from_a_dead_sound_server_with_the_game_intact(card, calls):
     assert [player["sets"] for player in gofish.notes[-1]["players"]] == [1, 1]
 
 
+def test_a_dead_sound_server_is_reported_in_our_words_alone(card):
+    command = [sys.executable, "-m", "companion", "--json", "--no-mic", *TABLE]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, env=os.environ | card.env, text=True, **pipes) as gofish:
+        eventually(card.sounding)
+        card.stop()
+        next(line for line in gofish.stdout if "No speaker was found" in line)
+        gofish.terminate()
+        errors = gofish.communicate()[1]
+    lines = [line.split(";")[0] for line in errors.splitlines()]
+    assert lines == ["The speaker has stopped", "No speaker was found"]
+
+
 def run(card, *arguments):
     command = [sys.executable, "-m", "companion", *arguments]
     return subprocess.run(command, env=os.environ | card.env, input="", capture_output=True, text=True, check=False)

@@ -7,31 +7,46 @@ import numpy as np
 import soundfile
 import soxr
 
-from companion.audio import RATE, Samples
+from companion.audio import RATE, Samples, m4a
 from companion.errors import Problem
 
 BLOCK = 16_384  # frames
+OPPOSED = -0.5  # the correlation below which a channel is upside down
 
 
 def read_blocks(path: Path) -> Iterator[Samples]:
+    resampler = None
+    for frames, rate in _decode(path):
+        resampler = resampler or soxr.ResampleStream(rate, RATE, 1)
+        yield resampler.resample_chunk(mono(frames))
+    nothing = np.zeros(0, np.float32)
+    yield resampler.resample_chunk(nothing, last=True) if resampler else nothing
+
+
+def _decode(path: Path) -> Iterator[tuple[Samples, int]]:
     try:
-        with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
-            resampler = soxr.ResampleStream(file.samplerate, RATE, 1)
-            while len(block := file.read(BLOCK, dtype="float32", always_2d=True)):
-                yield resampler.resample_chunk(mono(block))
-            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+        with path.open("rb") as raw:
+            if container := m4a.container(raw.peek()):
+                yield from m4a.decode(path, raw, container)
+                return
+            with soundfile.SoundFile(raw) as file:
+                while len(block := file.read(BLOCK, dtype="float32", always_2d=True)):
+                    yield block, file.samplerate
     except OSError as error:
         raise Problem(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except soundfile.SoundFileError as error:
         raise Problem(
-            f"{path} is damaged, or is not WAV, FLAC, OGG or MP3 audio. Export it as one of those."
+            f"{path} is damaged, or is not WAV, FLAC, OGG, MP3 or M4A audio. Export it as one of those."
         ) from error
 
 
 def mono(frames: Samples) -> Samples:
-    """The average of the channels that carry sound, so that a dead one does not halve the level."""
+    """The average of the channels, such that a dead one does not halve the level, nor an inverted one cancel it."""
     if not np.isfinite(frames).all():
         frames = np.nan_to_num(frames, posinf=0, neginf=0)
     peaks = np.abs(frames).max(axis=0, initial=0)
-    mixed: Samples = frames[:, peaks >= peaks.max() / 100].mean(axis=1)
+    live = frames[:, peaks >= peaks.max() / 100]
+    norms = np.linalg.norm(live, axis=0)
+    inverted = (live * live[:, :1]).sum(axis=0) < OPPOSED * norms[0] * norms
+    mixed: Samples = np.where(inverted, -live, live).mean(axis=1)
     return mixed

@@ -5,6 +5,7 @@ import numpy as np
 from companion.audio import RATE, Samples
 
 DEAD_AFTER = 10 * RATE  # samples of exact zeros; a real microphone always hisses
+GATED_DEAD_AFTER = 120 * RATE  # but some headsets send zeros whenever nobody is speaking
 SILENT = "The microphone gives pure silence; unmute it, or allow this terminal to use it in the privacy settings."
 LOOPED = "The microphone hears only the speaker, so it may be unplugged; plug it back in and I will carry on."
 OVERFLOW = "Some sound was lost because the computer is busy; close other programs, or try --model tiny."
@@ -16,15 +17,21 @@ class Health:
         self._zeros = 0
         self._own = 0  # samples of sound that came only while the speaker played
         self._ringing = 0
-        self._gated = False  # some headsets send zeros whenever nobody is speaking
+        self._patience = DEAD_AFTER
+        self._begun = False
+
+    def restart(self) -> None:
+        """Any microphone may open with zeros, so those are no sign of a noise gate."""
+        self._begun = False
 
     def watch(self, near: Samples, far: Samples) -> None:
         peak = float(np.abs(near).max())
         self.level = max(0.88 * self.level, min(1.0, 1 + float(np.log10(peak + 1e-9)) / 3))
         self._ringing = RATE if far.any() else max(0, self._ringing - len(near))
         if peak and not self._ringing:
-            self._gated |= RATE // 2 < self._zeros < DEAD_AFTER
-            self._zeros = self._own = 0
+            if self._begun and self._zeros > RATE // 2:
+                self._patience = GATED_DEAD_AFTER
+            self._begun, self._zeros, self._own = True, 0, 0
         elif peak:
             self._own += len(near)
         else:
@@ -32,7 +39,7 @@ class Health:
 
     @property
     def complaint(self) -> str | None:
-        if self._zeros < DEAD_AFTER or self._gated:
+        if self._zeros < self._patience:
             return None
         # With the microphone unplugged, PulseAudio records the speaker: silence, except when we speak.
         return LOOPED if self._own else SILENT

@@ -3,21 +3,20 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from contextlib import ExitStack, suppress
 
-import numpy as np
-
-from companion.audio import RATE, Samples, devices
+from companion.audio import Samples, devices
 from companion.audio.devices import NOUN, Kind
-from companion.audio.echo import BLOCK, echo_filter
 from companion.audio.health import OVERFLOW, Health
+from companion.audio.listener import Listener
+from companion.audio.native import native_stderr_dropped
 from companion.audio.streams import Microphone, Speaker
-from companion.audio.utterances import Cutter, Utterance
+from companion.audio.utterances import Utterance
 from companion.errors import Problem
 
 POLL = 0.03  # seconds
 RETRY = 2.0  # between tries at a device that is missing
+SELDOM = 10.0  # the same while another works, since looking again means closing it
 OVERFLOWS = 5  # before it is worth saying
 
 
@@ -38,25 +37,29 @@ class Room:
         self.microphone: Microphone | None = None
         self.speaker: Speaker | None = None
         self.health = Health()
-        self._cutter, self._echo = Cutter(), echo_filter()
-        self._near: Samples = np.zeros(0, np.float32)
-        self._far: Samples = np.zeros(0, np.float32)
+        self._listener = Listener(self.health) if "input" in wanted else None
+        self._caveats: dict[Kind, str | None] = {}  # what there is to say of each device once it runs
         self._retry_at: float | None = None
+        self._sound_at = time.monotonic()  # when the microphone was last healthy, or reopened
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
     def __enter__(self) -> "Room":
-        self._open()
-        self._thread.start()
+        with ExitStack() as stack:
+            stack.enter_context(native_stderr_dropped())
+            self._open()
+            self._thread.start()
+            self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.set()
-        self._thread.join(RETRY)
+        with self._stack:
+            self._closing.set()
+            self._thread.join(RETRY)
 
     @property
     def talking(self) -> bool:
-        return self.microphone is not None and self._cutter.speaking
+        return bool(self.microphone and self._listener and self._listener.talking)
 
     @property
     def playing(self) -> bool:
@@ -73,20 +76,36 @@ class Room:
 
     def _run(self) -> None:
         while not self._closing.wait(POLL):
-            self._listen()
-            dead = [stream.device.kind for stream in (self.microphone, self.speaker) if stream and not stream.alive]
-            for kind in dead:
+            self._tend()
+        self._close()
+
+    def _tend(self) -> None:
+        self._listen()
+        if self._report_deaths() or (self._worth_reopening() and not self.talking and not self.playing):
+            self._close()
+            self._open(rescan=True)
+
+    def _report_deaths(self) -> bool:
+        died = False
+        streams = self.microphone, self.speaker
+        for stream in filter(None, streams):
+            kind = stream.device.kind
+            if not stream.alive:
+                died = True
                 self._complain(
                     kind, f"The {NOUN[kind]} has stopped; check its cable, and I will carry on when it is back."
                 )
-            retry = self._retry_at is not None and time.monotonic() > self._retry_at
-            if dead or (retry and not self.talking and not self.playing):
-                self._close()
-                self._open(rescan=True)
-        self._close()
+            elif stream.pulse:  # to open is not yet to be back
+                self._complain(kind, self._caveats[kind])
+        return died
+
+    def _worth_reopening(self) -> bool:
+        now = time.monotonic()
+        silent = self.microphone is not None and now > self._sound_at + SELDOM
+        return silent or (self._retry_at is not None and now > self._retry_at)
 
     def _open(self, rescan: bool = False) -> None:
-        self._retry_at = None
+        self._caveats, missing = {}, False
         for kind, part in self._wanted.items():
             try:
                 if rescan and not (self.microphone or self.speaker):
@@ -94,56 +113,45 @@ class Room:
                 self._open_one(kind, part)
             except Problem as problem:
                 self._complain(kind, str(problem))
-                # Looking again means closing what works, so do it seldom while something does.
-                self._retry_at = time.monotonic() + RETRY
-        if self._retry_at and (self.microphone or self.speaker):
-            self._retry_at += 4 * RETRY
+                missing = True
+        self._sound_at = now = time.monotonic()
+        wait = SELDOM if self.microphone or self.speaker else RETRY
+        self._retry_at = now + wait if missing or any(self._caveats.values()) else None
 
     def _open_one(self, kind: Kind, part: str | None) -> None:
-        complaint = None
+        caveat = None
         try:
             device = devices.find(kind, part)
         except Problem as problem:
             device = devices.find(kind, None)
-            complaint = f'{problem} For now I am using "{device.name}".'
-            self._retry_at = time.monotonic() + RETRY
+            caveat = f'{problem} For now I am using "{device.name}".'
         if kind == "input":
             self.microphone = Microphone(device)
         else:
             self.speaker = Speaker(device)
-        self._complain(kind, complaint)
+        self._caveats[kind] = caveat
+        if caveat:
+            self._complain(kind, caveat)
 
     def _close(self) -> None:
         streams, self.microphone, self.speaker = (self.microphone, self.speaker), None, None
         for stream in filter(None, streams):
             with suppress(Problem):
                 stream.close()
-        self._near = self._far = np.zeros(0, np.float32)
+        if self._listener:
+            self._listener.restart()
 
     def _listen(self) -> None:
-        if (microphone := self.microphone) is None:
+        if not (self.microphone and self._listener):
             return
-        self._near = np.concatenate([self._near, microphone.read()])
-        if self.speaker:
-            self._far = np.concatenate([self._far, self.speaker.read_played()])
-        # The reference must keep step with the microphone, and must never fall behind its own echo.
-        self._far = self._far[-(len(self._near) + RATE // 5) :]
-        if len(self._near) - len(self._far) > (RATE // 8 if self.speaker else 0):
-            self._far = np.pad(self._far, (0, len(self._near) - len(self._far)))
-        while min(len(self._near), len(self._far)) >= BLOCK:
-            near, far, self._near, self._far = (
-                self._near[:BLOCK],
-                self._far[:BLOCK],
-                self._near[BLOCK:],
-                self._far[BLOCK:],
-            )
-            self.health.watch(near, far)
-            was_talking = self.talking
-            for utterance in self._cutter.feed(self._echo.process(near, far)):
-                shift = time.monotonic() - self._cutter.clock
-                self._heard(replace(utterance, start=utterance.start + shift, end=utterance.end + shift))
-            if self.speaker and self.talking != was_talking:
-                self.speaker.ducked = self.talking and self.playing
+        was_talking = self.talking
+        heard, played = self.microphone.read(), self.speaker.read_played() if self.speaker else None
+        for utterance in self._listener.feed(heard, played):
+            self._heard(utterance)
+        if self.speaker and self.talking != was_talking:
+            self.speaker.ducked = self.talking and self.playing
         self._complain("signal", self.health.complaint)
-        if microphone.overflows >= OVERFLOWS:
+        if not self.health.complaint:
+            self._sound_at = time.monotonic()
+        if self.microphone.overflows >= OVERFLOWS:
             self._complain("overflow", OVERFLOW)

@@ -17,12 +17,14 @@ from companion.errors import Problem
 BLOCK_SECONDS = 0.02
 DUCKED = 0.2
 STALLED = 1.5  # seconds without a callback; a stream that dies does not say so
+STARTING = 5.0  # seconds that a new stream is given: Bluetooth must first change its profile
 
 
 class Stream:
     def __init__(self, device: Device, channels: int, callback: Callable[..., None]) -> None:
         library = portaudio()
-        self.device, self.pulse = device, time.monotonic()
+        self.device = device
+        self.pulse: float | None = None  # when it last called back
         # Not one duplex stream, which can open with a loud burst.
         opener = library.InputStream if device.kind == "input" else library.OutputStream
         try:
@@ -41,10 +43,11 @@ class Stream:
                 f'The {NOUN[device.kind]} "{device.name}" would not open ({error.args[0]}); '
                 "close whatever is using it, or pick another from: gofish devices"
             ) from error
+        self._opened = time.monotonic()
 
     @property
     def alive(self) -> bool:
-        return time.monotonic() - self.pulse < STALLED
+        return time.monotonic() < max(self._opened + STARTING, (self.pulse or 0) + STALLED)
 
     def close(self) -> None:
         with suppress(portaudio().PortAudioError):

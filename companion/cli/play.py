@@ -1,5 +1,6 @@
 """gofish play"""
 
+import re
 import sys
 from argparse import Namespace
 from collections import deque
@@ -20,8 +21,8 @@ from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.store.text import nearest, read_lines, read_text, slug
 
-AUDIO_MARKS = (b"RIFF", b"RF64", b"fLaC", b"OggS", b"FORM", b"ID3")
-AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".aac"}
+AUDIO_MARKS = re.compile(rb"RIFF|RF64|fLaC|OggS|FORM|ID3|\0...ftyp", re.DOTALL)
+AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".mp4", ".aac"}
 
 
 def run(options: Namespace) -> int:
@@ -110,5 +111,5 @@ def _is_audio(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(4).startswith(AUDIO_MARKS)
+                return bool(AUDIO_MARKS.match(file.read(16)))
     return False

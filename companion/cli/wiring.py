@@ -1,5 +1,6 @@
 """Builds what several commands need: settings, a speaker and a voice."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -56,7 +57,8 @@ def open_voice(name: str | None, complain: Callable[[str, str | None], None]) ->
         model = Shelf(progress_bar).get("piper-ljspeech" if name == "piper" else name)
         return PiperVoice(next(model.folder.glob("*.onnx")))
     except ImportError:
-        complain("piper", 'Piper is not installed, so I am using the system voice; run: pip install ".[piper]"')
+        cure = f'run: "{sys.executable}" -m pip install piper-tts'
+        complain("piper", f"Piper is not installed, so I am using the system voice; {cure}")
     except Problem as problem:
         complain("piper", f"{problem} I am using the system voice.")
     return SystemVoice()

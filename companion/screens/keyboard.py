@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from companion.referee.inbox import MAX_LINE, Typed
 
 _ESCAPES = re.compile(r"\x1b(\[[0-9;]*[A-Za-z~]|O.)?")  # arrow keys and the like
+_SCAN_CODES = "GHIKMOPQRS\x85\x86"  # the same on Windows, after an "à"
 
 
 class Keyboard:
@@ -42,12 +43,20 @@ class Keyboard:
             self.line += key
 
 
+def windows_key(getwch: Callable[[], str]) -> str:
+    """A special key comes as a prefix and a code. One prefix is also a letter, which only what follows can tell."""
+    if (first := getwch()) not in ("\0", "à"):
+        return first
+    second = getwch()
+    return "\0" if first == "\0" or second in _SCAN_CODES else first + second
+
+
 @contextmanager
 def _keys() -> Iterator[Callable[[], str]]:
     if sys.platform == "win32":
         import msvcrt
 
-        yield msvcrt.getwch
+        yield lambda: windows_key(msvcrt.getwch)
     else:
         import termios
         import tty

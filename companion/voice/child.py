@@ -7,6 +7,14 @@ It is started early and waits on standard input, which takes its start-up out of
 import json
 import sys
 import threading
+from typing import Any
+
+
+def installed_voices(engine: Any) -> dict[str, str]:
+    """Names by their ids."""
+    if sys.platform == "win32":  # pyttsx3's own list fails on any voice with two languages, such as "409;9"
+        return {token.Id: token.GetDescription() for token in engine.proxy._driver._tts.GetVoices()}
+    return {voice.id: voice.name for voice in engine.getProperty("voices")}
 
 
 def main() -> None:
@@ -15,12 +23,8 @@ def main() -> None:
     engine = pyttsx3.init()
     request = json.loads(sys.stdin.readline() or sys.exit())
     if wanted := request["voice"]:
-        voices = [
-            voice
-            for voice in engine.getProperty("voices")
-            if wanted.casefold() in f"{voice.name} {voice.id}".casefold()
-        ]
-        engine.setProperty("voice", voices[0].id if voices else sys.exit(f'no voice has "{wanted}" in its name'))
+        ids = [key for key, name in installed_voices(engine).items() if wanted.casefold() in f"{name} {key}".casefold()]
+        engine.setProperty("voice", ids[0] if ids else sys.exit(f'no voice has "{wanted}" in its name'))
     engine.setProperty("rate", request["rate"])
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())

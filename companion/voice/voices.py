@@ -17,6 +17,8 @@ from companion.errors import Problem
 Speech = tuple[NDArray[np.float32], int]  # samples, and their rate
 WORDS_A_MINUTE = 175
 HUNG = 8.0  # seconds
+TRIES = 2  # macOS sometimes writes an empty file
+SILENCE: Speech = np.zeros(0, np.float32), 16_000
 
 
 class Voice(Protocol):
@@ -49,8 +51,15 @@ class SystemVoice:
         return subprocess.Popen(command, text=True, errors="replace", **pipes)  # type: ignore[call-overload,no-any-return]
 
     def render(self, text: str, speed: float) -> Speech:
-        if not (text := speakable(text)):
-            return np.zeros(0, np.float32), 16_000
+        if not re.search(r"\w", text := speakable(text)):
+            return SILENCE
+        for _ in range(TRIES):
+            samples, rate = self._record(text, speed)
+            if len(samples):
+                return samples, rate
+        raise Problem("The voice made no sound, so that line is only on the screen; try another with --voice.")
+
+    def _record(self, text: str, speed: float) -> Speech:
         child = self._child
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "line.wav"
@@ -63,7 +72,9 @@ class SystemVoice:
                 child.communicate()
                 raise Problem("The voice hung, so that line is only on the screen; I will try it again.") from error
             except soundfile.SoundFileError as error:
-                raise Problem(_no_voice(complaint)) from error
+                if child.returncode:
+                    raise Problem(_no_voice(complaint)) from error
+                return SILENCE
             finally:
                 self._child = self._spawn()
         return _trimmed(samples[:, 0]), rate

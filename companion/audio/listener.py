@@ -1,0 +1,44 @@
+"""Turns what the microphone hears, less what the speaker played, into utterances."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from companion.audio import RATE, Samples
+from companion.audio.echo import BLOCK, echo_filter
+from companion.audio.health import Health
+from companion.audio.utterances import Cutter, Utterance
+
+
+class Listener:
+    def __init__(self, health: Health) -> None:
+        self._health, self._cutter, self._echo = health, Cutter(), echo_filter()
+        self._near: Samples = np.zeros(0, np.float32)
+        self._far: Samples = np.zeros(0, np.float32)
+
+    @property
+    def talking(self) -> bool:
+        return self._cutter.speaking
+
+    def restart(self) -> None:
+        """The devices have been opened afresh."""
+        self._near = self._far = np.zeros(0, np.float32)
+        self._health.restart()
+
+    def feed(self, heard: Samples, played: Samples | None) -> Iterator[Utterance]:
+        """`played` is None if there is no speaker. Utterances are timed by time.monotonic."""
+        near = np.concatenate([self._near, heard])
+        far = self._far if played is None else np.concatenate([self._far, played])
+        # The reference must keep step with the microphone, and must never fall behind its own echo.
+        far = far[-(len(near) + RATE // 5) :]
+        if len(near) - len(far) > (0 if played is None else RATE // 8):
+            far = np.pad(far, (0, len(near) - len(far)))
+        whole = min(len(near), len(far)) // BLOCK * BLOCK
+        self._near, self._far = near[whole:], far[whole:]
+        for blocks in zip(near[:whole].reshape(-1, BLOCK), far[:whole].reshape(-1, BLOCK), strict=True):
+            self._health.watch(*blocks)
+            for utterance in self._cutter.feed(self._echo.process(*blocks)):
+                shift = time.monotonic() - self._cutter.clock
+                yield replace(utterance, start=utterance.start + shift, end=utterance.end + shift)
