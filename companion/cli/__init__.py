@@ -5,6 +5,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TextIO
 
 from companion.cli.arguments import parse
 from companion.errors import Problem
@@ -12,20 +14,47 @@ from companion.screens.printer import print_notice
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 (or print would fall back on stdout)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
-    options = parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        # Imported late, so that --help is instant and each command loads only what it uses.
-        status: int = importlib.import_module(f"companion.cli.{options.command}").run(options)
-        sys.stdout.flush()
+        return _run(sys.argv[1:] if arguments is None else arguments)
     except Problem as problem:
-        print_notice(f"gofish: {problem}")
-        return 2
+        return _fail(str(problem))
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         return 141
-    return status
+    except OSError as error:
+        _discard(sys.stdout)
+        what = error.filename or "the input or output"
+        return _fail(f"Cannot use {what}: {error.strerror or error}. Check where it leads, and that the disk has room.")
+
+
+def _run(arguments: Sequence[str]) -> int:
+    for name, stream in {"input": sys.stdin, "output": sys.stdout}.items():
+        if stream is None:
+            raise Problem(f"Standard {name} is closed. Run gofish in a terminal, or redirect it to {os.devnull}.")
+    try:
+        options = parse(arguments)
+        # Imported late, so that --help is instant and each command loads only what it uses.
+        status: int = importlib.import_module(f"companion.cli.{options.command}").run(options)
+        return status
+    finally:
+        sys.stdout.flush()
+
+
+def _fail(sentence: str) -> int:
+    try:
+        print_notice(f"gofish: {sentence}")
+    except OSError:
+        _discard(sys.stderr)
+    return 2
+
+
+def _discard(stream: TextIO) -> None:
+    """Or Python would try again to write what is left, as it exits."""
+    with suppress(io.UnsupportedOperation):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 from companion.audio.devices import Kind
 from companion.audio.room import Room
 from companion.cli import wiring
+from companion.cli.awake import staying_awake
 from companion.cli.recogniser import open_recogniser
 from companion.errors import Problem
 from companion.referee.board import Board
@@ -44,6 +45,7 @@ def play(
         # With nothing else to listen to, the end of the typing is the end of the game.
         lasts = bool(room.microphone or link)
         threading.Thread(target=_forward_typing, args=(inbox, lasts), daemon=True).start()
+    stack.enter_context(staying_awake())
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         play_live(referee, inbox, board, room, ear, mouth.said_during if mouth else lambda start, end: "")
