@@ -24,8 +24,7 @@ SIZE = len(FILES["/vosk/model.zip"])
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    for name in ("PAUSES", "PAUSES_ONCE_BEGUN"):
-        monkeypatch.setattr(download, name, [0] * len(getattr(download, name)))
+    monkeypatch.setattr(download, "PAUSE", lambda state: 0)
 
 
 def fetched_soundly():
@@ -183,6 +182,6 @@ def test_fetch_verify_and_remove(hub, gofish):
     (Shelf().cache / "whisper-base" / "model.bin").write_text("rot")
     damaged = gofish("models", "verify")
     assert (damaged.status, "gofish models remove whisper-base" in damaged.err) == (2, True)
-    assert "would not open" in gofish("demo", "--mute").err
+    assert "would not open" in gofish("demo", "--mute", "--engine", "whisper").err
     assert gofish("models", "remove", "..").status == 2
     assert (gofish("models", "remove", "base").status, Shelf().names()) == (0, set())

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+SETTLING = 1.0  # seconds; the greeting comes first
 LETTING_GO = 0.5  # seconds; the system drops the lock anyway when we exit
 
 
@@ -21,6 +22,8 @@ def staying_awake() -> Iterator[None]:
 
 
 def _hold(over: threading.Event) -> None:
+    if over.wait(SETTLING):
+        return
     from wakepy import keep
 
     with suppress(RuntimeError), keep.presenting(on_fail="pass"):  # it raises if the desktop has since gone

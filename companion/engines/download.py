@@ -5,17 +5,17 @@ The hub's own client will not do: it throws a partial file away. httpx2 brings t
 
 import hashlib
 import os
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import httpx2
+import tenacity
 
 from companion.errors import Problem
 
 TIMEOUT = httpx2.Timeout(30, connect=5)  # seconds of silence from the server
-# Seconds before each retry. A server that has sent nothing is soon given up, since another model may do.
-PAUSES, PAUSES_ONCE_BEGUN = (0.5, 1), (0, 1, 2, 4, 8)
+TRIES, TRIES_ONCE_BEGUN = 3, 7  # a server that has sent nothing is soon given up, since another model may do
+PAUSE = tenacity.wait_exponential(0.25, max=8)
 BUSY = {408, 429, 500, 502, 503, 504}
 
 
@@ -23,23 +23,33 @@ def download(source: str, target: Path, size: int, sha256: str, advance: Callabl
     """Carries on from whatever `target` already holds, and leaves what has come if it fails."""
     url = f"{_endpoint()}/{source}"
     target.touch()
-    advance(furthest := target.stat().st_size)
-    pauses = iter(PAUSES)
-    with _client() as client:
-        while target.stat().st_size < size:
-            try:
-                _fetch_rest(client, url, target, size, advance)
-            except httpx2.HTTPError as error:
-                if target.stat().st_size > furthest:
-                    furthest, pauses = target.stat().st_size, iter(PAUSES_ONCE_BEGUN)
-                if not _may_pass(error) or (pause := next(pauses, None)) is None:
-                    raise Problem(f"Could not download {target.name}: {_explain(error)}.") from error
-                time.sleep(pause)
+    advance(had := target.stat().st_size)
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception(_may_pass),
+        stop=lambda state: state.attempt_number >= (TRIES_ONCE_BEGUN if target.stat().st_size > had else TRIES),
+        wait=PAUSE,
+        reraise=True,
+    )
+    try:
+        with _client() as client:
+            while target.stat().st_size < size:  # each gain earns fresh tries
+                retrying(_get_further, client, url, target, size, advance)
+    except httpx2.HTTPError as error:
+        raise Problem(f"Could not download {target.name}: {_explain(error)}.") from error
     with target.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     if digest != sha256:
         target.unlink()
         raise Problem(f"The download of {target.name} was damaged, and was thrown away; try again.")
+
+
+def _get_further(client: httpx2.Client, url: str, target: Path, size: int, advance: Callable[[int], None]) -> None:
+    had = target.stat().st_size
+    try:
+        _fetch_rest(client, url, target, size, advance)
+    except httpx2.TransportError:
+        if target.stat().st_size <= had:
+            raise
 
 
 def _fetch_rest(client: httpx2.Client, url: str, target: Path, size: int, advance: Callable[[int], None]) -> None:
@@ -52,20 +62,19 @@ def _fetch_rest(client: httpx2.Client, url: str, target: Path, size: int, advanc
                 "sign in to this network with a browser, or try another network."
             )
         with target.open("ab") as file:
-            if have and response.status_code != httpx2.codes.PARTIAL_CONTENT:  # the server is starting again
-                file.seek(file.truncate(0))
-                advance(-have)
+            skip = 0 if response.status_code == httpx2.codes.PARTIAL_CONTENT else have  # it may start again
             for chunk in response.iter_bytes():
-                advance(file.write(chunk))
+                advance(file.write(chunk[skip:]))
+                skip = max(0, skip - len(chunk))
                 if file.tell() >= size:
                     return
     raise httpx2.ReadError("the file ended early")
 
 
-def _may_pass(error: httpx2.HTTPError) -> bool:
+def _may_pass(error: BaseException) -> bool:
     if isinstance(error, httpx2.HTTPStatusError):
         return error.response.status_code in BUSY
-    return not _untrusted(error)
+    return isinstance(error, httpx2.HTTPError) and not _untrusted(error)
 
 
 def _untrusted(error: httpx2.HTTPError) -> bool:
