@@ -1,4 +1,4 @@
-"""Records the demo game in Piper's synthetic voices: python -m benchmarks.make_demo"""
+"""Records the demo and the trial in Piper's synthetic voices: python -m benchmarks.make_demo"""
 
 import json
 
@@ -11,6 +11,15 @@ from tests.dealer import Deal
 from tests.speech import Speakers, silence
 
 GAP = 1.0  # seconds between lines
+SET_UP = ["David, Emma and Tom.", "Not yet.", "The drinking game.", "Emma goes first.", "We're ready."]
+CHATTER = [
+    "Do you have any homework?",
+    "We should have fish for dinner.",
+    "The bus comes at seven.",
+    "Is there any more juice?",
+    "Who moved my chair?",
+    "I left my book in the car.",
+]
 
 
 def a_good_story(deal: Deal) -> bool:
@@ -18,18 +27,23 @@ def a_good_story(deal: Deal) -> bool:
     return len(deal.lines) <= 42 and said.count("Go fish") >= 4 and "wish" in said and min(deal.sets.values()) >= 2
 
 
-def main() -> None:
-    deal = next(filter(a_good_story, (Deal(seed, 2, house=["mini"]) for seed in range(5000))))
+def record(name: str, said: list[tuple[int, str]], **facts: object) -> None:
     speakers, sound, lines = Speakers(), [silence(GAP)], []
-    for speaker, words in deal.lines:
+    for voice, words in said:
         start = sum(map(len, sound)) / RATE
-        sound += [speakers.say(words, deal.names.index(speaker)), silence(GAP)]
+        sound += [speakers.say(words, voice), silence(GAP)]
         lines.append({"start": round(start, 2), "end": round(start + len(sound[-2]) / RATE, 2), "words": words})
-    with soundfile.SoundFile(FOLDER / "game.ogg", "w", RATE, 1, subtype="OPUS") as file:
+    with soundfile.SoundFile(FOLDER / f"{name}.ogg", "w", RATE, 1, subtype="OPUS") as file:
         for part in sound:
             file.write(np.asarray(part))
-    script = {"sets": deal.sets, "winners": deal.winners, "lines": lines}
-    (FOLDER / "game.json").write_text(json.dumps(script, indent=1) + "\n")
+    (FOLDER / f"{name}.json").write_text(json.dumps({**facts, "lines": lines}, indent=1) + "\n")
+
+
+def main() -> None:
+    deal = next(filter(a_good_story, (Deal(seed, 2, house=["mini"]) for seed in range(5000))))
+    record("game", [(deal.names.index(who), words) for who, words in deal.lines], sets=deal.sets, winners=deal.winners)
+    record("set-up", list(enumerate(SET_UP)))
+    record("chatter", list(enumerate(CHATTER)))
 
 
 if __name__ == "__main__":

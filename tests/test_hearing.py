@@ -9,7 +9,7 @@ import soxr
 
 from companion.audio import RATE
 from companion.audio.files import read_blocks
-from companion.demo import RECORDING, SCRIPT, follows_the_demo
+from companion.demo import RECORDING, SCRIPT, trial
 from companion.game.log import Amend
 from companion.game.moves import Ask, Give, GoFish
 from companion.game.table import Asked
@@ -136,4 +136,4 @@ def test_a_count_straight_after_yes_amends_it():
 
 
 def test_the_trial_that_a_new_model_is_put_to_can_be_passed(whisper):
-    assert follows_the_demo(whisper)
+    assert trial.hears_well(whisper)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from companion import paths
-from companion.demo import follows_the_demo
-from companion.engines.choosing import on_disk, open_engine
+from companion.demo import trial
+from companion.engines.choosing import open_engine
 from companion.engines.models import Shelf
 from companion.engines.protocol import Hints
 from companion.language.context import Context
@@ -59,6 +59,19 @@ def test_the_grammar_pass_and_the_scores_find_the_rank(vosk, speakers):
     assert min(guessed, scored) >= len(ASKS) - 1
 
 
+def test_scores_rank_the_phrasings_that_are_far_from_the_best_too(vosk, speakers):
+    phrasings = ["Do you have any king?", "Do you have any queen?", "Do you have any seven?", "Go fish!"]
+    hearing = vosk.hear(padded(speakers.say(phrasings[0])), Hints("", ()))
+    right, near, other, unrelated = hearing.score(phrasings)
+    assert right > near > other + 2 > unrelated + 20
+    assert hearing.score(phrasings[1:2]) == pytest.approx([near], abs=2)  # whatever it is scored beside
+
+
+def test_a_longer_phrasing_does_not_borrow_the_score_of_its_first_word(vosk, speakers):
+    said, longer = vosk.hear(padded(speakers.say("No.")), Hints("", ())).score(["No.", "No, do you have any seven?"])
+    assert said > longer + 10
+
+
 def test_chatter_that_the_grammar_hears_as_a_call_is_rejected(vosk, speakers):
     samples = padded(speakers.say("The weather was lovely all through the summer."))
     assert any(vosk.hear(samples, Hints("", ASKS)).guesses[1:])
@@ -72,7 +85,7 @@ def test_unknown_words_are_respelled_or_left_out_and_an_empty_grammar_is_survive
     assert (list(hearing.guesses), len(hearing.score(["Zzyzx", ""]))) == ([""], 2)
 
 
-def test_a_model_that_fails_the_demo_is_tried_once_and_whisper_is_offered(stand_in, gofish, tmp_path, monkeypatch):
+def test_a_model_that_fails_its_trial_is_tried_once_and_whisper_is_offered(stand_in, gofish, tmp_path, monkeypatch):
     monkeypatch.setenv("GOFISH_CACHE", str(tmp_path / "cache"))
     first, second = (gofish("hear", "missing.wav", "--players", "Maya,Leo", "--model", stand_in).err for _ in range(2))
     assert ["Trying this model" in first, "Trying this model" in second] == [True, False]
@@ -81,7 +94,7 @@ def test_a_model_that_fails_the_demo_is_tried_once_and_whisper_is_offered(stand_
 
 @pytest.fixture(scope="module")
 def english():
-    model = on_disk(Shelf(), "vosk", print)
+    model = Shelf().installed("vosk-small")
     return (
         open_engine(model)
         if model
@@ -89,8 +102,8 @@ def english():
     )
 
 
-def test_english_follows_the_demo_game(english):
-    assert follows_the_demo(english)
+def test_english_passes_its_trial(english):
+    assert trial.hears_well(english)
 
 
 def test_english_hears_asks_and_ignores_chatter(english, speakers):

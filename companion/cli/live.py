@@ -54,7 +54,7 @@ def play(
 
 def _open_ear(settings: Settings, board: Board) -> Ear | None:
     try:
-        return Ear(open_recogniser(settings))
+        return Ear(open_recogniser(settings, warn=lambda text: board.complain(text, text)))
     except Problem as problem:
         board.complain("model", f"{problem} Until then, type the moves.")
         return None

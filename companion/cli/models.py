@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from companion.cli.output import progress_bar
+from companion.cli.recogniser import NO_MODEL
 from companion.cli.wiring import settings_for
-from companion.engines.choosing import choose
-from companion.engines.models import Shelf, catalogue, full_name
+from companion.engines.choosing import candidates
+from companion.engines.models import Model, Shelf, catalogue, full_name
 from companion.errors import Problem
 from companion.screens.printer import harmless, print_json, print_notice
 
@@ -29,10 +30,7 @@ def run(options: Namespace) -> int:
             for name in [*(path.name for path in shelf.dropped()), *sorted(shelf.names() - catalogue().keys())]:
                 report(name, "on disk")
         case "fetch":
-            settings = settings_for(options)
-            for model in (
-                map(shelf.get, names) if names else [choose(shelf, settings.engine, settings.model, print_notice)]
-            ):
+            for model in map(shelf.get, names) if names else [_usual(shelf, options)]:
                 report(model.name, "on disk")
         case "verify":
             verdicts = {name: shelf.verify(name) for name in _present(shelf, names) or sorted(shelf.names())}
@@ -49,6 +47,13 @@ def run(options: Namespace) -> int:
                 shelf.remove(name)
                 report(name, "removed")
     return 0
+
+
+def _usual(shelf: Shelf, options: Namespace) -> Model:
+    settings = settings_for(options)
+    for model, _ in candidates(shelf, settings.engine, settings.model, print_notice):
+        return model
+    raise Problem(NO_MODEL)
 
 
 def _present(shelf: Shelf, names: list[str]) -> list[str]:

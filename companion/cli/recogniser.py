@@ -1,50 +1,69 @@
-"""Opens the recogniser, and puts a new Vosk model on trial."""
+"""Opens the first recogniser that does well enough on this computer."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
 from companion import paths
 from companion.cli.output import progress_bar
-from companion.demo import follows_the_demo
-from companion.engines.choosing import choose, open_engine
+from companion.demo import trial
+from companion.engines.choosing import candidates, open_engine
 from companion.engines.models import Model, Shelf
 from companion.engines.protocol import Engine
+from companion.errors import Problem
 from companion.screens.printer import print_notice
 from companion.store.settings import Settings
 
+Tell = Callable[[str], None]
+SHORTCOMINGS = {
+    "slow": ("Whisper cannot keep up on this computer", "try --model tiny, or --engine vosk"),
+    "mishears": ("This Vosk model fell short in its trial", "Whisper may hear you better: gofish --engine whisper"),
+}
+NO_MODEL = "No speech model could be had; put right what is reported above, or name a folder or zip with --model."
 
-def open_recogniser(settings: Settings, tell: Callable[[str], None] = print_notice) -> Engine:
-    shelf = Shelf(progress_bar)
-    model = choose(shelf, settings.engine, settings.model, tell)
-    engine = open_engine(model)
-    if model.kind == "vosk" and not _passed_trial(model, engine, tell):
-        automatic = settings.engine == "auto" and not settings.model
-        if not (automatic and shelf.installed("whisper-base")):
-            tell("This Vosk model fell short on the demo game; Whisper may hear you better: gofish --engine whisper")
-        if automatic and (shelf.installed("whisper-base") or _agrees("Fetch Whisper (290 MB) and use it now?")):
-            model = shelf.get("whisper-base")
-            engine = open_engine(model)
+
+def open_recogniser(settings: Settings, tell: Tell = print_notice, warn: Tell | None = None) -> Engine:
+    """`warn` is given what has gone wrong, which is worth keeping on show."""
+    model, engine = _first_fit(settings, tell, warn or tell)
     tell(f"Listening with {model.kind.capitalize()} ({model.name}).")
     return engine
 
 
-def _passed_trial(model: Model, engine: Engine, tell: Callable[[str], None]) -> bool:
-    """Whether the model follows the demo game. It is tried once, and the verdict kept."""
-    verdict = paths.model_cache() / "trials" / hashlib.sha256(bytes(model.folder.resolve())).hexdigest()[:16]
-    with suppress(OSError):
-        return verdict.read_text() == "passed"
-    tell("Trying this model on the demo game, once.")
-    passed = follows_the_demo(engine)
-    with suppress(OSError):
-        verdict.parent.mkdir(parents=True, exist_ok=True)
-        verdict.write_text("passed" if passed else "failed")
-    return passed
+def _first_fit(settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
+    passed_over: list[Model] = []
+    for model, chosen in candidates(Shelf(progress_bar), settings.engine, settings.model, warn):
+        try:
+            engine = open_engine(model)
+        except Problem as problem:
+            if settings.model:
+                raise
+            warn(str(problem))
+            continue
+        verdict = "passed" if chosen and model.kind == "whisper" else _verdict(model, engine, tell)
+        if verdict != "passed":
+            fault, cure = SHORTCOMINGS[verdict]
+            warn(f"{fault}; {cure}" if chosen else f"{fault} ({model.name}), so I am looking for another model.")
+        if chosen or verdict == "passed":
+            return model, engine
+        passed_over.append(model)
+        del engine  # a small computer has no room for two
+    if not passed_over:
+        raise Problem(NO_MODEL)
+    return passed_over[0], open_engine(passed_over[0])
 
 
-def _agrees(question: str) -> bool:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return False
-    print(f"{question} [Y/n] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("", "y", "yes")
+def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
+    """Whisper's hearing is known, and so is Vosk's speed. The other is tried once, and the verdict kept."""
+    kept = paths.model_cache() / "verdicts" / hashlib.sha256(bytes(model.folder.resolve())).hexdigest()[:16]
+    with suppress(OSError, UnicodeDecodeError):
+        if (verdict := kept.read_text()) in ("passed", *SHORTCOMINGS):
+            return verdict
+    tell("Trying this model, once.")
+    if model.kind == "whisper":
+        verdict = "passed" if trial.keeps_up(engine) else "slow"
+    else:
+        verdict = "passed" if trial.hears_well(engine) else "mishears"
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(verdict)
+    return verdict

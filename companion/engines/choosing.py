@@ -1,57 +1,73 @@
-"""Picks an engine and opens it."""
+"""Which models to try, in which order, and opening one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from companion.engines.models import Kind, Model, Shelf
 from companion.engines.protocol import Engine
-from companion.errors import Problem
+from companion.errors import Problem, would_not_load
 
-DEFAULTS: dict[Kind, str] = {"vosk": "vosk-small", "whisper": "whisper-base"}  # in order of preference
+# Best first. The first of each engine is the one that is fetched.
+MODELS: dict[Kind, list[str]] = {"whisper": ["whisper-base", "whisper-small", "whisper-tiny"], "vosk": ["vosk-small"]}
 
 
-def on_disk(shelf: Shelf, engine: str, tell: Callable[[str], None]) -> Model | None:
-    dropped = []
+class Candidate(NamedTuple):
+    model: Model
+    chosen: bool  # by the user, who keeps it even if it proves slow or hard of hearing
+
+
+def candidates(shelf: Shelf, engine: str, name: str | None, tell: Callable[[str], None]) -> Iterator[Candidate]:
+    """Lazily, so that nothing is fetched until all that came before it has been passed over."""
+    if name:
+        yield Candidate(_named(shelf, engine, name), chosen=True)
+        return
+    wanted = [kind for kind in MODELS if engine in ("auto", kind)]
+    dropped = list(_dropped(shelf, tell))
+    yield from (Candidate(model, chosen=True) for kind in wanted for model in dropped if model.kind == kind)
+    for kind in wanted:
+        try:
+            models = _installed(shelf, kind) or [shelf.get(MODELS[kind][0])]
+        except Problem as problem:
+            if engine != "auto":
+                raise
+            tell(str(problem))
+        else:
+            yield from (Candidate(model, chosen=engine != "auto") for model in models)
+    for kind in MODELS.keys() - wanted:
+        spares = [*(model for model in dropped if model.kind == kind), *_installed(shelf, kind)]
+        yield from (Candidate(model, chosen=False) for model in spares)
+
+
+def _named(shelf: Shelf, engine: str, name: str) -> Model:
+    model = shelf.get(name)
+    if model.kind not in MODELS or engine not in ("auto", model.kind):
+        wanted = "a recogniser" if engine == "auto" else f"--engine {engine}"
+        raise Problem(f"{name} is a {model.kind} model, and does not go with {wanted}; name another with --model.")
+    return model
+
+
+def _dropped(shelf: Shelf, tell: Callable[[str], None]) -> Iterator[Model]:
     for path in shelf.dropped():
         try:
-            dropped.append(shelf.adopt(path))
+            yield shelf.adopt(path)
         except Problem as problem:
             tell(str(problem))
-    fetched = filter(None, map(shelf.installed, [*DEFAULTS.values(), "whisper-small", "whisper-tiny"]))
-    found = [*dropped, *fetched]
-    return next(
-        (model for kind in DEFAULTS for model in found if model.kind == kind and engine in ("auto", kind)), None
-    )
 
 
-def choose(shelf: Shelf, engine: str, name: str | None, tell: Callable[[str], None]) -> Model:
-    """Goes to the network only while there is no model on disk that would do."""
-    if name:
-        model = shelf.get(name)
-        if model.kind not in DEFAULTS or engine not in ("auto", model.kind):
-            wanted = "a recogniser" if engine == "auto" else f"--engine {engine}"
-            raise Problem(f"{name} is a {model.kind} model, and does not go with {wanted}; name another with --model.")
-        return model
-    if found := on_disk(shelf, engine, tell):
-        return found
-    if engine != "whisper":
-        try:
-            return shelf.get(DEFAULTS["vosk"])
-        except Problem:
-            if engine == "vosk":
-                raise
-            tell("Vosk's model could not be downloaded, so I am fetching Whisper's.")
-    return shelf.get(DEFAULTS["whisper"])
+def _installed(shelf: Shelf, kind: Kind) -> list[Model]:
+    return [model for name in MODELS[kind] if (model := shelf.installed(name))]
 
 
 def open_engine(model: Model) -> Engine:
     try:
         if model.kind == "vosk":
-            from companion.engines.vosk import Vosk
-
-            return Vosk(model.folder)
-        from companion.engines.whisper import Whisper
-
-        return Whisper(model.folder)
+            from companion.engines.vosk import Vosk as Recogniser
+        else:
+            from companion.engines.whisper import Whisper as Recogniser  # type: ignore[assignment]
+    except (ImportError, OSError) as error:
+        raise would_not_load(model.kind.capitalize(), error) from error
+    try:
+        return Recogniser(model.folder)
     except Exception as error:  # both libraries raise a bare Exception or RuntimeError
         raise Problem(
             f"The model in {model.folder} would not open ({error}); check it with: gofish models verify"

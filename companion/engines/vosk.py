@@ -1,7 +1,7 @@
 """Vosk: a grammar made from the phrase table, checked against an open-vocabulary pass.
 
 A grammar alone cannot reject chatter, since it hears grammar words in anything. So the open transcript
-always runs in the same race as the phrasings that are being scored.
+is always scored beside the phrasings.
 """
 
 import json
@@ -13,12 +13,15 @@ from pathlib import Path
 import numpy as np
 import vosk
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from companion.engines.protocol import Hints
 
 RATE = 16_000
 ALTERNATIVES = 10
-UNPLACED = 10.0  # how far below the last alternative a phrasing that is not among them scores
+STRAYED = 5.0  # the cost of each word by which the decoder left a phrasing to find a better fit
+NO_FIT = -1e4
+HISS = 3e-4
 
 
 class Vosk:
@@ -58,7 +61,9 @@ class Vosk:
         return found
 
     def hear(self, samples: NDArray[np.float32], hints: Hints, closely: bool = False) -> "VoskHearing":
-        return VoskHearing(self, (np.clip(samples, -1, 1) * 32767).astype("<i2").tobytes(), hints)
+        # Kaldi dithers afresh at every pass, which moves the score of a silence by several nats. This drowns that out.
+        hiss = np.random.default_rng(0).normal(0, HISS, len(samples))
+        return VoskHearing(self, (np.clip(samples + hiss, -1, 1) * 32767).astype("<i2").tobytes(), hints)
 
 
 class VoskHearing:
@@ -76,8 +81,11 @@ class VoskHearing:
         return [transcript, *(written.get(text, text) for text in held)]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        sentences = [self._engine.spelled(phrasing, self._hints) for phrasing in phrasings]
-        grammar = [sentence for sentence in dict.fromkeys(sentences) if sentence]
-        found = self._engine.decode(self._audio, grammar) if grammar else {}
-        floor = min(found.values(), default=0.0) - UNPLACED
-        return [found.get(sentence, floor) for sentence in sentences]
+        """Each in a grammar of its own: in a shared one, all but the best fall outside the model's narrow beam."""
+        return [self._score(self._engine.spelled(phrasing, self._hints)) for phrasing in phrasings]
+
+    def _score(self, sentence: str) -> float:
+        found = self._engine.decode(self._audio, [sentence]) if sentence else {}
+        # A grammar is only a bigram model, so what comes back may have dropped or repeated words.
+        fits = (score - STRAYED * Levenshtein.distance(text.split(), sentence.split()) for text, score in found.items())
+        return max(fits, default=NO_FIT)

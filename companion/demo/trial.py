@@ -1,0 +1,61 @@
+"""What a model is put through on first use: the demo's moves, and some set-up and chatter."""
+
+import json
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from companion.audio import RATE, Samples
+from companion.audio.files import read_blocks
+from companion.demo import FOLDER, demo_referee
+from companion.engines.protocol import Engine, Hints
+from companion.language.phrasings import prompt
+from companion.referee.floor import Mute
+from companion.referee.referee import Referee
+from companion.store.rulebook import Rulebook
+from companion.store.settings import Settings
+from companion.understanding.ear import Ear
+
+FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # lines of each recording that a model may get wrong
+SLOW = 2.0  # seconds for one listen to one call
+MARGIN = 0.3  # seconds of sound kept on each side of a line
+
+
+def hears_well(engine: Engine) -> bool:
+    """Whether the engine makes of nearly every line what typing it would."""
+    for part, forgiven in FORGIVEN.items():
+        misses = 0
+        for right in _marks(engine, part):
+            if (misses := misses + (not right)) > forgiven:
+                return False
+    return True
+
+
+def _marks(engine: Engine, part: str) -> Iterator[bool]:
+    if part == "set-up":
+        referee = Referee(Rulebook(shipped_only=True), Settings(), Mute(), lambda note: None)
+    else:
+        referee = demo_referee(Mute(), lambda note: None)
+    for words, sound in lines(part):
+        heard = Ear(engine).hear(sound, 0, len(sound) / RATE, referee.context)
+        yield heard.acts == referee.read(words).acts
+
+
+def keeps_up(engine: Engine) -> bool:
+    _, sound = next(lines("game"))
+    hints = Hints(prompt(demo_referee(Mute(), lambda note: None).context), ())
+
+    def seconds() -> float:
+        clock, processor = time.monotonic(), time.process_time()
+        engine.hear(sound, hints)
+        # The processor's time leaves out other programs, and the clock's allows for several cores.
+        return min(time.monotonic() - clock, time.process_time() - processor)
+
+    return seconds() < SLOW or seconds() < SLOW  # the first listen is the slowest
+
+
+def lines(part: str) -> Iterator[tuple[str, Samples]]:
+    sound = np.concatenate(list(read_blocks(FOLDER / f"{part}.ogg")))
+    for line in json.loads((FOLDER / f"{part}.json").read_bytes())["lines"]:
+        yield line["words"], sound[int((line["start"] - MARGIN) * RATE) : int((line["end"] + MARGIN) * RATE)]
