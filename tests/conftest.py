@@ -52,3 +52,12 @@ def speakers():
     from tests.speech import Speakers
 
     return Speakers()
+
+
+@pytest.fixture(params=["as written", "bare"])
+def both_ways(request, monkeypatch):
+    """Runs a dialogue again as Vosk would write it, with no capitals or punctuation."""
+    from tests import table
+
+    if request.param == "bare":
+        monkeypatch.setattr(table.Table, "transcribe", staticmethod(table.bare))

@@ -35,9 +35,9 @@ CHATTER = ["Any more juice?", "Tea is at six.", "I've got two cats.", "Who wants
 class Deal:
     """`loose` talk leaves out names and counts, and has chatter in it."""
 
-    def __init__(self, seed, players=3, preset="family", house=(), loose=False):
+    def __init__(self, seed, players=3, preset="family", house=(), loose=False, names=NAMES):
         self.random, self.loose = random.Random(seed), loose
-        self.names, self.preset = NAMES[:players], preset
+        self.names, self.preset = names[:players], preset
         self.house = set(house) | ({"two-decks"} if players > 6 else set())
         self.family = preset == "family"
         in_books = (self.family and "pairs" not in house) or self.house & {"books", "two-decks"}

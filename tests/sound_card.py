@@ -135,13 +135,20 @@ class SoundCard:
         return np.concatenate([block for when, block in self.recorded if when > since])
 
 
+def printed(line):
+    kind = "said" if line.startswith("Ref: ") else "move" if line.startswith("  ") else "summary"
+    return {"type": kind, "text": line.removeprefix("Ref: ").strip()}
+
+
 class LiveGofish:
     def __init__(self, card, *arguments, env=None, program=("-m", "companion")):
-        command = [sys.executable, *program, "play", "--json", *arguments]
+        """With no arguments it is given none at all, and prints for people."""
+        command = [sys.executable, *program, *(["play", "--json", *arguments] if arguments else [])]
+        read = json.loads if arguments else printed
         pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE) | {"stderr": subprocess.DEVNULL}
         self.process = subprocess.Popen(command, env=os.environ | card.env | (env or {}), text=True, **pipes)
         self.notes = []
-        self._reader = threading.Thread(target=lambda: self.notes.extend(map(json.loads, self.process.stdout)))
+        self._reader = threading.Thread(target=lambda: self.notes.extend(map(read, self.process.stdout)))
         self._reader.start()
 
     def __enter__(self):

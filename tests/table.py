@@ -1,18 +1,25 @@
 """A table to talk to, with a clock that the test turns."""
 
+import re
 import textwrap
 
 from companion.referee.floor import Mute
 from companion.referee.loops import LINE_GAP, pass_time
+from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.setup import Plan
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 
 RULEBOOK = Rulebook(shipped_only=True)
 
 
+def bare(line):
+    return " ".join(re.sub(r"[^\w']", " ", line.lower()).split())
+
+
 class Table:
+    transcribe = staticmethod(str)
+
     def __init__(self, names="Maya Leo Sam", preset="family", house=(), dry=(), archive=None, mouth=None, **settings):
         self.notes = []
         self.referee = Referee(RULEBOOK, Settings(**settings), mouth or Mute(), self.notes.append, archive)
@@ -33,7 +40,7 @@ class Table:
         """What the referee says after the last of the lines."""
         reply = ""
         for line in lines:
-            self.referee.read(line)
+            self.referee.read(self.transcribe(line))
             reply = self.wait(pause)
         return reply
 

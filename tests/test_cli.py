@@ -210,3 +210,10 @@ def test_play_goes_on_with_what_is_left(whisper, tmp_path, sabotage, arguments, 
 def test_an_accent_survives_an_ascii_locale():
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert json.loads(python("main()", *PLAY, "-", **ascii_only).stdout.splitlines()[-1])["players"][0]["name"] == "Zoë"
+
+
+def test_hear_uses_the_aliases_in_the_settings(gofish, home):
+    home.mkdir()
+    (home / "settings.toml").write_text('aliases = { Daddy = "Tom" }')
+    (line,) = gofish("hear", "--players", "Maya,Leo,Tom", "--json", typed=["Daddy, any twos?"]).json
+    assert line["moves"] == [{"move": "ask", "player": "Tom", "rank": "2"}]

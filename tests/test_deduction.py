@@ -1,6 +1,10 @@
 """What a listener can work out."""
 
+import pytest
+
 from tests.table import Table
+
+pytestmark = pytest.mark.usefixtures("both_ways")
 
 
 def test_an_uncounted_hand_over_is_a_range():

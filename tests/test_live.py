@@ -15,6 +15,7 @@ from companion.audio.files import read_blocks
 from companion.demo import RECORDING, SCRIPT
 from companion.voice.voices import SystemVoice
 from tests import sound_card
+from tests.dealer import Deal
 from tests.sound_card import LiveGofish, SoundCard, eventually
 
 pytestmark = pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed")
@@ -34,9 +35,10 @@ def calls():
 
 
 def call(card, gofish, samples):
-    heard = len(gofish.texts("heard"))
+    """Speaks, and leaves the referee time to take it in and reply."""
+    before, patience = len(gofish.notes), time.monotonic() + len(samples) / RATE + 5
     card.say(samples)
-    eventually(lambda: len(gofish.texts("heard")) > heard, 20)
+    eventually(lambda: len(gofish.notes) > before or time.monotonic() > patience)
     time.sleep(0.4)
     eventually(lambda: not card.sounding())
 
@@ -55,19 +57,24 @@ def likeness_within(recording, text):
     return best
 
 
-def test_a_spoken_game_with_echo_is_refereed_aloud(card, calls):
+def test_a_first_evening_with_no_flags(card, speakers):
+    names = ["Noah", "Zoe", "Grandma"]
+    deal = min((Deal(seed, 3, house=["mini"], names=names) for seed in range(200)), key=lambda deal: len(deal.lines))
+    lines = [("Grandma", "Noah, Zoe and Grandma."), ("Grandma", "We want the mini game."), ("Zoe", "Yes."), *deal.lines]
+    sounds = [speakers.say(words, voice={"Noah": 2, "Zoe": 0, "Grandma": 1}[speaker]) for speaker, words in lines]
     card.echo(-12)
     card.hiss()
-    with LiveGofish(card, *TABLE, "--transcripts") as gofish:
+    with LiveGofish(card) as gofish:
         eventually(card.sounding)
         eventually(lambda: not card.sounding(0.8))
-        for _, samples in calls:
+        for samples in sounds:
             call(card, gofish, samples)
-        gofish.wait_for("said", f"{SCRIPT['winners'][0]} wins")
+        gofish.wait_for("said", f"{deal.winners[0]} wins")
         eventually(lambda: not card.sounding(1))
-    summary = gofish.notes[-1]
-    assert (summary["over"], summary["winners"]) == (True, SCRIPT["winners"])
-    assert {player["name"]: player["sets"] for player in summary["players"]} == SCRIPT["sets"]
+    assert "Noah, Zoe and Grandma. Go Fish, with mini. Ready?" in gofish.texts("said")
+    assert [text.split()[:2] for text in gofish.texts("summary")] == [
+        [f"{name}:", str(count)] for name, count in deal.sets.items()
+    ]
     assert gofish.process.returncode == 0
     verdict = next(text for text in gofish.texts("said") if " wins " in text)
     assert (

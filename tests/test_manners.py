@@ -1,4 +1,4 @@
-"""Set-up, reminders, and when the referee speaks."""
+"""Reminders, and when the referee speaks."""
 
 import pytest
 
@@ -6,6 +6,8 @@ from companion.game.moves import Ask, GoFish
 from companion.referee.floor import Mute
 from companion.understanding.meaning import Meaning, Understood
 from tests.table import Table
+
+pytestmark = pytest.mark.usefixtures("both_ways")
 
 
 class Recorder(Mute):
@@ -20,59 +22,6 @@ class Recorder(Mute):
 
     def adjust(self, **step):
         self.steps.append(step)
-
-
-def test_set_up_by_voice():
-    table = Table(names=None).talk("""
-        Ref: Who's playing? Say your names in order, whoever starts first.
-        Tom: Where are the cards?
-        Tom: Maya, Leo and Tom.
-        Ref: Maya, Leo and Tom. Go Fish. Ready?
-        Mia: No, it's Mia, not Maya.
-        Ref: Mia, Leo and Tom. Go Fish. Ready?
-        Tom: Add Uncle Bob.
-        Ref: Mia, Leo, Tom and Uncle Bob. Go Fish. Ready?
-        Tom: Daddy is Tom.
-        Ref: Daddy is Tom. Mia, Leo, Tom and Uncle Bob. Go Fish. Ready?
-        Tom: Leo goes first.
-        Ref: Leo, Tom, Uncle Bob and Mia. Go Fish. Ready?
-        Tom: Yes.
-        Ref: Five cards each. Leo first.
-    """)
-    for call, name in ("Daddy", "Tom"), ("Bob", "Uncle Bob"), ("Tommy", "Tom"):
-        table.say(f"{call}, any twos?")
-        assert table.game.names[table.referee.view.asked] == name
-
-
-def test_rules_by_voice_and_a_rematch():
-    table = Table(names=None).talk("""
-        Tom: Face tax.
-        Ref: face-tax does not go with the family game: it changes a tally that this game does not keep. Leave it out.
-        Tom: Tom, Jo and Sam, the drinking game with books and face tax.
-        Ref: Tom, Jo and Sam. Drinking Go Fish, with books and face tax. Ready?
-        Tom: Sam is driving.
-        Ref: Sam is on water. Tom, Jo and Sam. Drinking Go Fish, with books and face tax. Ready?
-        Silence: 8 seconds
-        Ref: Five cards each. Tom first.
-    """)
-    first = table.game
-    assert table.say("Jo has a book of aces.", "Ref, let's stop here.", "Same again!") == "Five cards each. Tom first."
-    assert (table.game.rules, table.game.dry, table.sets["Jo"]) == (first.rules, {2}, 0)
-
-
-def test_players_called_jack_and_ace():
-    table = Table(names=None)
-    table.say("Jack, Ace and Will.", "Ace, any jacks?", "Go fish.", "Jack, do you have an ace?", "Here's one.")
-    assert table.referee.view.last_move == "Jack gave Ace an ace"
-    table.say("Jack's got a book of twos.", "Got any jacks, Will?")
-    assert (table.sets["Jack"], table.referee.view.last_move) == (1, "Ace asked Will for jacks")
-
-
-@pytest.mark.parametrize("names", ["Jon, John and Sam", "Jo, Sam and Joe", "Sam, Maya, Maia"])
-def test_names_that_sound_alike_are_caught(names):
-    table = Table(names=None)
-    assert table.say(names).endswith("sound alike to me. Give one of them a nickname.")
-    assert table.wait(20) == ""
 
 
 def test_reminders_nudge_then_show_then_stop():
@@ -185,9 +134,3 @@ def test_at_most_one_question_a_lap():
     assert doubt(table, Ask(0, "2"), GoFish()) == ""
     table.say("Maya, any twos?", "Go fish.", "Maya, any fours?", "Go fish.")
     assert doubt(table, Ask(1, "K"), GoFish()) == "Say again?"
-
-
-def test_who_is_not_drinking_survives_changes_to_the_names():
-    table = Table(names=None)
-    table.say("Ann, Bob, Sam and Dee.", "Remove Ann, Sam is driving.", "Change Sam to Priya.", "Drinking game.", "Yes.")
-    assert (table.game.names, table.game.dry) == (("Bob", "Priya", "Dee"), {1})

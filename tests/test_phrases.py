@@ -48,7 +48,7 @@ def test_every_usual_wording_parses(mode):
     ] == []
 
 
-@pytest.mark.parametrize("words", ["fours fors", "eights ates", "jacks jax", "twos toos", "fish phish", "pair pear"])
+@pytest.mark.parametrize("words", ["fours fores", "eights ates", "jacks jax", "twos toos", "fish phish", "pair pear"])
 def test_homophones_match(words):
     one, other = words.split()
     assert sound(one) == sound(other)

@@ -7,6 +7,8 @@ import pytest
 from tests.dealer import Deal
 from tests.table import Table
 
+pytestmark = pytest.mark.usefixtures("both_ways")
+
 
 def test_family():
     table = Table().talk("""

@@ -7,7 +7,7 @@ from tests.table import Table
 ROOT = Path(__file__).parent.parent
 
 
-def test_the_sample_game_is_what_the_referee_says():
+def test_the_sample_game_is_what_the_referee_says(both_ways):
     (script,) = re.findall(r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
     Table(names=None).talk(script)
 

@@ -1,7 +1,11 @@
 """Each way of putting the referee right, and each question that it answers."""
 
+import pytest
+
 from tests.dealer import Deal
 from tests.table import Table
+
+pytestmark = pytest.mark.usefixtures("both_ways")
 
 
 def test_undo_and_redo_say_only_what_changed():

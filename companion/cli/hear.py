@@ -17,8 +17,8 @@ from companion.game.moves import Book, Give, Lucky, Record
 from companion.language.commands import Act, Request
 from companion.referee.floor import Mute
 from companion.referee.loops import play_lines, play_recording
+from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.setup import Plan
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
@@ -30,7 +30,7 @@ REPORTED = {Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}  # as moves; othe
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), Rulebook()
-    plan = Plan(tuple(options.players or settings.players))
+    plan = Plan(tuple(options.players or settings.players), aliases=settings.aliases)
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
     names = plan.begin(rulebook).names

@@ -14,8 +14,8 @@ from companion.language.names import tidy
 from companion.referee.board import Board
 from companion.referee.floor import Mouth, Mute
 from companion.referee.loops import play_lines, play_recording
+from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.setup import Plan
 from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings

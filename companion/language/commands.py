@@ -16,6 +16,9 @@ class Request(StrEnum):
     WHY = "why"
     HELP = "help"
     HOW_TO_PLAY = "how-to-play"
+    WAIT = "wait"
+    START = "start"
+    ALL_HERE = "all-here"
     COUNT_UP = "count-up"
     PAUSE = "pause"
     RESUME = "resume"
@@ -50,15 +53,16 @@ class Choose(Struct, frozen=True):
 
 
 class Names(Struct, frozen=True):
+    """Players, as they were listed. An empty name is the speaker's "me"."""
+
     names: tuple[str, ...]
+    adding: bool = False  # "and I'm Leo"
+    closed: bool = False  # it ended "and Grandma"
+    correcting: bool = False  # "no, ..."
 
 
 class Rename(Struct, frozen=True):
     player: Seat
-    word: str
-
-
-class Join(Struct, frozen=True):
     word: str
 
 
@@ -74,4 +78,4 @@ class Deal(Struct, frozen=True):
     house: tuple[str, ...] = ()
 
 
-Act = Move | Amend | Undo | Redo | Dry | Request | Reply | Choose | Alias | Names | Rename | Join | Drop | Deal
+Act = Move | Amend | Undo | Redo | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop | Deal

@@ -35,7 +35,6 @@ _ACTS: dict[str, Callable[..., Act]] = {
     "choose": commands.Choose,
     "alias": Alias,
     "rename": commands.Rename,
-    "join": commands.Join,
     "drop": commands.Drop,
 }
 _REQUESTS = {request.value: request for request in Request}

@@ -7,7 +7,7 @@ from companion.game.moves import RANKS, Rank, Seat
 from companion.game.table import Asked
 from companion.language.phrasebook import Mode
 
-Expected = Literal["yes", "player", "count", "rank"]
+Expected = Literal["yes", "player", "count", "rank", "name", "ready"]
 
 
 @dataclass(frozen=True)

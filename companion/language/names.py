@@ -2,45 +2,55 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import combinations
 
 from companion.errors import Problem
 from companion.game.moves import Seat
 from companion.game.rules import MAX_PLAYERS
 from companion.language.phrasebook import phrasebook
-from companion.language.sounds import likeness
-from companion.language.words import sounds_of, words
+from companion.language.sounds import homophones, likeness, sound
+from companion.language.words import texts_of
+from companion.paths import CONFIG
 
 MAX_NAME = 40
 CLOSE = 0.74  # a strange word this like a name is that name
-CONFUSABLE = 0.85
-# A player called "No" or "Undo" would be obeyed every time they were asked for a card.
-_RESERVED = "yes no yeah nope undo redo score ref referee help fish any go one two three"
 
 
-@lru_cache(maxsize=16)
-def name_sounds(names: tuple[str, ...], aliases: tuple[tuple[str, Seat], ...]) -> dict[tuple[str, ...], Seat]:
+def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Seat]]) -> dict[tuple[str, ...], Seat]:
     """Every way to say each name. "Uncle Bob" is also "Bob", unless there is another."""
-    whole = {sounds_of(name): seat for name, seat in [*aliases, *((name, seat) for seat, name in enumerate(names))]}
-    parts = [(part, seat) for seat, name in enumerate(names) for part in sounds_of(name)]
+    whole = {texts_of(name): seat for name, seat in [*aliases, *((name, seat) for seat, name in enumerate(names))]}
+    parts = [(part, seat) for seat, name in enumerate(names) for part in texts_of(name)]
     unique = {
         (part,): seat
         for part, seat in parts
-        if part not in phrasebook().sounds and all(other == seat for same, other in parts if same == part)
+        if (part in phrasebook().names or part not in phrasebook().words)
+        and all(other == seat for same, other in parts if same == part)
     }
-    return unique | whole
+    return unique | {("".join(name),): seat for name, seat in whole.items()} | whole
 
 
-def closest(sound: str, known: dict[tuple[str, ...], Seat]) -> Seat | None:
+def closest(word: str, known: dict[tuple[str, ...], Seat], at_least: float = CLOSE) -> Seat | None:
     """Whose name a strange word is, if it is clearly nearest to one."""
     scores: dict[Seat, float] = {}
-    for sounds, seat in known.items():
-        name = "".join(sounds)
-        score = max(likeness(sound, name), likeness(sound, f"{name}E"))  # Sam, Sammy
+    for texts, seat in known.items():
+        name = "".join(map(sound, texts))
+        ways = (name, f"{name}E", f"{name.removesuffix('a')}3" if name.endswith("a") else name)  # Sammy; Emmer
+        score = max(likeness(sound(word), way) for way in ways)
         scores[seat] = max(score, scores.get(seat, 0))
-    close = [seat for seat, score in scores.items() if score >= CLOSE and score == max(scores.values())]
+    close = [seat for seat, score in scores.items() if score >= at_least and score == max(scores.values())]
     return close[0] if len(close) == 1 else None
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    _, _, words = (CONFIG / "ordinary-words.txt").read_text(encoding="utf-8").partition("\n")
+    return frozenset(words.split()).union(phrasebook().words, phrasebook().spelled_out)
+
+
+def namelike(word: str) -> bool:
+    """Whether a plain word would be taken for a name with no capital to go by."""
+    return word in phrasebook().names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
 
 
 def tidy(name: str) -> str:
@@ -57,11 +67,11 @@ def checked(names: Sequence[str]) -> tuple[str, ...]:
     for name in names:
         if len(name) > MAX_NAME:
             raise Problem(f"The name {name[:20]}... is over {MAX_NAME} characters long. Use a shorter one.")
-        if not words(name):
+        if not texts_of(name):
             raise Problem(f'The name "{name}" has nothing that can be said aloud. Give it some letters.')
-        if sounds_of(name) in map(sounds_of, _RESERVED.split()):
+        if " ".join(texts_of(name)) in phrasebook().reserved:
             raise Problem(f"The name {name} sounds like a call in the game. Use a nickname.")
     for one, other in combinations(names, 2):
-        if likeness("".join(sounds_of(one)), "".join(sounds_of(other))) >= CONFUSABLE:
+        if homophones(texts_of(one), texts_of(other)):
             raise Problem(f"{one} and {other} sound alike to me. Give one of them a nickname.")
     return tuple(names)

@@ -6,11 +6,14 @@ from enum import IntEnum
 from functools import cache
 from typing import Any, Literal, get_args
 
-from companion.language.sounds import sound
 from companion.language.templates import Choice, Compiler
 from companion.paths import CONFIG
 
 Mode = Literal["go-fish", "fish-pond", "setup"]
+WORD_LISTS = (
+    "hesitations", "framing", "past", "openers", "embedding", "harmless", "verbs", "titles", "names", "double-names",
+    "reserved",
+)  # fmt: skip
 
 
 class Company(IntEnum):
@@ -38,7 +41,7 @@ class Phrase:
 @dataclass(frozen=True)
 class Phrasebook:
     phrases: tuple[Phrase, ...]
-    sounds: frozenset[str]  # of every word in the table
+    words: frozenset[str]  # every one in the table
     prompts: dict[str, str]
     spelled_out: dict[str, str]
     hesitations: frozenset[str]
@@ -49,6 +52,9 @@ class Phrasebook:
     harmless: frozenset[str]
     verbs: frozenset[str]
     titles: frozenset[str]
+    names: frozenset[str]
+    double_names: frozenset[str]
+    reserved: frozenset[str]
 
     def during(self, mode: Mode) -> list[Phrase]:
         return [phrase for phrase in self.phrases if mode in phrase.modes]
@@ -57,18 +63,15 @@ class Phrasebook:
 @cache
 def phrasebook() -> Phrasebook:
     table = tomllib.loads((CONFIG / "phrases.toml").read_text(encoding="utf-8"))
-    words, prompts, compiler = table.pop("words"), table.pop("prompts"), Compiler(table.pop("parts"))
+    words, prompts = table.pop("words"), table.pop("prompts")
+    compiler = Compiler(table.pop("parts"), words["spelled-out"])
     phrases = tuple(_phrase(name, entry, compiler) for name, entry in table.items())
     return Phrasebook(
         phrases,
-        frozenset(compiler.sounds | {sound(word) for kind in ("common", "harmless", "verbs") for word in words[kind]}),
+        frozenset(compiler.words.union(words["common"], words["harmless"], words["verbs"])),
         prompts,
         words["spelled-out"],
-        frozenset(words["hesitations"]),
-        *(
-            frozenset(words[kind])
-            for kind in ("framing", "past", "openers", "embedding", "harmless", "verbs", "titles")
-        ),
+        *(frozenset(words[kind]) for kind in WORD_LISTS),
     )
 
 

@@ -12,7 +12,8 @@ from companion.language.vocabulary import NUMBERS, PLURAL, SINGULAR, capitalised
 
 
 def phrasings(context: Context) -> tuple[str, ...]:
-    return _phrasings(spoken_names(context), context.mode)
+    first_called = {name: called for called, name in reversed((*context.games, *context.house_rules))}
+    return _phrasings(spoken_names(context), context.mode, tuple(first_called.values()))
 
 
 def spoken_names(context: Context) -> tuple[str, ...]:
@@ -20,8 +21,9 @@ def spoken_names(context: Context) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8)
-def _phrasings(names: tuple[str, ...], mode: Mode) -> tuple[str, ...]:
+def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...]) -> tuple[str, ...]:
     fillers = {
+        "game": games,
         "name": names,
         "whose": [f"{name}'s" for name in names],
         "rank": [SINGULAR[rank] for rank in RANKS],
@@ -46,7 +48,8 @@ def prompt(context: Context) -> str:
         lines.append(prompts["asked" if context.ask else "answered"])
     ranks = PLURAL[(context.ask and context.ask.rank) or "7"]
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
-    return f"{listed(names[4:])}. {talk}" if names[4:] else talk
+    unsaid = names if context.mode == "setup" else names[4:]
+    return f"{listed(unsaid)}. {talk}" if unsaid else talk
 
 
 def examples(name: str, mode: Mode) -> list[str]:

@@ -1,18 +1,19 @@
 """Covers an utterance with phrases from the table."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from typing import Any
 
 from companion.language.context import Context
-from companion.language.names import closest, name_sounds
+from companion.language.lexicon import lexicon
+from companion.language.names import closest, namelike
 from companion.language.phrasebook import Company, Phrase, phrasebook
 from companion.language.templates import Fields, Matches
-from companion.language.vocabulary import NICKNAMES, NUMBERS, PLURAL, SINGULAR, capitalised
-from companion.language.words import Word, sounds_of
+from companion.language.vocabulary import capitalised
+from companion.language.words import Word
 
-Table = dict[tuple[str, ...], Any]
+_CONTRACTED = re.compile("['\u2019](s|ll|d|ve|re|t|m)$")
 LONGEST_FILLER = 4  # words in a slot's value
 FIELDS = {"name": "player", "whose": "player", "ranks": "rank", "number": "count"}
 
@@ -38,43 +39,10 @@ class Piece:
         return (self.fields or {}).get(field)
 
 
-def _table(pairs: Iterable[tuple[str, Any]]) -> Table:
-    return {sounds_of(text): value for text, value in pairs}
-
-
-@cache
-def _fixed_slots() -> dict[str, Table]:
-    return {
-        "rank": _table([*((word, rank) for rank, word in SINGULAR.items()), *NICKNAMES.items()]),
-        "ranks": _table(
-            [*((word, rank) for rank, word in PLURAL.items()), *((f"{w}s", r) for w, r in NICKNAMES.items())]
-        ),
-        "count": _table((NUMBERS[count], count) for count in (1, 2, 3)),
-        "number": _table([*((word, count) for count, word in enumerate(NUMBERS)), ("none", 0)]),
-    }
-
-
-@lru_cache(maxsize=16)
-def _slots(context: Context) -> dict[str, Table]:
-    names = name_sounds(context.names, context.aliases)
-    owners = [(name, seat) for seat, name in enumerate(context.names)] + list(context.aliases)
-    return _fixed_slots() | {
-        "name": names,
-        "other": names,
-        "whose": {(*sounds[:-1], f"{sounds[-1]}s"): seat for sounds, seat in names.items()}
-        | _table((f"{name}s", seat) for name, seat in owners),
-        "game": _table(context.games),
-        "rule": _table(context.house_rules),
-    }
-
-
 class Matcher:
     def __init__(self, words: Sequence[Word], context: Context) -> None:
-        self.words, self.sounds = words, [word.sound for word in words]
-        cast = Context(context.names, context.mode, context.aliases, context.games, context.house_rules)
-        self.tables = _slots(cast)
+        self.words, self.texts, self.lexicon = words, [word.text for word in words], lexicon(context)
         self.found: dict[tuple[str, int], list[tuple[int, Fields]]] = {}
-        self.fuzzy = context.mode != "setup"  # there, a name that is a little different is a correction
 
     def slot(self, name: str, at: int) -> Matches:
         if (name, at) not in self.found:
@@ -85,25 +53,42 @@ class Matcher:
         field = FIELDS.get(name, name)
         if name == "gap":
             for end in range(at + 1, min(at + 3, len(self.words)) + 1):
-                if self.words[end - 1].text in ("not", "never", "no"):
+                if self.texts[end - 1] in ("not", "never", "no"):
                     return
                 yield end, {}
             return
-        if name == "word":
-            last = at + (self.words[at].text in phrasebook().titles and at + 1 < len(self.words))
-            if self.strange(last) or self.words[last].text in ("jack", "ace"):
-                yield last + 1, {field: " ".join(capitalised(word.written) for word in self.words[at : last + 1])}
+        if name in ("word", "new"):
+            yield from self._new_name(at, any_word=name == "word")
             return
+        fillers = self.lexicon.slots[name]
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
-            if (value := self.tables[name].get(tuple(self.sounds[at:end]))) is not None:
+            if (value := fillers.get(tuple(self.texts[at:end]))) is not None:
                 yield end, {} if name == "other" else {field: value}
-        nearly_a_name = field == "player" and self.fuzzy and self.strange(at)
-        if nearly_a_name and (seat := closest(self.sounds[at], self.tables[name])) is not None:
+        nearly_a_name = field == "player" and self.strange(at)
+        if nearly_a_name and (seat := closest(self.texts[at], fillers)) is not None:
             yield at + 1, {field: seat}
 
+    def _new_name(self, at: int, any_word: bool) -> Matches:
+        """A name that is no player's yet, with its title and its hyphens."""
+        book, words = phrasebook(), self.words
+        titled = self.texts[at] in book.titles and not words[at].pause and at + 1 < len(words)
+        end = first = at + titled
+        while end == first or (end < len(words) and words[end].joint == "-"):
+            end += 1
+        spelling = words[first].spelling
+        unknown = spelling not in self.lexicon and (any_word or titled or end > first + 1)
+        contracted = _CONTRACTED.search(words[end - 1].written)
+        # "Sara" is the Sarah who is playing, except in "Sara, not Sarah".
+        seated = tuple(word.spelling if any_word else word.text for word in words[at:end]) in self.lexicon.slots["name"]
+        if (unknown or any(namelike(word.spelling) for word in words[first:end])) and not contracted and not seated:
+            yield end, {"word": as_name(words[at:end])}
+
     def strange(self, at: int) -> bool:
-        sound = self.sounds[at]
-        return sound not in phrasebook().sounds and not any((sound,) in table for table in self.tables.values())
+        return self.texts[at] not in self.lexicon
+
+
+def as_name(words: Sequence[Word]) -> str:
+    return "".join(word.joint * bool(at) + capitalised(word.written) for at, word in enumerate(words))
 
 
 def cover(words: Sequence[Word], context: Context) -> list[Piece]:
@@ -115,7 +100,7 @@ def cover(words: Sequence[Word], context: Context) -> list[Piece]:
             Piece(words[at:end], phrase, company, phrase.fields | fields)
             for phrase in phrases
             for company, template in phrase.templates.items()
-            for end, fields in template.match(matcher.sounds, at, matcher.slot)
+            for end, fields in template.match(matcher.texts, at, matcher.slot)
             if end > at and _unbroken(words[at:end], phrase)
         ]
         for piece in [*options, Piece(words[at : at + 1])]:
@@ -127,6 +112,6 @@ def cover(words: Sequence[Word], context: Context) -> list[Piece]:
 
 
 def _unbroken(words: Sequence[Word], phrase: Phrase) -> bool:
-    """A phrase may run over a comma. Asks, which children draw out, and "Go. Fish." may run over more."""
+    """A phrase may run over a comma. Asks, which children draw out, and a few others may run over more."""
     ends = {word.pause for word in words[:-1]} - {"", ","}
-    return not ends or phrase.intent == "ask" or [word.text for word in words] == ["go", "fish"]
+    return not ends or phrase.intent in ("ask", "rename") or [word.text for word in words] == ["go", "fish"]

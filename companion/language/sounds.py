@@ -1,4 +1,4 @@
-"""How English words sound, near enough: letter-to-sound rules that cope with words in no dictionary.
+"""How English words sound, near enough: from the dictionary, or else guessed from their letters.
 
 A sound is a string with one character for each phoneme. Capitals A E I O U are the long vowels, W is "ow",
 Y is "oy", 3 is "er", T is "th", S is "sh", C is "ch" and N is "ng".
@@ -6,26 +6,24 @@ Y is "oy", 3 is "er", T is "th", S is "sh", C is "ch" and N is "ng".
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-_RESPELLED = {
-    "two": "too", "twos": "toos", "tos": "toos", "to": "tu", "too": "tuw", "for": "fur", "they": "thay", "hi": "hai_",
-    "do": "doo", "who": "hoo", "whose": "hoos", "whos": "hoos",
-    "you": "yoo", "undo": "undoo", "redo": "reedoo", "one": "wun", "won": "wun", "none": "nunn",
-    "have": "hav", "give": "giv", "gives": "givs", "get": "gget", "any": "eny", "are": "ar", "of": "ov",
-    "there": "thair", "pear": "pair", "pears": "pairs", "said": "sed", "says": "sez",
-    "now": "nou", "how": "hou", "wow": "wou", "down": "doun", "four": "for", "fours": "fors", "your": "yor",
-    "aces": "aysis", "grandma": "granma", "grandpa": "granpa",
-    "i": "ai_", "hey": "hay", "were": "wur", "some": "sum", "come": "cum", "done": "dun",
+from companion.language.dictionary import pronunciation
+
+# The dictionary's other phonemes are their own first letters.
+_PHONEMES = {
+    "AA": "o", "AO": "o", "AH": "u", "AH0": "a", "AW": "W", "AY": "I", "ER": "3", "EY": "A", "IY": "E", "OW": "O",
+    "OY": "Y", "UW": "U", "CH": "C", "DH": "T", "NG": "N", "SH": "S", "TH": "T", "ZH": "S",
 }  # fmt: skip
 
 _CONSONANT = "[b-df-hj-np-tv-z]"
 _RULES = [
     (re.compile(pattern), sound)
     for pattern, sound in [
-        ("ai_", "I"), ("^kn(?!ow$)|^gn", "n"), ("^wr", "r"), ("wh", "w"), ("mb$", "m"), ("ph", "f"),
+        ("^kn|^gn", "n"), ("^wr", "r"), ("wh", "w"), ("mb$", "m"), ("ph", "f"),
         ("eigh", "A"), ("igh", "I"), ("ough|augh", "o"), ("(?<=[aeiou])h(?![aeiouy])", ""),
         ("(?<=[sxz])es$|(?<=[cs]h)es$", "is"), ("(?<=[sc]h)ed$|(?<=[kp])ed$", "t"),
         ("air|are(?=s?$)", "er"), ("ore(?=s?$)|oor|oar", "or"), ("ere$|ear|eer", "Er"),
@@ -37,12 +35,12 @@ _RULES = [
         ("ou", "W"), ("o[iy]", "Y"), ("a[uw]", "o"), ("[eiu]r(?=[^aeiouAEIOU])|[iu]r$|(?<=..)er$", "3"),
         ("(?<=^.)y(?=$|[aeo])|(?<=^..)(?<![aeiou].)y$", "I"), ("(?<=.)[yi]$|[ei](?=[aoO])", "E"), ("o$", "O"),
         ("(?<=^.)e$", "E"), ("(?<=[^aeiouAEIOU])y(?![aeiouAEIOU])", "i"), ("(?<=...)e$", ""),
-        ("z", "s"), (r"(.)\1+", r"\1"),
+        ("z$", "s"), (r"(.)\1+", r"\1"),
     ]
 ]  # fmt: skip
 
 # Phonemes that are easily taken for each other.
-_KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "sSCj", "mnN", "lrwy"]
+_KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "szSCj", "mnN", "lrwy"]
 _WITH_KINDS = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_KINDS) for phoneme in kind}
 _SPELLED = str.maketrans(
     dict(zip("AEIOUWY3TSCN", ["ay", "ee", "ie", "o", "oo", "ow", "oy", "er", "th", "sh", "ch", "ng"], strict=True))
@@ -56,10 +54,23 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def sound(word: str) -> str:
-    word = _RESPELLED.get(word, word)
+    if listed := pronunciation(word):
+        phonemes = (_PHONEMES.get(each) or _PHONEMES.get(each[:2]) or each[0].lower() for each in listed)
+        return re.sub("z$", "s", "".join(phonemes))  # so that any plural can be made with an "s"
     for pattern, phoneme in _RULES:
         word = pattern.sub(phoneme, word)
     return word
+
+
+def homophones(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two runs of words truly sound the same. The dictionary makes finer distinctions than a guess can."""
+    if all(map(pronunciation, [*one, *other])):
+        return _unstressed(one) == _unstressed(other)
+    return "".join(map(sound, one)) == "".join(map(sound, other))
+
+
+def _unstressed(words: Sequence[str]) -> list[str]:
+    return [phoneme.rstrip("012") for word in words for phoneme in pronunciation(word)]
 
 
 def blurred(phonemes: str) -> str:

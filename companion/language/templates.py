@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from companion.language.sounds import sound
-
 Fields = dict[str, Any]
 Matches = Iterator[tuple[int, Fields]]  # where a match ends, and what its slots held
 Slots = Callable[[str, int], Matches]  # the matches of a named slot at a position
@@ -16,14 +14,14 @@ EMPTY, SLOT = "", "{}"  # in `first`: can match nothing; can begin with a slot
 
 @dataclass(frozen=True, eq=False)
 class Word:
-    sound: str
+    text: str
 
     @property
     def first(self) -> frozenset[str]:
-        return frozenset([self.sound])
+        return frozenset([self.text])
 
-    def match(self, sounds: Sequence[str], at: int, slots: Slots) -> Matches:
-        if at < len(sounds) and sounds[at] == self.sound:
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
+        if at < len(words) and words[at] == self.text:
             yield at + 1, {}
 
 
@@ -32,7 +30,7 @@ class Slot:
     name: str
     first = frozenset([SLOT])
 
-    def match(self, sounds: Sequence[str], at: int, slots: Slots) -> Matches:
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
         return slots(self.name, at)
 
 
@@ -54,10 +52,10 @@ class Choice:
     def first(self) -> frozenset[str]:
         return frozenset(self._by_first)
 
-    def match(self, sounds: Sequence[str], at: int, slots: Slots) -> Matches:
-        keys = (sounds[at], SLOT, EMPTY) if at < len(sounds) else (EMPTY,)
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
+        keys = (words[at], SLOT, EMPTY) if at < len(words) else (EMPTY,)
         for option in dict.fromkeys(option for key in keys for option in self._by_first.get(key, ())):
-            yield from _match_all(option, sounds, at, slots)
+            yield from _match_all(option, words, at, slots)
 
 
 Template = Word | Slot | Choice
@@ -72,20 +70,20 @@ def _first(sequence: Sequence[Template]) -> set[str]:
     return found | {EMPTY}
 
 
-def _match_all(sequence: Sequence[Template], sounds: Sequence[str], at: int, slots: Slots) -> Matches:
+def _match_all(sequence: Sequence[Template], words: Sequence[str], at: int, slots: Slots) -> Matches:
     if not sequence:
         yield at, {}
         return
-    for middle, fields in sequence[0].match(sounds, at, slots):
-        for end, more in _match_all(sequence[1:], sounds, middle, slots):
+    for middle, fields in sequence[0].match(words, at, slots):
+        for end, more in _match_all(sequence[1:], words, middle, slots):
             yield end, fields | more
 
 
 class Compiler:
-    def __init__(self, parts: Mapping[str, str]) -> None:
-        self._sources = parts
+    def __init__(self, parts: Mapping[str, str], respelled: Mapping[str, str]) -> None:
+        self._sources, self._respelled = parts, respelled
         self._parts: dict[str, Choice] = {}
-        self.sounds: set[str] = set()  # of every word met so far
+        self.words: set[str] = set()  # all that have been met so far
 
     def compile(self, source: str) -> Choice:
         return self._choice(iter(re.findall(r"<[\w-]+>|\{\w+\}|\w+|\S", source)), closer=None)
@@ -114,5 +112,6 @@ class Compiler:
                 if name not in self._parts:
                     self._parts[name] = self.compile(self._sources[name])
                 return self._parts[name]
-        self.sounds.add(sound(token))
-        return Word(sound(token))
+        word = self._respelled.get(token, token)
+        self.words.add(word)
+        return Word(word)

@@ -9,8 +9,9 @@ from companion.game.game import Game
 from companion.language.vocabulary import listed
 from companion.referee.desk import Desk
 from companion.referee.match import Match
+from companion.referee.plan import Plan
 from companion.referee.questions import Question
-from companion.referee.setup import Plan, Setup
+from companion.referee.setup import Setup
 
 
 class Earlier:

@@ -23,7 +23,7 @@ LINE_GAP = 3.5  # seconds: typed lines count as well spaced
 STEP = 0.25
 POLL = 0.05
 STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
-TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny."
+TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny, or --engine vosk."
 
 
 def pass_time(referee: Referee, until: float, talking: bool = False) -> None:

@@ -8,7 +8,7 @@ from companion.game.table import Table
 from companion.language.context import Context
 from companion.language.describing import set_word, sip_word
 from companion.language.praise import praise
-from companion.referee.setup import Plan
+from companion.referee.plan import Plan
 from companion.referee.view import Offer, PlayerView, View
 from companion.store.rulebook import Rulebook
 
@@ -84,7 +84,8 @@ def vocabulary(rulebook: Rulebook) -> Context:
 
 
 def setup_context(blank: Context, plan: Plan) -> Context:
-    return replace(blank, mode="setup", names=plan.names)
+    aliases = tuple((word, plan.names.index(name)) for word, name in plan.aliases.items() if name in plan.names)
+    return replace(blank, mode="setup", names=plan.names, aliases=aliases)
 
 
 def game_context(blank: Context, game: Game) -> Context:

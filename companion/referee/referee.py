@@ -19,8 +19,9 @@ from companion.referee.earlier import Earlier, Offer
 from companion.referee.floor import Floor, Mouth, Note
 from companion.referee.inbox import MAX_LINE
 from companion.referee.match import Match
+from companion.referee.plan import Plan
 from companion.referee.questions import Question
-from companion.referee.setup import Plan, Setup
+from companion.referee.setup import Setup
 from companion.referee.view import View
 from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
@@ -34,6 +35,7 @@ VOICE_STEPS = {
     Request.SLOWER: {"speed": 0.85},
     Request.FASTER: {"speed": 1 / 0.85},
 }
+AT_SETUP = (Request.WAIT, Request.START, Request.ALL_HERE)
 CONFIRMED = {Request.NEW_GAME: "confirm-new-game", Request.QUIT: "confirm-quit"}
 
 
@@ -139,20 +141,24 @@ class Referee:
         if self.paused:
             acts = tuple(act for act in acts if act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply))
         elif not isinstance(self.stage, Match) and any(isinstance(act, Ask | Book) for act in acts):
-            # They have begun without waiting.
+            known = self.stage.plan.names  # they have begun without waiting
             if isinstance(self.stage, Offer):
                 self.stage.accept()
             elif self.stage.plan.names:
                 self.start(self.stage.plan, aloud=False)
-            if isinstance(self.stage, Match):
-                self.read(understood.text)  # again, now that the names are known
+            if isinstance(self.stage, Match):  # read again if the names were not known
+                self.hear(understood) if known == self.stage.game.names else self.read(understood.text)
             return
         elif isinstance(self.stage, Match):
             self.stage.hear(understood)
-        elif choices := tuple(act for act in acts if not isinstance(act, Request | Reply)):
+        elif isinstance(self.stage, Offer) and Request.START in acts:
+            self.stage.accept()
+        elif choices := tuple(act for act in acts if act in AT_SETUP or not isinstance(act, Request | Reply)):
             self._setup().take(choices)
+        elif isinstance(self.stage, Setup) and understood.text and not acts:
+            self.stage.miss()
         for act in acts:
-            if isinstance(act, Request | Reply):
+            if isinstance(act, Request | Reply) and act not in AT_SETUP:
                 self._request(act)
 
     def _setup(self) -> Setup:

@@ -1,70 +1,30 @@
 """Before the game: who is playing, and by which rules."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from companion.errors import Problem
-from companion.game.game import Game
-from companion.game.log import Alias, Begin, Dry, Entry
+from companion.game.log import Alias, Dry
 from companion.game.moves import Turn
 from companion.language import names
-from companion.language.commands import Act, Choose, Drop, Join, Names, Rename, Reply, Request
+from companion.language.commands import Act, Choose, Drop, Names, Rename, Reply, Request
 from companion.language.describing import title
 from companion.language.vocabulary import listed
-from companion.language.words import sounds_of
 from companion.referee.desk import Desk
+from companion.referee.plan import Plan
 from companion.referee.questions import Question
-from companion.store.rulebook import Rulebook
+from companion.referee.seating import Seating
 
-
-@dataclass(frozen=True)
-class Plan:
-    """A game that is about to begin."""
-
-    names: tuple[str, ...] = ()
-    preset: str = "family"
-    house: tuple[str, ...] = ()
-    dry: frozenset[str] = frozenset()
-    aliases: dict[str, str] = field(default_factory=dict)  # "Daddy": "Tom"
-
-    @classmethod
-    def like(cls, game: Game) -> "Plan":
-        staying = tuple(name for seat, name in enumerate(game.names) if seat not in game.table.left)
-        return cls(
-            staying if len(staying) > 1 else game.names,
-            game.rules.name,
-            game.rules.house,
-            frozenset(game.names[seat] for seat in game.dry),
-            {alias: game.names[seat] for alias, seat in game.aliases.items()},
-        )
-
-    def renamed(self, old: str, new: str) -> "Plan":
-        def mended(name: str) -> str:
-            return new if name == old else name
-
-        aliases = {word: mended(name) for word, name in self.aliases.items()}
-        return replace(
-            self, names=tuple(map(mended, self.names)), dry=frozenset(map(mended, self.dry)), aliases=aliases
-        )
-
-    def begin(self, rulebook: Rulebook) -> Begin:
-        """Raises a problem if this game cannot be played."""
-        players = names.checked(self.names)
-        return Begin(rulebook.rules(self.preset, self.house, len(players)), players)
-
-    def introductions(self, players: tuple[str, ...]) -> list[Entry]:
-        """What the log of a game between these players should be told. Names match by sound."""
-        seats = {sounds_of(name): seat for seat, name in enumerate(players)}
-        return [
-            *(Dry(seats[sounds_of(name)]) for name in sorted(self.dry) if sounds_of(name) in seats),
-            *(Alias(seats[sounds_of(name)], word) for word, name in self.aliases.items() if sounds_of(name) in seats),
-        ]
+NEXT_NAME = 1.5  # seconds left for the next player to speak up
 
 
 class Setup:
     def __init__(self, desk: Desk, plan: Plan, last: Plan | None, start: Callable[[Plan], None]) -> None:
         self.plan = plan
         self._desk, self._last, self._start = desk, last, start
+        self._seating = Seating(desk.lines, gathering=len(plan.names) < 2)
+        self._held = False  # until someone says to start
+        self._misses = 0  # lines running that were not understood
 
     def greet(self) -> None:
         if self.plan.names:
@@ -73,45 +33,81 @@ class Setup:
             self._desk.say("who-plays-again" if self._last else "who-plays")
 
     def take(self, acts: tuple[Act, ...]) -> None:
-        plan = self.plan
-        try:
-            for act in acts:
-                plan = self._changed(plan, act)
-            names.checked(plan.names)
-            self._desk.rulebook.rules(plan.preset, plan.house)
-        except Problem as problem:
+        self._misses = 0
+        self._held |= Request.WAIT in acts
+        plan, problem = self._changed_by(acts)
+        changed, self.plan = plan != self.plan, plan
+        if problem:
             self._desk.questions.drop()
             self._desk.tell(str(problem))
-            return
-        self.plan = plan
-        if Request.REMATCH in acts and self._last:
+            if changed:
+                self._read_back()
+        elif Request.REMATCH in acts or (Request.START in acts and self._complete):
             self._start(plan)
-        else:
+        elif Request.WAIT in acts and not changed:
+            self._desk.ask(Question(self._desk.lines("waiting-to-start"), "ready", self._confirmed))
+        elif self._seating.doubted:
+            self._desk.say("names-kept")
+            self._read_back()
+        elif changed or not all(isinstance(act, Names) and len(act.names) == 1 for act in acts):
             self._read_back()
 
-    def _changed(self, plan: Plan, act: Act) -> Plan:
-        said = self.plan.names  # seats are as they were when the utterance began
+    def miss(self) -> None:
+        """A line was not understood. At the second running, say what would work, and then leave them be."""
+        desk = self._desk
+        self._misses += 1
+        if self._held:
+            desk.questions.drop()  # a "yes" now would be an answer to that line
+        if self._misses != 2:
+            return
+        if self._seating.unnamed in self.plan.names:
+            desk.say("hint-your-name")
+        else:
+            desk.say("hint-names" if not self._complete else "hint-waiting" if self._held else "hint-start")
+
+    @property
+    def _complete(self) -> bool:
+        return len(self.plan.names) > 1 and self._seating.unnamed not in self.plan.names
+
+    def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
+        """A change that cannot be made does not cost those that came before it."""
+        plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
+        seats = tuple(dict.fromkeys([*plan.names, *filter(None, listed)]))
+        if not listed:
+            self._seating.doubted = ()
+        # The game comes before its house rules, in whichever order they were said.
+        for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
+            try:
+                changed = self._changed(plan, act, seats)
+                names.checked(changed.names)
+                self._desk.rulebook.rules(changed.preset, changed.house)
+            except Problem as problem:
+                return plan, problem
+            plan = changed
+        return plan, None
+
+    def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
         match act:
             case Request.REMATCH:
                 if self._last is None:
                     raise Problem(self._desk.lines("no-last-game"))
                 return self._last
-            case Names(given):
-                return replace(plan, names=given)
-            case Join(word):
-                return replace(plan, names=(*plan.names, word))
+            case Request.ALL_HERE:
+                self._seating.gathering = len(plan.names) < 2
+            case Names():
+                return self._seating.take(plan, act)
             case Drop(seat):
-                return replace(plan, names=tuple(name for name in plan.names if name != said[seat]))
+                return replace(plan, names=tuple(name for name in plan.names if name != seats[seat]))
             case Rename(seat, word):
-                return plan.renamed(said[seat], word)
-            case Turn(seat) if said[seat] in plan.names:
-                first = plan.names.index(said[seat])
+                return plan.renamed(seats[seat], word)
+            case Turn(seat) if seats[seat] in plan.names:
+                first = plan.names.index(seats[seat])
                 return replace(plan, names=plan.names[first:] + plan.names[:first])
             case Dry(seat, dry):
-                return replace(plan, dry=plan.dry | {said[seat]} if dry else plan.dry - {said[seat]})
+                return replace(plan, dry=plan.dry | {seats[seat]} if dry else plan.dry - {seats[seat]})
             case Alias(seat, word):
-                self._desk.say("alias", alias=word, name=said[seat])
-                return replace(plan, aliases=plan.aliases | {word: said[seat]})
+                self._desk.say("alias", alias=word, name=seats[seat])
+                return replace(plan, aliases=plan.aliases | {word: seats[seat]})
             case Choose(game=str(game)):
                 return replace(plan, preset=game, house=self._desk.rulebook.fitting(game, plan.house))
             case Choose(rule=str(rule), wanted=True):
@@ -128,18 +124,26 @@ class Setup:
         except Problem as problem:
             desk.tell(str(problem))
             return
-        game = title(rules, desk.lines)
-        if len(plan.names) < 2:
-            desk.say("more-names" if plan.names else "read-back-rules", game=game)
-            return
-        for name in sorted(plan.dry & set(plan.names)) if rules.drinks != "none" else ():
-            desk.say("dry", name=name)
-        text = desk.lines("read-back", names=listed(plan.names), game=game)
-        desk.ask(Question(text, "yes", self._confirmed, ignored=lambda: self._start(self.plan)))
+        game, delay = title(rules, desk.lines), NEXT_NAME * self._seating.gathering
+        if self._seating.unnamed in plan.names:
+            desk.ask(Question(desk.lines("your-name"), "name"))
+        elif not plan.names:
+            desk.say("read-back-rules", game=game)
+        elif not self._complete:
+            desk.ask(Question(desk.lines("more-names", name=plan.names[0]), delay=delay))
+        else:
+            for name in sorted(plan.dry & set(plan.names)) if rules.drinks != "none" else ():
+                desk.say("dry", name=name)
+            text = desk.lines("read-back", names=listed(plan.names), game=game)
+            desk.ask(Question(text, "yes", self._confirmed, self._unanswered, delay=delay))
 
     def _confirmed(self, reply: Reply) -> None:
-        if reply.yes:
+        if not reply.yes:
+            self._held = self._seating.replaceable = self._seating.gathering = True
+            self._desk.say("what-to-change")
+        elif self._complete:
             self._start(self.plan)
-        else:
-            self.plan = replace(self.plan, names=())
-            self._desk.say("who-plays")
+
+    def _unanswered(self) -> None:
+        if not self._held:
+            self._start(self.plan)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.engines.protocol import Hearing
 from companion.game.moves import Ask, Book
-from companion.language.commands import Act
+from companion.language.commands import Act, Names
 from companion.language.context import Context
 from companion.language.parser import parse
 from companion.language.words import words
@@ -49,9 +49,9 @@ THRESHOLDS = {
         sure=-0.9, sound=10, chatter=12, card_talk=3, stray_word=5.5, unheard=15, per_word=1,
         clear=3, margin=0.3, guess_margin=1.5, doubt=2,
     ),
-    # Reasoned, not measured. It goes mostly by sound, and listening again would tell it nothing new.
+    # Reasoned, not measured. Listening again would tell it nothing new.
     "vosk": Thresholds(
-        sure=0, sound=30, chatter=9, card_talk=3, stray_word=3, unheard=float("inf"), per_word=0,
+        sure=0, sound=15, chatter=10, card_talk=3, stray_word=3, unheard=float("inf"), per_word=0,
         clear=0, margin=0.5, guess_margin=1.5, doubt=3,
     ),
 }  # fmt: skip
@@ -75,7 +75,7 @@ class Listening:
     def plain(self) -> bool:
         """Whether the transcript can be taken at its word."""
         whole = bool(self.literal.acts or self.literal.stray) and not self.literal.unknown
-        naming = self.context.mode == "setup" and bool(self.literal.acts)
+        naming = any(isinstance(act, Names) for act in self.literal.acts) and not self.context.names
         return not self.text or (self.confident and whole) or naming or len(words(self.text)) > LONGEST_CALL
 
     def rivals(self) -> list[str]:
@@ -110,12 +110,15 @@ class Listening:
 
 def understand(listen: Callable[[bool], Hearing], context: Context, limits: Thresholds) -> Understood:
     """`listen` is told whether to listen closely."""
-    first = Listening(listen(False), context, limits)
+    setting_up = (
+        context.mode == "setup"
+    )  # no list of phrasings can help with new names, and only listening closely does
+    first = Listening(listen(setting_up), context, limits)
     rivals = [] if first.plain else first.rivals()
     if rivals:
         first.weigh(rivals)
     meanings = _ranked(first.costs()) if rivals else understand_text(first.text, context).meanings
-    if first.plain or not _in_doubt(first, meanings):
+    if first.plain or setting_up or not _in_doubt(first, meanings):
         return _decide([first], meanings)
 
     second = Listening(listen(True), context, limits)

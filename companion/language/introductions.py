@@ -1,0 +1,140 @@
+"""Talk at set-up: a list of names, and whatever was said about the game in the same breath.
+
+Capitals and commas are evidence when a recogniser gives them, and are never needed.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from companion.game.moves import Ask, Book
+from companion.language.commands import Act, Names, Reply, Request
+from companion.language.company import trusted
+from companion.language.composer import Composer
+from companion.language.context import Context
+from companion.language.lexicon import lexicon
+from companion.language.phrasebook import phrasebook
+from companion.language.pieces import Piece, as_name, cover
+
+NAMING = {"player", "newcomer", "join", "me"}
+CHANGES = {"choose", "rename", "drop", "turn", "dry", "alias"}
+CUES = {"i-am", "also", "introduction"}  # show that the talk is about who is playing
+ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
+CUE_EXCUSES = 2  # stray words
+
+
+def read_setup(text: str, pieces: Sequence[Piece], context: Context) -> tuple[Act, ...]:
+    """Seats in the acts count the players first, and then the new names in order."""
+    plain = Composer(context, trusted(pieces)).compose()
+    if any(isinstance(act, Ask | Book) for act in plain):
+        return plain
+    listed = _listed(pieces, context)
+    if new := [name for name in listed if name and name not in context.names]:
+        # Again, with them seated: "Tom and Jo, and Jo goes first".
+        context = replace(context, names=(*context.names, *new))
+        pieces = cover(lexicon(context).read(text), context)
+    meant = [piece for sentence in _sentences(pieces) for piece in _meant(sentence, len(listed))]
+    mentioned = {_name(piece, context) for piece in meant if piece.intent == "me" or piece.get("player") is not None}
+    names = _names([name for name in listed if name in mentioned], meant)
+    seated = mentioned.issuperset(new)
+    changes = [piece for piece in meant if piece.intent in CHANGES and (seated or piece.intent == "choose")]
+    acts = (*([names] if names else []), *Composer(context, changes).compose())
+    if _has(pieces, "wait", firm=bool(acts)):  # before a change, a bare "wait" only announces it
+        return (*acts, Request.WAIT)
+    return acts or _go_ahead(pieces, context) or plain
+
+
+def _listed(pieces: Sequence[Piece], context: Context) -> list[str]:
+    """Everyone who is named, once each, in order."""
+    found = {at: _name(piece, context) for at, piece in enumerate(pieces) if piece.intent in NAMING}
+    if found:  # "Leo goes first, then Maya"
+        found |= {at: _name(piece, context) for at, piece in enumerate(pieces) if piece.intent == "turn"}
+    found |= {at: as_name(pieces[at].words) for at in _nicknames(pieces, len(found), context)}
+    places = sorted(found)
+    commas = any(pieces[at].pause == "," for at in places[:-1])
+    for first, second in reversed(list(pairwise(places))):
+        if second == first + 1 and not pieces[first].pause and found[first] and found[second]:
+            double = f"{found[first]} {found[second]}"
+            introduced = first > 0 and pieces[first - 1].intent == "i-am" and len(places) == 2
+            last = len(places) > 3 and second == places[-1] and pieces[first - 1].intent == "and"
+            if commas or introduced or last or double in context.names or double.lower() in phrasebook().double_names:
+                found[first] += f" {found.pop(second)}"
+    names = [found[at] for at in sorted(found)]
+    myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""  # "Myself Deepak"
+    return list(dict.fromkeys(names[myself:]))
+
+
+def _name(piece: Piece, context: Context) -> str:
+    seat = piece.get("player")
+    return (piece.get("word") or "") if seat is None else context.names[seat]
+
+
+def _nicknames(pieces: Sequence[Piece], names: int, context: Context) -> list[int]:
+    """Ordinary words that stand where only a name would: "Tom, Jo and Tiger"."""
+    unmatched = (at for at, piece in enumerate(pieces) if not piece.phrase)
+    strange = [at for at in unmatched if pieces[at].words[0].spelling not in lexicon(context)]
+    if context.expects == "name" and len(strange) == 1:
+        return [at for at in strange if _set_apart(pieces, at)]
+    if all(word.written.islower() for piece in pieces for word in piece.words):
+        return [at for at in strange if at and names > 1 and _set_apart(pieces, at)]
+    capitals = [at for at in strange if pieces[at].words[0].written.istitle()]
+    # The first word has its capital anyway, so a comma must vouch for it: "Tiger, Tom and Jo", "Te Ariki, Tom and Jo".
+    first = _set_apart(pieces, 0) or (names > 1 and pieces[1].pause == ",") if capitals[:1] == [0] else False
+    return [at for at in capitals if (_set_apart(pieces, at) if at else first)] if names or any(capitals) else []
+
+
+def _set_apart(pieces: Sequence[Piece], at: int) -> bool:
+    before, after = pieces[at - 1 : at], pieces[at + 1 : at + 2]
+    begins = not before or before[0].pause or before[0].intent in {"and", *CUES}
+    ends = not after or pieces[at].pause or after[0].intent == "and"
+    amid = before and after and {before[0].intent, after[0].intent} <= {"and", *NAMING}
+    return bool(amid or (begins and ends))
+
+
+def _sentences(pieces: Sequence[Piece]) -> Iterator[Sequence[Piece]]:
+    start = 0
+    for end, piece in enumerate(pieces, start=1):
+        if piece.pause not in ("", ",") or end == len(pieces):
+            yield pieces[start:end]
+            start = end
+
+
+def _meant(sentence: Sequence[Piece], names: int) -> Sequence[Piece]:
+    """The longer a list, the more stray words it can carry: "Tom and Jo are late" is talk."""
+    strays = sum(len(piece.words) for piece in sentence if piece.intent not in NAMING | CHANGES | CUES | ASIDES)
+    cued = names > 1 and any(piece.intent in CUES | CHANGES for piece in sentence)
+    if strays <= max(0, names - 2) + CUE_EXCUSES * cued:
+        return sentence
+    # Amid talk, only what is unmistakable: "Mum's not playing, she's making the tea", "I'm Ruby and I'm five".
+    introduced = [pair for pair in pairwise(sentence) if (pair[0].intent, pair[1].intent) == ("i-am", "player")]
+    return [
+        piece
+        for piece in sentence
+        if (piece.intent in {"join", *CHANGES} and len(piece.words) > 2) or any(piece in pair for pair in introduced)
+    ]
+
+
+def _names(names: Sequence[str], pieces: Sequence[Piece]) -> Names | None:
+    intents = [piece.intent for piece in pieces]
+    if not any(names):
+        return None
+    places = [at for at, intent in enumerate(intents) if intent in NAMING | CHANGES - {"choose"}]
+    opening = [intent for intent in intents[: places[0]] if intent != "aside"]
+    adding = opening[:1] == ["and"] or "i-am" in opening or "also" in (*opening, *intents[places[-1] :])
+    adding |= intents[places[0]] == "join"
+    if len(names) == 1 and not adding and "start" in intents:
+        return None  # "Ready, Leo!"
+    closed = not adding and "and" in intents[places[0] : places[-1]]
+    return Names(tuple(names), adding, closed, correcting=not {"no", "correction", "wait"}.isdisjoint(opening))
+
+
+def _has(pieces: Sequence[Piece], intent: str, firm: bool) -> bool:
+    return any(piece.phrase and piece.intent == intent and not (firm and piece.phrase.weak) for piece in pieces)
+
+
+def _go_ahead(pieces: Sequence[Piece], context: Context) -> tuple[Act, ...]:
+    said = [piece for piece in pieces if piece.intent != "aside"]
+    if _has(said, "start", firm=True):
+        return (Request.START,)
+    agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)  # whatever follows
+    return (Reply(yes=True),) if agreed else ()

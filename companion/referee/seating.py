@@ -1,0 +1,56 @@
+"""What a spoken list of names does to the players so far. A mishearing must never replace them."""
+
+from dataclasses import dataclass, replace
+
+from companion.language.commands import Names
+from companion.language.lines import Lines
+from companion.language.names import closest, spellings
+from companion.language.words import texts_of
+from companion.referee.plan import Plan
+
+MISHEARD = 0.5  # "No, Mia" corrects a name that is this like it
+
+
+@dataclass
+class Seating:
+    say: Lines
+    gathering: bool  # the list is still being given, a name or two at a time
+    replaceable: bool = True  # nobody has said these names tonight, or the table has said that they are wrong
+    unnamed: str | None = None  # stands in for whoever said "me"
+    doubted: tuple[str, ...] = ()  # a list that was not believed, and will be if it is said again
+
+    def take(self, plan: Plan, said: Names) -> Plan:
+        seated, doubted, self.doubted = plan.names, self.doubted, ()
+        if len(said.names) == 1 and (old := self._corrected(said, seated)):
+            return plan.renamed(old, said.names[0])
+        newcomers = all(name not in seated for name in said.names)
+        afresh = len(said.names) > 1 and (said.correcting or (self.replaceable and not said.adding))
+        if not afresh and (said.adding or (self.gathering and newcomers)):
+            kept = seated
+        elif len(said.names) == 1:
+            return plan  # someone is being called
+        elif afresh or said.names == doubted or _is_a_revision(said.names, seated):
+            kept, self.gathering = (), True
+        else:
+            self.doubted = said.names
+            return plan
+        self.gathering, self.replaceable = self.gathering and not said.closed, False
+        names = list(dict.fromkeys([*kept, *said.names]))
+        if "" in names:
+            self.unnamed = names[names.index("")] = self.say("unnamed", seat=names.index("") + 1)
+        return replace(plan, names=tuple(names))
+
+    def _corrected(self, said: Names, seated: tuple[str, ...]) -> str | None:
+        """The name that a single new one takes the place of."""
+        if self.unnamed in seated:
+            return self.unnamed
+        if (said.correcting or self.replaceable) and said.names[0] not in seated:
+            seat = closest("".join(texts_of(said.names[0])), spellings(seated, ()), MISHEARD)
+            return None if seat is None or (said.adding and not said.correcting) else seated[seat]
+        return None
+
+
+def _is_a_revision(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
+    """A garbled ask sounds like a short list with one player in it. These do not."""
+    kept = len(set(new) & set(old))
+    return kept == len(old) or (len(new) > 2 and (kept == 0 or kept > len(new) / 2))

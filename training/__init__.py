@@ -1,0 +1,1 @@
+"""Makes the fitted files in config/. The product never imports this package."""

@@ -1,0 +1,31 @@
+"""Lists the words that are too ordinary to be taken for names: python -m training.ordinary_words
+
+Whisper's tokenizer numbers its words by how often they are written. One that is written more often
+without a capital than with, and that the pronouncing dictionary has, is ordinary.
+"""
+
+import textwrap
+
+from tokenizers import Tokenizer
+
+from companion.engines.models import Shelf
+from companion.language.dictionary import pronunciation
+from companion.paths import CONFIG
+
+SPACE = "\u0120"  # how the tokenizer writes the space before a word
+HEADER = "# Made by: python -m training.ordinary_words\n"
+
+
+def main() -> None:
+    numbers = Tokenizer.from_file(str(Shelf().get("whisper-base").folder / "tokenizer.json")).get_vocab()
+    words = {token[1:]: number for token, number in numbers.items() if token.startswith(SPACE)}
+    ordinary = [
+        word
+        for word, number in sorted(words.items())
+        if word.isalpha() and word.islower() and pronunciation(word) and number < words.get(word.title(), len(numbers))
+    ]
+    (CONFIG / "ordinary-words.txt").write_text(HEADER + textwrap.fill(" ".join(ordinary), 120) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
