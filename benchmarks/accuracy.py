@@ -9,8 +9,8 @@ import time
 from argparse import Namespace
 
 from benchmarks import clips
-from companion.engines.models import Shelf
-from tests.test_phrases import labels
+from companion.engines.models import ModelStore
+from simulation.labels import labels
 
 RACE = 80  # clips
 
@@ -18,7 +18,7 @@ RACE = 80  # clips
 def contestants(options: Namespace) -> dict[str, list[str]]:
     found = {"gofish": ["companion", "hear", "--json", "--model", options.model]}
     if importlib.util.find_spec("faster_whisper"):
-        found["peer"] = ["benchmarks.peer", "--model", str(Shelf().get("whisper-base").folder)]
+        found["peer"] = ["benchmarks.peer", "--model", str(ModelStore().get("whisper-base").folder)]
     else:
         print("The peer is left out. To include it: pip install faster-whisper")
     return found

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from companion.audio import RATE
-from tests.dealer import CHATTER, NAMES, PLURAL, RANKS
-from tests.speech import Speakers, silence
+from companion.sampling import RATE
+from simulation.dealer import CHATTER, NAMES, PLURAL, RANKS
+from simulation.speech import Speakers, silence
 
 LEVELS = (24, 18, 12, 6)  # dB of speech over noise, comparing their loudest eighths of a second
 TALK = [

@@ -9,15 +9,15 @@ import numpy as np
 
 from benchmarks.clips import TALK, say
 from benchmarks.live import megabytes
-from companion.audio import RATE
 from companion.audio.utterances import cut
 from companion.engines.choosing import open_engine
-from companion.engines.models import Shelf
-from companion.referee.loops import play_recording
-from companion.understanding.ear import Ear
-from tests.dealer import Deal
-from tests.speech import silence
-from tests.table import Table
+from companion.engines.models import ModelStore
+from companion.runtime.loops import play_recording
+from companion.sampling import RATE
+from companion.understanding.interpreter import Interpreter
+from simulation.dealer import Deal
+from simulation.speech import silence
+from simulation.table import Table
 
 DEAL = Deal(0, 3, house=["mini"], loose=True)
 
@@ -37,7 +37,7 @@ def talk(seconds: float) -> Iterator[np.ndarray]:
 
 def measure(options: Namespace) -> None:
     sum(map(len, talk(900)))  # so that making the speech is neither timed nor counted as growth
-    table, ear = Table(DEAL.names, house=["mini"]), Ear(open_engine(Shelf().get(options.model)))
+    table, interpreter = Table(DEAL.names, house=["mini"]), Interpreter(open_engine(ModelStore().get(options.model)))
     free_at, lags, memory = 0.0, [], []
 
     def timed(utterances: Iterator) -> Iterator:
@@ -49,7 +49,7 @@ def measure(options: Namespace) -> None:
             lags.append(free_at - utterance.end)
             memory.append(megabytes("self"))
 
-    for _ in play_recording(table.referee, ear, timed(cut(talk(options.hours * 3600)))):
+    for _ in play_recording(table.referee, interpreter, timed(cut(talk(options.hours * 3600)))):
         table.notes.clear()
     print(f"{options.hours:g} hours, {len(lags)} utterances: at worst {max(lags):.2f} s behind")
     growth = [np.median(part) - np.median(memory[: len(memory) // 6]) for part in np.array_split(memory, 6)]

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.clips import say
-from companion.audio import RATE
-from tests.dealer import PLURAL, Deal
-from tests.sound_card import LiveGofish, SoundCard, eventually
+from companion.sampling import RATE
+from simulation.dealer import PLURAL, Deal
+from simulation.sound_card import LiveGofish, SoundCard, eventually
 
 
 def megabytes(pid: int | str, field: str = "VmRSS") -> float:

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import soundfile
 
-from companion.audio import RATE
 from companion.demo import FOLDER
-from tests.dealer import Deal
-from tests.speech import Speakers, silence
+from companion.sampling import RATE
+from simulation.dealer import Deal
+from simulation.speech import Speakers, silence
 
 GAP = 1.0  # seconds between lines
 SET_UP = ["David, Emma and Tom.", "Not yet.", "The drinking game.", "Emma goes first.", "We're ready."]

@@ -6,7 +6,7 @@ import re
 
 from faster_whisper import WhisperModel
 
-from companion.language.vocabulary import PLURAL, SINGULAR
+from companion.vocabulary import PLURAL, SINGULAR
 
 SPELLINGS = {rank: {PLURAL[rank], SINGULAR[rank], *([rank, f"{rank}s"] if rank.isdigit() else [])} for rank in PLURAL}
 COUNTS = {"one": 1, "1": 1, "two": 2, "2": 2, "three": 3, "3": 3}

@@ -9,9 +9,9 @@ import numpy as np
 from companion.game.game import Game
 from companion.game.log import Undo
 from companion.store.games import Archive
-from tests.dealer import Deal
-from tests.table import Table
-from tests.test_store import kill_at_a_random_moment
+from simulation.crash import kill_at_a_random_moment
+from simulation.dealer import Deal
+from simulation.table import Table
 
 TABLES = [(preset, players) for preset in ("family", "drinking") for players in (2, 3, 4, 6)] + [("drinking", 8)]
 

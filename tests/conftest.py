@@ -42,14 +42,14 @@ def gofish(capsys, monkeypatch):
 def whisper():
     """The real model, fetched on first use like a user's."""
     from companion.engines.choosing import open_engine
-    from companion.engines.models import Shelf
+    from companion.engines.models import ModelStore
 
-    return open_engine(Shelf().get("whisper-base"))
+    return open_engine(ModelStore().get("whisper-base"))
 
 
 @pytest.fixture(scope="session")
 def speakers():
-    from tests.speech import Speakers
+    from simulation.speech import Speakers
 
     return Speakers()
 
@@ -57,7 +57,7 @@ def speakers():
 @pytest.fixture(params=["as written", "bare"])
 def both_ways(request, monkeypatch):
     """Runs a dialogue again as Vosk would write it, with no capitals or punctuation."""
-    from tests import table
+    from simulation import table
 
     if request.param == "bare":
         monkeypatch.setattr(table.Table, "transcribe", staticmethod(table.bare))

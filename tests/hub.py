@@ -10,7 +10,7 @@ import pytest
 
 from companion import paths
 from companion.engines import models
-from companion.engines.models import Entry
+from companion.engines.models import Listing
 
 
 def zipped(*names):
@@ -46,7 +46,7 @@ def hub(tmp_path, monkeypatch):
 
     def entry(kind):
         data = FILES[f"/{kind}/model.zip"]
-        return Entry(kind, kind, "none", kind, {"model.zip": (len(data), hashlib.sha256(data).hexdigest())})
+        return Listing(kind, kind, "none", kind, {"model.zip": (len(data), hashlib.sha256(data).hexdigest())})
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.requests = dict(FILES), []

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from companion.store.settings import load_settings
-from tests.table import Table
+from simulation.table import Table
 
 ROOT = Path(__file__).parent.parent
 

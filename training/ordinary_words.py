@@ -8,8 +8,8 @@ import textwrap
 
 from tokenizers import Tokenizer
 
-from companion.engines.models import Shelf
-from companion.language.dictionary import pronunciation
+from companion.engines.models import ModelStore
+from companion.parsing.dictionary import pronunciation
 from companion.paths import CONFIG
 
 SPACE = "\u0120"  # how the tokenizer writes the space before a word
@@ -17,7 +17,7 @@ HEADER = "# Made by: python -m training.ordinary_words\n"
 
 
 def main() -> None:
-    numbers = Tokenizer.from_file(str(Shelf().get("whisper-base").folder / "tokenizer.json")).get_vocab()
+    numbers = Tokenizer.from_file(str(ModelStore().get("whisper-base").folder / "tokenizer.json")).get_vocab()
     words = {token[1:]: number for token, number in numbers.items() if token.startswith(SPACE)}
     ordinary = [
         word

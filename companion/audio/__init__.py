@@ -1,7 +1,1 @@
 """Devices, files, playback, echo, and cutting sound into utterances."""
-
-import numpy as np
-from numpy.typing import NDArray
-
-RATE = 16_000
-Samples = NDArray[np.float32]  # mono, from -1 to 1, at RATE unless a rate travels with them

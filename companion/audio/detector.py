@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from companion.audio import Samples
 from companion.errors import would_not_load
+from companion.sampling import Samples
 
 FRAME = 512  # samples, as the model wants them: 32 ms
 SILENT = 1e-4  # below this peak there is nothing to detect

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from companion.audio import RATE, Samples
+from companion.sampling import RATE, Samples
 
 FRAME = RATE // 100  # cancellers work on 10 ms at a time
 BLOCK = 4 * FRAME
@@ -16,7 +16,7 @@ class EchoFilter(Protocol):
         """One block from the microphone, given the block that was being sent to the speaker."""
 
 
-class Earplugs:
+class HalfDuplex:
     """Hears nothing while the speaker sounds."""
 
     def __init__(self) -> None:
@@ -48,4 +48,4 @@ def echo_filter() -> EchoFilter:
     try:
         return Canceller()
     except ImportError:
-        return Earplugs()
+        return HalfDuplex()

@@ -7,8 +7,9 @@ import numpy as np
 import soundfile
 import soxr
 
-from companion.audio import RATE, Samples, m4a
+from companion.audio import m4a
 from companion.errors import Problem
+from companion.sampling import RATE, Samples
 
 BLOCK = 16_384  # frames
 OPPOSED = -0.5  # the correlation below which a channel is upside down

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from companion.audio import RATE, Samples
+from companion.sampling import RATE, Samples
 
 DEAD_AFTER = 10 * RATE  # samples of exact zeros; a real microphone always hisses
 GATED_DEAD_AFTER = 120 * RATE  # but some headsets send zeros whenever nobody is speaking

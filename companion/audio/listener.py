@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.audio import RATE, Samples
 from companion.audio.echo import BLOCK, echo_filter
 from companion.audio.health import Health
 from companion.audio.utterances import Cutter, Utterance
+from companion.sampling import RATE, Samples
 
 
 class Listener:

@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from companion.audio import Samples
 from companion.errors import Problem
+from companion.sampling import Samples
 
 
 def container(head: bytes) -> str | None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from companion.audio import Samples, devices
+from companion.audio import devices
 from companion.audio.devices import NOUN, Kind
 from companion.audio.health import OVERFLOW, Health
 from companion.audio.listener import Listener
@@ -13,6 +13,7 @@ from companion.audio.native import native_stderr_dropped
 from companion.audio.streams import Microphone, Speaker
 from companion.audio.utterances import Utterance
 from companion.errors import Problem
+from companion.sampling import Samples
 
 POLL = 0.03  # seconds
 RETRY = 2.0  # between tries at a device that is missing

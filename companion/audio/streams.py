@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import soxr
 
-from companion.audio import RATE, Samples
 from companion.audio.devices import NOUN, Device, portaudio
 from companion.audio.files import mono
 from companion.errors import Problem
+from companion.sampling import RATE, Samples
 
 BLOCK_SECONDS = 0.02
 DUCKED = 0.2

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.audio import RATE, Samples
 from companion.audio.detector import FRAME, voice_detector
+from companion.sampling import RATE, Samples
 
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
 LEAD, TAIL = 10, 8  # frames kept before and after the speech

@@ -11,14 +11,14 @@ import numpy as np
 from companion.audio.room import Room
 from companion.audio.utterances import Utterance
 from companion.cli import wiring
-from companion.cli.recogniser import open_recogniser
 from companion.errors import Problem
 from companion.game.table import Asked
-from companion.language.context import Context
-from companion.language.parser import parse
+from companion.parsing.context import Context
+from companion.parsing.parser import parse
+from companion.runtime.recogniser import open_recogniser
 from companion.screens.printer import harmless
 from companion.store.settings import Settings
-from companion.understanding.ear import Ear
+from companion.understanding.interpreter import Interpreter
 
 TABLE = Context(("Maya", "Leo", "Sam"), turn=0)
 CALLS = [
@@ -51,7 +51,7 @@ class Checkup:
 def run(options: Namespace) -> int:
     settings, checkup, heard = wiring.settings_for(options), Checkup(), SimpleQueue[Utterance]()
     wiring.remember_devices(options, settings)
-    ear = _check_model(settings, checkup)
+    interpreter = _check_model(settings, checkup)
     with ExitStack() as stack:
         room = stack.enter_context(
             Room({"input": settings.mic, "output": settings.speaker}, heard.put, checkup.complain)
@@ -59,19 +59,19 @@ def run(options: Namespace) -> int:
         _check_voice(settings, room, checkup)
         if room.microphone:
             checkup.good(f"Microphone: {room.microphone.device.name}")
-            _check_hearing(ear, heard, checkup)
+            _check_hearing(interpreter, heard, checkup)
     print(f"\n{len(checkup.faults)} to fix." if checkup.faults else "\nAll is well. Deal the cards!")
     return int(bool(checkup.faults))
 
 
-def _check_model(settings: Settings, checkup: Checkup) -> Ear | None:
+def _check_model(settings: Settings, checkup: Checkup) -> Interpreter | None:
     try:
         engine = open_recogniser(settings, lambda text: print(harmless(f"      {text}")))
     except Problem as problem:
         checkup.bad(str(problem))
         return None
     checkup.good("The model opens.")
-    return Ear(engine)
+    return Interpreter(engine)
 
 
 def _check_voice(settings: Settings, room: Room, checkup: Checkup) -> None:
@@ -91,7 +91,7 @@ def _check_voice(settings: Settings, room: Room, checkup: Checkup) -> None:
             time.sleep(0.05)
 
 
-def _check_hearing(ear: Ear | None, heard: SimpleQueue[Utterance], checkup: Checkup) -> None:
+def _check_hearing(interpreter: Interpreter | None, heard: SimpleQueue[Utterance], checkup: Checkup) -> None:
     for call, context in CALLS:
         print(f'      From where you will sit, say: "{call}"', flush=True)
         if (utterance := _next(heard, since=time.monotonic())) is None:
@@ -102,14 +102,14 @@ def _check_hearing(ear: Ear | None, heard: SimpleQueue[Utterance], checkup: Chec
             checkup.bad("Speech is faint. Move the microphone closer, or turn its level up.")
         elif peak > CLIPPED:
             checkup.bad("Speech is so loud that it distorts. Turn the microphone's level down.")
-        if ear is None:
+        if interpreter is None:
             continue
         started = time.monotonic()
-        understood = ear.hear(utterance.samples, utterance.start, utterance.end, context)
+        understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, context)
         if time.monotonic() - started > SLOW:
             checkup.bad("This computer is slow to understand. Close other programs, or try --model tiny.")
         while not understood.acts and (more := _next(heard, since=0, patience=2)):  # the call may have a pause in it
-            understood = ear.hear(more.samples, more.start, more.end, context)
+            understood = interpreter.hear(more.samples, more.start, more.end, context)
         if understood.acts == parse(call, context).acts:
             checkup.good(f"Understood, at {20 * np.log10(peak):.0f} dB.")
         else:

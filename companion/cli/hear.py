@@ -14,11 +14,11 @@ from companion.cli import wiring
 from companion.errors import Problem
 from companion.game.log import Amend
 from companion.game.moves import Book, Give, Lucky, Record
-from companion.language.commands import Act, Request
-from companion.referee.floor import Mute
-from companion.referee.loops import play_lines, play_recording
+from companion.parsing.commands import Act, Request
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
+from companion.referee.speech_queue import Mute
+from companion.runtime.loops import play_lines, play_recording
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
@@ -58,14 +58,14 @@ def _hear_files(
 ) -> Iterator[list[Understood] | Problem]:
     from companion.audio.files import read_blocks
     from companion.audio.utterances import cut
-    from companion.cli.recogniser import open_recogniser
-    from companion.understanding.ear import Ear
+    from companion.runtime.recogniser import open_recogniser
+    from companion.understanding.interpreter import Interpreter
 
     engine = open_recogniser(settings)
 
     def hear(file: str) -> list[Understood] | Problem:
         try:
-            return list(play_recording(new_game(), Ear(engine), cut(read_blocks(Path(file)))))
+            return list(play_recording(new_game(), Interpreter(engine), cut(read_blocks(Path(file)))))
         except Problem as problem:
             return problem
 

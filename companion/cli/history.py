@@ -9,10 +9,10 @@ from rich.table import Table
 from rich.text import Text
 
 from companion import paths
-from companion.language.vocabulary import listed
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.store.games import Archive
 from companion.store.history import PastGame, Totals, history
+from companion.vocabulary import listed
 
 SHOWN = 20  # games; the JSON has them all
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from companion import paths
 from companion.cli import output, wiring
 from companion.errors import Problem
-from companion.language.names import tidy
-from companion.referee.board import Board
-from companion.referee.floor import Mouth, Mute
-from companion.referee.loops import play_lines, play_recording
+from companion.parsing.names import tidy
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
+from companion.referee.speech_queue import Mute, Playback
+from companion.runtime.loops import play_lines, play_recording
+from companion.runtime.screen_feed import ScreenFeed
 from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
@@ -27,15 +27,15 @@ AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), Rulebook()
-    plan, board = _plan(options, settings, rulebook), output.printing_board(options)
+    plan, feed = _plan(options, settings, rulebook), output.printing_feed(options)
     if options.input and (options.page or options.share):
         raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")
     if options.mic or options.speaker:
         wiring.remember_devices(options, settings)
 
-    def seat(mouth: Mouth) -> Referee:
-        archive = Archive(paths.home() / "games", lambda text: board.complain("disk", text))
-        referee = Referee(rulebook, settings, mouth, board.report, archive)
+    def seat(playback: Playback) -> Referee:
+        archive = Archive(paths.home() / "games", lambda text: feed.complain("disk", text))
+        referee = Referee(rulebook, settings, playback, feed.report, archive)
         stack.callback(referee.close)
         if options.players and options.rules:
             referee.start(plan)
@@ -47,9 +47,9 @@ def run(options: Namespace) -> int:
         if options.input is None:
             from companion.cli.live import play
 
-            referee = play(stack, options, settings, board, seat)
+            referee = play(stack, options, settings, feed, seat)
         else:
-            referee = seat(_mouth(stack, options, settings, board))
+            referee = seat(_playback(stack, options, settings, feed))
             with suppress(KeyboardInterrupt):
                 _play_input(referee, options.input, settings)
     output.print_summary(referee, options.json)
@@ -82,11 +82,11 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
     return plan
 
 
-def _mouth(stack: ExitStack, options: Namespace, settings: Settings, board: Board) -> Mouth:
+def _playback(stack: ExitStack, options: Namespace, settings: Settings, feed: ScreenFeed) -> Playback:
     if options.mute:
         return Mute()
-    room = wiring.open_speaker(stack, settings, board)
-    return wiring.open_mouth(stack, settings, room, board) if room.speaker else Mute()
+    room = wiring.open_speaker(stack, settings, feed)
+    return wiring.open_playback(stack, settings, room, feed) if room.speaker else Mute()
 
 
 def _play_input(referee: Referee, source: str, settings: Settings) -> None:
@@ -98,11 +98,11 @@ def _play_input(referee: Referee, source: str, settings: Settings) -> None:
     else:
         from companion.audio.files import read_blocks
         from companion.audio.utterances import cut
-        from companion.cli.recogniser import open_recogniser
-        from companion.understanding.ear import Ear
+        from companion.runtime.recogniser import open_recogniser
+        from companion.understanding.interpreter import Interpreter
 
         next(read_blocks(path))  # a bad file is refused before a model is fetched for it
-        deque(play_recording(referee, Ear(open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
+        deque(play_recording(referee, Interpreter(open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
 
 
 def _is_audio(path: Path) -> bool:

@@ -3,12 +3,12 @@
 import textwrap
 from argparse import Namespace
 
-from companion.language.describing import title
-from companion.language.explaining import explain
-from companion.language.lines import Lines
 from companion.screens.printer import harmless
 from companion.store.rulebook import Rulebook
 from companion.store.text import slug
+from companion.wording.descriptions import title
+from companion.wording.explanations import explain
+from companion.wording.lines import Lines
 
 
 def run(options: Namespace) -> int:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from companion import paths
-from companion.cli.output import progress_bar
 from companion.errors import Problem
-from companion.referee.board import Board
+from companion.runtime.screen_feed import ScreenFeed
+from companion.screens.progress import progress_bar
 from companion.store.settings import Settings, load_settings, recall, remember
 
 if TYPE_CHECKING:
     from companion.audio.room import Room
-    from companion.referee.mouth import LiveMouth
+    from companion.runtime.playback import LivePlayback
     from companion.voice.voices import Voice
 
 DEVICES = ("mic", "speaker")
@@ -52,9 +52,9 @@ def open_voice(name: str | None, complain: Callable[[str, str | None], None]) ->
     try:
         import piper  # noqa: F401 (before a download that would be of no use)
 
-        from companion.engines.models import Shelf
+        from companion.engines.models import ModelStore
 
-        model = Shelf(progress_bar).get("piper-ljspeech" if name == "piper" else name)
+        model = ModelStore(progress_bar).get("piper-ljspeech" if name == "piper" else name)
         return PiperVoice(next(model.folder.glob("*.onnx")))
     except ImportError:
         cure = f'run: "{sys.executable}" -m pip install piper-tts'
@@ -64,15 +64,17 @@ def open_voice(name: str | None, complain: Callable[[str, str | None], None]) ->
     return SystemVoice()
 
 
-def open_mouth(stack: ExitStack, settings: Settings, room: "Room", board: Board) -> "LiveMouth":
-    from companion.referee.mouth import LiveMouth
+def open_playback(stack: ExitStack, settings: Settings, room: "Room", feed: ScreenFeed) -> "LivePlayback":
+    from companion.runtime.playback import LivePlayback
 
-    mouth = LiveMouth(open_voice(settings.voice, board.complain), room, board.complain, settings.speed, settings.volume)
-    stack.callback(mouth.close)
-    return mouth
+    playback = LivePlayback(
+        open_voice(settings.voice, feed.complain), room, feed.complain, settings.speed, settings.volume
+    )
+    stack.callback(playback.close)
+    return playback
 
 
-def open_speaker(stack: ExitStack, settings: Settings, board: Board) -> "Room":
+def open_speaker(stack: ExitStack, settings: Settings, feed: ScreenFeed) -> "Room":
     from companion.audio.room import Room
 
-    return stack.enter_context(Room({"output": settings.speaker}, lambda utterance: None, board.complain))
+    return stack.enter_context(Room({"output": settings.speaker}, lambda utterance: None, feed.complain))

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from companion.referee.floor import Mouth, Note
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
+from companion.referee.speech_queue import Note, Playback
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 
@@ -15,7 +15,7 @@ RECORDING = FOLDER / "game.ogg"
 SCRIPT = json.loads((FOLDER / "game.json").read_bytes())
 
 
-def demo_referee(mouth: Mouth, report: Callable[[Note], None]) -> Referee:
-    referee = Referee(Rulebook(shipped_only=True), Settings(), mouth, report)
+def demo_referee(playback: Playback, report: Callable[[Note], None]) -> Referee:
+    referee = Referee(Rulebook(shipped_only=True), Settings(), playback, report)
     referee.start(Plan(tuple(SCRIPT["sets"]), "family", ("mini",)))
     return referee

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from companion.audio import RATE, Samples
 from companion.audio.files import read_blocks
 from companion.demo import FOLDER, demo_referee
 from companion.engines.protocol import Engine, Hints
-from companion.language.phrasings import prompt
-from companion.referee.floor import Mute
+from companion.parsing.hints import prompt
 from companion.referee.referee import Referee
+from companion.referee.speech_queue import Mute
+from companion.sampling import RATE, Samples
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
-from companion.understanding.ear import Ear
+from companion.understanding.interpreter import Interpreter
 
 FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # lines of each recording that a model may get wrong
 SLOW = 2.0  # seconds for one listen to one call
@@ -38,7 +38,7 @@ def _marks(engine: Engine, part: str) -> Iterator[bool]:
     else:
         referee = demo_referee(Mute(), lambda note: None)
     for words, sound in lines(part):
-        heard = Ear(engine).hear(sound, 0, len(sound) / RATE, referee.context)
+        heard = Interpreter(engine).hear(sound, 0, len(sound) / RATE, referee.context)
         yield heard.acts == referee.read(words).acts
 
 

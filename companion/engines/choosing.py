@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from companion.engines.models import Kind, Model, Shelf
+from companion.engines.models import Kind, Model, ModelStore
 from companion.engines.protocol import Engine
 from companion.errors import Problem, would_not_load
 
@@ -16,17 +16,17 @@ class Candidate(NamedTuple):
     chosen: bool  # by the user, who keeps it even if it proves slow or hard of hearing
 
 
-def candidates(shelf: Shelf, engine: str, name: str | None, tell: Callable[[str], None]) -> Iterator[Candidate]:
+def candidates(store: ModelStore, engine: str, name: str | None, tell: Callable[[str], None]) -> Iterator[Candidate]:
     """Lazily, so that nothing is fetched until all that came before it has been passed over."""
     if name:
-        yield Candidate(_named(shelf, engine, name), chosen=True)
+        yield Candidate(_named(store, engine, name), chosen=True)
         return
     wanted = [kind for kind in MODELS if engine in ("auto", kind)]
-    dropped = list(_dropped(shelf, tell))
+    dropped = list(_dropped(store, tell))
     yield from (Candidate(model, chosen=True) for kind in wanted for model in dropped if model.kind == kind)
     for kind in wanted:
         try:
-            models = _installed(shelf, kind) or [shelf.get(MODELS[kind][0])]
+            models = _installed(store, kind) or [store.get(MODELS[kind][0])]
         except Problem as problem:
             if engine != "auto":
                 raise
@@ -34,28 +34,28 @@ def candidates(shelf: Shelf, engine: str, name: str | None, tell: Callable[[str]
         else:
             yield from (Candidate(model, chosen=engine != "auto") for model in models)
     for kind in MODELS.keys() - wanted:
-        spares = [*(model for model in dropped if model.kind == kind), *_installed(shelf, kind)]
+        spares = [*(model for model in dropped if model.kind == kind), *_installed(store, kind)]
         yield from (Candidate(model, chosen=False) for model in spares)
 
 
-def _named(shelf: Shelf, engine: str, name: str) -> Model:
-    model = shelf.get(name)
+def _named(store: ModelStore, engine: str, name: str) -> Model:
+    model = store.get(name)
     if model.kind not in MODELS or engine not in ("auto", model.kind):
         wanted = "a recogniser" if engine == "auto" else f"--engine {engine}"
         raise Problem(f"{name} is a {model.kind} model, and does not go with {wanted}; name another with --model.")
     return model
 
 
-def _dropped(shelf: Shelf, tell: Callable[[str], None]) -> Iterator[Model]:
-    for path in shelf.dropped():
+def _dropped(store: ModelStore, tell: Callable[[str], None]) -> Iterator[Model]:
+    for path in store.dropped():
         try:
-            yield shelf.adopt(path)
+            yield store.adopt(path)
         except Problem as problem:
             tell(str(problem))
 
 
-def _installed(shelf: Shelf, kind: Kind) -> list[Model]:
-    return [model for name in MODELS[kind] if (model := shelf.installed(name))]
+def _installed(store: ModelStore, kind: Kind) -> list[Model]:
+    return [model for name in MODELS[kind] if (model := store.installed(name))]
 
 
 def open_engine(model: Model) -> Engine:

@@ -5,7 +5,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-RATE, WINDOW, HOP = 16_000, 400, 160
+from companion.sampling import RATE
+
+WINDOW, HOP = 400, 160
 
 
 @cache

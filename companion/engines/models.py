@@ -27,7 +27,7 @@ MANIFEST, FORMAT = "gofish.json", 1
 MAX_UNPACKED = 10 << 30
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Listing(msgspec.Struct, frozen=True):
     kind: Kind
     about: str
     licence: str
@@ -47,9 +47,9 @@ class Model:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, Listing]:
     return msgspec.convert(
-        tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Entry]
+        tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Listing]
     )
 
 
@@ -62,7 +62,7 @@ def no_progress(title: str, total: int) -> AbstractContextManager[Callable[[int]
     return nullcontext(lambda count: None)
 
 
-class Shelf:
+class ModelStore:
     """The model cache, and the folder that users drop models in."""
 
     def __init__(self, progress: Progress = no_progress) -> None:
@@ -114,7 +114,7 @@ class Shelf:
     def _install(self, name: str, obtain: Callable[[], Path]) -> Model:
         if model := self.installed(name):
             return model
-        with self._workshop(name) as scratch:
+        with self._scratch_folder(name) as scratch:
             if not self.installed(name):  # another gofish may have been fetching it while we waited
                 ready = _prepare(obtain(), scratch)
                 (ready / MANIFEST).write_text(json.dumps({"format": FORMAT, "files": _digests(ready)}))
@@ -123,7 +123,7 @@ class Shelf:
         return self.adopt(self.cache / name)
 
     @contextmanager
-    def _workshop(self, name: str) -> Iterator[Path]:
+    def _scratch_folder(self, name: str) -> Iterator[Path]:
         try:
             self.cache.mkdir(parents=True, exist_ok=True)
             with FileLock(self.cache / f".{name}.lock"):
@@ -144,7 +144,7 @@ class Shelf:
             return False
 
     def remove(self, name: str) -> None:
-        with self._workshop(name) as scratch:
+        with self._scratch_folder(name) as scratch:
             (self.cache / name).rename(scratch / "gone")
 
 

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from companion.engines.protocol import Hints
+from companion.sampling import RATE
 
-RATE = 16_000
 ALTERNATIVES = 10
 STRAYED = 5.0  # the cost of each word by which the decoder left a phrasing to find a better fit
 NO_FIT = -1e4

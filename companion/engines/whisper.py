@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from companion.engines.mel import HOP, RATE, log_mel
+from companion.engines.mel import HOP, log_mel
 from companion.engines.protocol import Hints
+from companion.sampling import RATE
 
 # Seconds. It was trained on 30; on 10 it is three times as fast and nearly as good; on 5 it repeats itself.
 WINDOW, CLOSE_WINDOW, FULL_WINDOW = 10, 20, 30

@@ -12,7 +12,7 @@ class Begin(Record, frozen=True, tag="begin"):
     names: tuple[str, ...]
 
 
-class Reading(Struct, frozen=True, omit_defaults=True):
+class Alternative(Struct, frozen=True, omit_defaults=True):
     """One thing that an utterance may have meant."""
 
     moves: tuple[Move, ...]
@@ -20,7 +20,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
 
 
 class Heard(Record, frozen=True, tag="heard"):
-    readings: tuple[Reading, ...]  # likeliest first
+    readings: tuple[Alternative, ...]  # likeliest first
     at: float = 0.0  # seconds
 
 
@@ -94,4 +94,4 @@ Entry = Heard | Amend | Recast | Undo | Redo | Dry | Alias | Result
 
 
 def certain(*moves: Move, at: float = 0.0) -> Heard:
-    return Heard((Reading(moves),), at)
+    return Heard((Alternative(moves),), at)

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from companion.game.game import Game
 from companion.game.table import Caught, Event, Hit, Missed, Table
-from companion.language.announcing import NOBODY, Announcement, Talk
-from companion.language.lines import Lines
-from companion.referee.floor import PATIENCE
+from companion.referee.speech_queue import PATIENCE
+from companion.wording.announcements import NOBODY, Announcement, Talk
+from companion.wording.lines import Lines
 
 AFTER_MISS = 2.0  # seconds: time to draw, and to call a lucky catch
 AFTER_HIT = 0.5  # time to call the book

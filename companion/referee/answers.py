@@ -2,12 +2,12 @@
 
 from companion.game.game import Game
 from companion.game.table import Caught, Hit, Missed
-from companion.language import describing
-from companion.language.commands import Request
-from companion.language.drinks import Drinks
-from companion.language.explaining import in_brief, prices
-from companion.language.lines import Lines
-from companion.language.phrasings import examples
+from companion.parsing.commands import Request
+from companion.parsing.hints import examples
+from companion.wording import descriptions
+from companion.wording.drinks import Drinks
+from companion.wording.explanations import in_brief, prices
+from companion.wording.lines import Lines
 
 PRICED = {Hit: "hit", Missed: "miss", Caught: "set"}
 
@@ -20,14 +20,14 @@ def answer(request: Request, game: Game, last_move: str, say: Lines) -> str:
         case Request.SIPS if counts_sips:
             return Drinks(game, say).tally(game.table)
         case Request.SCORE | Request.SIPS:
-            return describing.score(game, say)
+            return descriptions.score(game, say)
         case Request.WHY:
             return _why(game, last_move, say)
         case Request.HOW_TO_PLAY:
             return in_brief(game.rules)
         case Request.HELP:
             return say("help", examples=" ".join(examples(game.names[game.table.turn], game.rules.game)))
-    return describing.whose_turn(game, say)
+    return descriptions.whose_turn(game, say)
 
 
 def _why(game: Game, last_move: str, say: Lines) -> str:
@@ -38,4 +38,4 @@ def _why(game: Game, last_move: str, say: Lines) -> str:
     if (game.rules.set_size == 2 and "hit" in kinds) or not table.events:
         kinds.append("set")
     reasons = [costs[kind] for kind in dict.fromkeys(kinds) if kind in costs]
-    return " ".join([f"{last_move}.", *reasons, *([] if table.over else [describing.whose_turn(game, say)])])
+    return " ".join([f"{last_move}.", *reasons, *([] if table.over else [descriptions.whose_turn(game, say)])])

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from companion.game.game import Game
 from companion.game.log import Alias, Begin, Dry, Entry
-from companion.language import names
-from companion.language.words import sounds_of
+from companion.parsing import names
+from companion.parsing.words import sounds_of
 from companion.store.rulebook import Rulebook
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from companion.language.commands import Reply
-from companion.language.context import Expected
+from companion.parsing.commands import Reply
+from companion.parsing.context import Expected
 
 WAIT = 8.0  # seconds for a reply
 

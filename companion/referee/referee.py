@@ -7,26 +7,26 @@ from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.log import Result
 from companion.game.moves import Ask, Book, Tally, Turn
-from companion.language import describing
-from companion.language.announcing import Talk
-from companion.language.commands import Act, Deal, Reply, Request
-from companion.language.context import Context
-from companion.language.explaining import in_brief
-from companion.referee import picture
+from companion.parsing.commands import Act, Deal, Reply, Request
+from companion.parsing.context import Context
+from companion.referee import view_builder
 from companion.referee.answers import answer
-from companion.referee.desk import Desk
-from companion.referee.earlier import Earlier, Offer
-from companion.referee.floor import Floor, Mouth, Note
-from companion.referee.inbox import MAX_LINE
+from companion.referee.inputs import MAX_LINE
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
+from companion.referee.resume import LastGame, Offer
+from companion.referee.session import Session
 from companion.referee.setup import Setup
+from companion.referee.speech_queue import Note, Playback, SpeechQueue
 from companion.referee.view import View
 from companion.store.games import Archive
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.understanding.meaning import Understood, understand_text
+from companion.wording import descriptions
+from companion.wording.announcements import Talk
+from companion.wording.explanations import in_brief
 
 Stage = Offer | Setup | Match
 VOICE_STEPS = {
@@ -44,33 +44,33 @@ class Referee:
         self,
         rulebook: Rulebook,
         settings: Settings,
-        mouth: Mouth,
+        playback: Playback,
         report: Callable[[Note], None],
         archive: Archive | None = None,
     ) -> None:
-        self.desk = Desk(Floor(mouth, report), rulebook, settings, archive, Talk[settings.talk.upper()])
-        self.stage: Stage = Setup(self.desk, Plan(), None, self.start)
+        self.session = Session(SpeechQueue(playback, report), rulebook, settings, archive, Talk[settings.talk.upper()])
+        self.stage: Stage = Setup(self.session, Plan(), None, self.start)
         self.paused = self.finished = False
-        self._blank_view, self._blank_context = picture.offers(rulebook), picture.vocabulary(rulebook)
+        self._blank_view, self._blank_context = view_builder.offers(rulebook), view_builder.vocabulary(rulebook)
 
     # What others may know
 
     @property
     def context(self) -> Context:
         if isinstance(self.stage, Match):
-            context = picture.game_context(self._blank_context, self.stage.game)
+            context = view_builder.game_context(self._blank_context, self.stage.game)
         else:
-            context = picture.setup_context(self._blank_context, self.stage.plan)
-        question = self.desk.questions.open
+            context = view_builder.setup_context(self._blank_context, self.stage.plan)
+        question = self.session.questions.open
         return replace(context, expects=question.expects) if question else context
 
     @property
     def view(self) -> View:
         if not isinstance(self.stage, Match):
-            return replace(picture.setup_view(self._blank_view, self.stage.plan), said=self.desk.floor.said)
-        view = picture.game_view(self._blank_view, self.stage.game)
+            return replace(view_builder.setup_view(self._blank_view, self.stage.plan), said=self.session.speech.said)
+        view = view_builder.game_view(self._blank_view, self.stage.game)
         phase = "paused" if self.paused else view.phase
-        return replace(view, phase=phase, last_move=self.stage.last_move, said=self.desk.floor.said)
+        return replace(view, phase=phase, last_move=self.stage.last_move, said=self.session.speech.said)
 
     @property
     def result(self) -> Result:
@@ -80,7 +80,7 @@ class Referee:
 
     def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
         """Offer an unfinished game, unless it is not the one that was asked for; otherwise begin, or ask who plays."""
-        earlier = Earlier(self.desk)
+        earlier = LastGame(self.session)
         last = earlier.table(plan, keep_rules=rules_given)
 
         def afresh() -> None:
@@ -91,23 +91,23 @@ class Referee:
             match.reopen(plan.introductions(match.game.names))
 
         if held := earlier.unfinished(plan.names if names_given else None, plan if rules_given else None):
-            self._enter(offer := Offer(self.desk, held, Setup(self.desk, plan, last, self.start), resume, afresh))
+            self._enter(offer := Offer(self.session, held, Setup(self.session, plan, last, self.start), resume, afresh))
             offer.greet()
         else:
             afresh()
 
     def _set_up(self, plan: Plan, last: Plan | None) -> None:
-        self._enter(setup := Setup(self.desk, plan, last, self.start))
+        self._enter(setup := Setup(self.session, plan, last, self.start))
         setup.greet()
 
     def start(self, plan: Plan, aloud: bool = True) -> None:
-        desk = self.desk
+        session = self.session
         try:
-            begin = plan.begin(desk.rulebook)
+            begin = plan.begin(session.rulebook)
         except Problem as problem:
-            desk.tell(str(problem))
+            session.tell(str(problem))
             return
-        match = Match(desk, Game(begin), desk.archive.create(begin) if desk.archive else None)
+        match = Match(session, Game(begin), session.archive.create(begin) if session.archive else None)
         self._enter(match)
         for entry in plan.introductions(begin.names):
             match.record(entry)
@@ -120,7 +120,7 @@ class Referee:
         self._blank_view = replace(self._blank_view, game=self._blank_view.game + isinstance(stage, Match))
 
     def close(self) -> None:
-        self.desk.questions.drop()
+        self.session.questions.drop()
         if not isinstance(self.stage, Setup):
             self.stage.close()
 
@@ -128,7 +128,7 @@ class Referee:
 
     def read(self, text: str) -> Understood:
         if len(text) > MAX_LINE:
-            self.desk.floor.report(
+            self.session.speech.report(
                 Note("notice", f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line.")
             )
             text = ""
@@ -171,12 +171,12 @@ class Referee:
     def _request(self, act: Request | Reply) -> None:
         playing = isinstance(self.stage, Match) and not self.stage.game.table.over
         if isinstance(act, Reply):
-            self.desk.questions.answer(act)
+            self.session.questions.answer(act)
         elif act is Request.REMATCH and playing:
             return  # "same again" in mid-game is about the drinks
         elif act in CONFIRMED and (playing or act is Request.QUIT):
-            text = self.desk.lines(CONFIRMED[act])
-            self.desk.ask(
+            text = self.session.lines(CONFIRMED[act])
+            self.session.ask(
                 Question(text, "yes", lambda reply: self.press(act) if reply.yes else self._greet(), self._greet)
             )
         else:
@@ -188,11 +188,11 @@ class Referee:
 
     def press(self, act: Act) -> None:
         """Obey without asking."""
-        desk, stage = self.desk, self.stage
+        session, stage = self.session, self.stage
         match act:
             case Deal(names, preset, house):
                 plan = Plan.like(stage.game) if isinstance(stage, Match) else stage.plan
-                if preset in desk.rulebook.presets:
+                if preset in session.rulebook.presets:
                     self.start(replace(plan, names=names, preset=preset, house=house))
             case Request():
                 self._obey(act)
@@ -202,22 +202,22 @@ class Referee:
                 stage.do(act)
 
     def _obey(self, request: Request) -> None:
-        desk, stage = self.desk, self.stage
+        session, stage = self.session, self.stage
         if isinstance(stage, Match):
-            stage.reminders.restart(desk.now)
+            stage.reminders.restart(session.now)
         match request:
             case Request.QUIT:
-                desk.say("goodbye")
+                session.say("goodbye")
                 self.finished = True
             case Request.REPEAT:
-                desk.tell(desk.floor.said or desk.lines("nothing-said"))
+                session.tell(session.speech.said or session.lines("nothing-said"))
             case Request.TALK_LESS | Request.TALK_MORE | Request.JUST_SCORE:
                 step = {Request.TALK_LESS: -1, Request.TALK_MORE: 1}.get(request, -len(Talk))
-                desk.talk = Talk(min(max(desk.talk + step, Talk.SCORE), Talk.MORE))
-                desk.say(request.value)
+                session.talk = Talk(min(max(session.talk + step, Talk.SCORE), Talk.MORE))
+                session.say(request.value)
             case _ if request in VOICE_STEPS:
-                desk.floor.mouth.adjust(**VOICE_STEPS[request])
-                desk.say("voice-changed")
+                session.speech.playback.adjust(**VOICE_STEPS[request])
+                session.say("voice-changed")
             case _ if isinstance(stage, Match):
                 self._obey_in_play(request, stage)
             case Request.REMATCH:
@@ -227,12 +227,12 @@ class Referee:
             case Request.RESUME if isinstance(stage, Offer):
                 stage.accept()
             case Request.HOW_TO_PLAY if not isinstance(stage, Match):
-                desk.tell(in_brief(desk.rulebook.rules(stage.plan.preset, stage.plan.house)))
+                session.tell(in_brief(session.rulebook.rules(stage.plan.preset, stage.plan.house)))
             case Request.HELP:
                 self._greet()
 
     def _obey_in_play(self, request: Request, match: Match) -> None:
-        desk = self.desk
+        session = self.session
         match request:
             case Request.NEW_GAME:
                 last = Plan.like(match.game)
@@ -240,34 +240,34 @@ class Referee:
             case Request.REMATCH:
                 self.start(Plan.like(match.game))
             case Request.PAUSE:
-                desk.questions.drop()
+                session.questions.drop()
                 self.paused = True
-                desk.say("paused")
+                session.say("paused")
             case Request.RESUME:
                 self.paused = False
-                desk.tell(describing.whose_turn(match.game, desk.lines))
+                session.tell(descriptions.whose_turn(match.game, session.lines))
             case Request.COUNT_UP:
                 match.count_up()
             case _:
-                desk.tell(answer(request, match.game, match.last_move, desk.lines))
+                session.tell(answer(request, match.game, match.last_move, session.lines))
 
     # Time
 
     def tick(self, now: float, talking: bool = False) -> None:
         """Move the clock on, and speak if there is something to say and room to say it."""
-        desk, floor = self.desk, self.desk.floor
-        desk.now = now
-        desk.questions.wait(now, listening=not floor.mouth.busy)
-        if floor.mouth.busy:
+        session, speech = self.session, self.session.speech
+        session.now = now
+        session.questions.wait(now, listening=not speech.playback.busy)
+        if speech.playback.busy:
             return
-        lines = floor.take_replies(now, talking)
+        lines = speech.take_replies(now, talking)
         match = self.stage if isinstance(self.stage, Match) and not (self.paused or self.finished) else None
         if match:
             match.announcer.heard_out()
-            lines.append(match.announcer.take_line(now, talking, desk.talk))
+            lines.append(match.announcer.take_line(now, talking, session.talk))
         if not talking and not (match and match.announcer.about_to_speak):
-            lines.append(desk.questions.take_line(now))
+            lines.append(session.questions.take_line(now))
             if match and not any(lines):
                 lines.append(match.take_reminder())
         if text := " ".join(filter(None, lines)):
-            floor.speak(text)
+            speech.speak(text)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from companion.game.game import Game
 from companion.game.table import next_seat
-from companion.language.lines import Lines
-from companion.language.vocabulary import PLURAL
+from companion.vocabulary import PLURAL
+from companion.wording.lines import Lines
 
 
 @dataclass

@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 from companion.game.game import Game
 from companion.game.moves import Seat, Tally
-from companion.language.commands import Reply
-from companion.language.describing import set_word
-from companion.referee.desk import Desk
+from companion.parsing.commands import Reply
 from companion.referee.questions import Question
+from companion.referee.session import Session
+from companion.wording.descriptions import set_word
 
 
 class RollCall:
     """A player who does not answer keeps the count that they have. Nothing changes until the call ends."""
 
-    def __init__(self, desk: Desk, game: Game, done: Callable[[list[Tally]], None]) -> None:
-        self._desk, self._game, self._done = desk, game, done
+    def __init__(self, session: Session, game: Game, done: Callable[[list[Tally]], None]) -> None:
+        self._session, self._game, self._done = session, game, done
         self._counts: dict[Seat, int] = {}
         self._waiting = [seat for seat in range(len(game.names)) if seat not in game.table.left]
         self._question: Question | None = None
@@ -23,12 +23,12 @@ class RollCall:
     @property
     def called(self) -> Seat | None:
         """Whose answer is awaited."""
-        return self._waiting[0] if self._question and self._desk.questions.open is self._question else None
+        return self._waiting[0] if self._question and self._session.questions.open is self._question else None
 
     def _call(self, key: str) -> None:
-        text = self._desk.lines(key, name=self._game.names[self._waiting[0]], set=set_word(self._game.rules))
+        text = self._session.lines(key, name=self._game.names[self._waiting[0]], set=set_word(self._game.rules))
         self._question = Question(text, "count", self._answered, ignored=self._unanswered, dropped=self._finish)
-        self._desk.ask(self._question)
+        self._session.ask(self._question)
 
     def _answered(self, reply: Reply) -> None:
         seat = self._waiting.pop(0)

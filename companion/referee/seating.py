@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from companion.language.commands import Names
-from companion.language.lines import Lines
-from companion.language.names import closest, spellings
-from companion.language.words import texts_of
+from companion.parsing.commands import Names
+from companion.parsing.names import closest, spellings
+from companion.parsing.words import texts_of
 from companion.referee.plan import Plan
+from companion.wording.lines import Lines
 
 MISHEARD = 0.5  # "No, Mia" corrects a name that is this like it
 

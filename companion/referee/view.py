@@ -16,7 +16,7 @@ class PlayerView:
 
 
 @dataclass(frozen=True)
-class Offer:
+class Option:
     """A preset or a house rule that set-up can choose."""
 
     name: str
@@ -45,5 +45,5 @@ class View:
     transcript: str = ""  # raw words, only when the user asked for them
     notices: tuple[str, ...] = ()  # what is wrong, and the cure
     level: float | None = None  # the microphone, from 0 to 1; None without one
-    presets: tuple[Offer, ...] = ()
-    house_rules: tuple[Offer, ...] = ()
+    presets: tuple[Option, ...] = ()
+    house_rules: tuple[Option, ...] = ()

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from companion.referee.inbox import MAX_LINE, Typed
+from companion.referee.inputs import MAX_LINE, Typed
 
 _ESCAPES = re.compile(r"\x1b(\[[0-9;]*[A-Za-z~]|O.)?")  # arrow keys and the like
 _SCAN_CODES = "GHIKMOPQRS\x85\x86"  # the same on Windows, after an "à"

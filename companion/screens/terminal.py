@@ -7,7 +7,7 @@ from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.text import Text
 
-from companion.referee.inbox import Typed
+from companion.referee.inputs import Typed
 from companion.referee.view import View
 from companion.screens.keyboard import Keyboard
 from companion.screens.scoreboard import scoreboard

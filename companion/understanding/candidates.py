@@ -7,13 +7,13 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from companion.language.commands import Act
-from companion.language.context import Context
-from companion.language.parser import parse
-from companion.language.phrasings import phrasings
-from companion.language.sounds import blurred
-from companion.language.vocabulary import PLURAL, SINGULAR
-from companion.language.words import sounds_of
+from companion.parsing.commands import Act
+from companion.parsing.context import Context
+from companion.parsing.hints import phrasings
+from companion.parsing.parser import parse
+from companion.parsing.sounds import blurred
+from companion.parsing.words import sounds_of
+from companion.vocabulary import PLURAL, SINGULAR
 
 REMOTE = 0.42  # a phrasing less alike than this is not worth scoring
 BEGINS = 0.75

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from companion.language.commands import Act
-from companion.language.context import Context
-from companion.language.parser import parse
+from companion.parsing.commands import Act
+from companion.parsing.context import Context
+from companion.parsing.parser import parse
 
 STRAY_ANSWER = 0.5  # the cost of "yes" being an answer to an ask that nobody heard
 

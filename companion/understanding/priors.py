@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
-from companion.language.commands import Act, Reply
-from companion.language.context import Context
+from companion.parsing.commands import Act, Reply
+from companion.parsing.context import Context
 
 UNUSUAL = 1.0
 OUT_OF_PLACE = 2.0

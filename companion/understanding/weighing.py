@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from companion.engines.protocol import Hearing
-from companion.game.moves import Ask, Book
-from companion.language.commands import Act, Names
-from companion.language.context import Context
-from companion.language.parser import parse
-from companion.language.words import words
+from companion.parsing.commands import Act, Names, has_call
+from companion.parsing.context import Context
+from companion.parsing.parser import parse
+from companion.parsing.words import words
 from companion.understanding.candidates import (
     alike,
     begins_a_call,
@@ -126,7 +125,7 @@ def understand(listen: Callable[[bool], Hearing], context: Context, limits: Thre
         return _decide([second], [Meaning(())])
     second.weigh([*first.best(2), *second.rivals()[:2]])
     leader = second.best(1)
-    if leader and _is_a_call(parse(leader[0], context).acts) and _guessed(leader[0], [first, second]):
+    if leader and has_call(parse(leader[0], context).acts) and _guessed(leader[0], [first, second]):
         # No transcript had the rank, so its sound is a poor guide: let the engine try them all.
         first.weigh(with_other_ranks(leader[0], context))
     finalists = [*first.best(3), *second.best(2)]
@@ -134,10 +133,6 @@ def understand(listen: Callable[[bool], Hearing], context: Context, limits: Thre
         listening.weigh(finalists)
     one, other = first.costs(), second.costs()
     return _decide([first, second], _ranked({acts: (one[acts] + other[acts]) / 2 for acts in one if acts in other}))
-
-
-def _is_a_call(acts: Sequence[Act]) -> bool:
-    return any(isinstance(act, Ask | Book) for act in acts)
 
 
 def _guessed(phrasing: str, passes: Sequence[Listening]) -> bool:

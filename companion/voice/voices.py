@@ -13,12 +13,13 @@ import soundfile
 from numpy.typing import NDArray
 
 from companion.errors import Problem
+from companion.sampling import RATE
 
 Speech = tuple[NDArray[np.float32], int]  # samples, and their rate
 WORDS_A_MINUTE = 175
 HUNG = 8.0  # seconds
 TRIES = 2  # macOS sometimes writes an empty file
-SILENCE: Speech = np.zeros(0, np.float32), 16_000
+SILENCE: Speech = np.zeros(0, np.float32), RATE
 
 
 class Voice(Protocol):

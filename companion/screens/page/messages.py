@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.referee.inbox import Deal, Pressed, Redo, Request, Tally, Turn, Undo
+from companion.referee.inputs import Deal, Pressed, Redo, Request, Tally, Turn, Undo
 
 MAX_MESSAGE = 4096  # bytes
 Small = Annotated[int, Meta(ge=0, le=99)]

@@ -13,7 +13,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from companion.errors import Problem
-from companion.referee.inbox import Pressed
+from companion.referee.inputs import Pressed
 from companion.referee.view import View
 from companion.screens.page.messages import MAX_MESSAGE, pressed
 

@@ -1,1 +1,0 @@
-"""Words to moves and commands; events to spoken lines."""

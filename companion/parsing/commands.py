@@ -1,0 +1,87 @@
+"""What can be said to the referee itself, as against the moves and repairs that go in the log."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from companion.game.log import Alias, Amend, Dry, Redo, Undo
+from companion.game.moves import Ask, Book, Move, Rank, Seat
+
+
+class Request(StrEnum):
+    SCORE = "score"
+    SIPS = "sips"
+    WHOSE_TURN = "whose-turn"
+    REPEAT = "repeat"
+    WHY = "why"
+    HELP = "help"
+    HOW_TO_PLAY = "how-to-play"
+    WAIT = "wait"
+    START = "start"
+    ALL_HERE = "all-here"
+    COUNT_UP = "count-up"
+    PAUSE = "pause"
+    RESUME = "resume"
+    NEW_GAME = "new-game"
+    REMATCH = "rematch"
+    QUIT = "quit"
+    TALK_LESS = "talk-less"
+    TALK_MORE = "talk-more"
+    JUST_SCORE = "just-score"
+    LOUDER = "louder"
+    QUIETER = "quieter"
+    SLOWER = "slower"
+    FASTER = "faster"
+
+
+class Reply(Struct, frozen=True):
+    """A short answer to the referee's question."""
+
+    yes: bool | None = None
+    player: Seat | None = None
+    count: int | None = None
+    rank: Rank | None = None
+
+
+class Choose(Struct, frozen=True):
+    """Picks a preset, or turns a house rule on or off."""
+
+    game: str | None = None
+    rule: str | None = None
+    wanted: bool = True
+    meant: bool = False  # it was so from the start
+
+
+class Names(Struct, frozen=True):
+    """Players, as they were listed. An empty name is the speaker's "me"."""
+
+    names: tuple[str, ...]
+    adding: bool = False  # "and I'm Leo"
+    closed: bool = False  # it ended "and Grandma"
+    correcting: bool = False  # "no, ..."
+
+
+class Rename(Struct, frozen=True):
+    player: Seat
+    word: str
+
+
+class Drop(Struct, frozen=True):
+    player: Seat
+
+
+class Deal(Struct, frozen=True):
+    """A whole set-up at once."""
+
+    names: tuple[str, ...]
+    preset: str
+    house: tuple[str, ...] = ()
+
+
+Act = Move | Amend | Undo | Redo | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop | Deal
+
+
+def has_call(acts: Iterable[Act]) -> bool:
+    """Whether a rank is called: asked for, or laid."""
+    return any(isinstance(act, Ask | Book) for act in acts)

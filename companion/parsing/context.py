@@ -1,0 +1,26 @@
+"""What could be said now: all that the parser and the recognisers are told about the game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.game.moves import RANKS, Rank, Seat
+from companion.game.table import Asked
+from companion.parsing.grammar import Mode
+
+Expected = Literal["yes", "player", "count", "rank", "name", "ready"]
+
+
+@dataclass(frozen=True)
+class Context:
+    names: tuple[str, ...] = ()
+    mode: Mode = "go-fish"
+    aliases: tuple[tuple[str, Seat], ...] = ()
+    games: tuple[tuple[str, str], ...] = ()  # what a preset is called aloud, and its name
+    house_rules: tuple[tuple[str, str], ...] = ()
+    set_word: str = "book"
+    turn: Seat | None = None
+    ask: Asked | None = None
+    fishing: Asked | None = None  # missed, and may yet prove a lucky catch
+    missed: bool = False  # the latest answer was "go fish"
+    ranks: tuple[Rank, ...] = RANKS
+    expects: Expected | None = None  # the reply that the referee's own question calls for

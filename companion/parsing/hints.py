@@ -1,0 +1,57 @@
+"""The usual wordings of what could be said now, written out in full for matching by sound."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import cycle, islice, product
+
+from companion.game.moves import RANKS
+from companion.parsing.context import Context
+from companion.parsing.grammar import Mode, grammar
+from companion.vocabulary import NUMBERS, PLURAL, SINGULAR, capitalised, listed
+
+
+def phrasings(context: Context) -> tuple[str, ...]:
+    first_called = {name: called for called, name in reversed((*context.games, *context.house_rules))}
+    return _phrasings(spoken_names(context), context.mode, tuple(first_called.values()))
+
+
+def spoken_names(context: Context) -> tuple[str, ...]:
+    return (*context.names, *(alias for alias, _ in context.aliases))
+
+
+@lru_cache(maxsize=8)
+def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...]) -> tuple[str, ...]:
+    fillers = {
+        "game": games,
+        "name": names,
+        "whose": [f"{name}'s" for name in names],
+        "rank": [SINGULAR[rank] for rank in RANKS],
+        "ranks": [PLURAL[rank] for rank in RANKS],
+        "count": NUMBERS[1:4],
+    }
+
+    def written_out(wording: str) -> Iterator[str]:
+        slots = re.findall(r"\{(\w+)\}", wording)
+        for values in product(*(fillers[slot] for slot in slots)):
+            text = wording.format(**dict(zip(slots, values, strict=True)))
+            yield capitalised(re.sub(r"\ba (?=ace|eight)", "an ", text))
+
+    return tuple(text for phrase in grammar().during(mode) for line in phrase.spoken for text in written_out(line))
+
+
+def prompt(context: Context) -> str:
+    """A little typical talk, to prime a recogniser."""
+    prompts, names = grammar().prompts, spoken_names(context)
+    lines = [prompts[context.mode]]
+    if context.mode == "go-fish":
+        lines.append(prompts["asked" if context.ask else "answered"])
+    ranks = PLURAL[(context.ask and context.ask.rank) or "7"]
+    talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
+    unsaid = names if context.mode == "setup" else names[4:]
+    return f"{listed(unsaid)}. {talk}" if unsaid else talk
+
+
+def examples(name: str, mode: Mode) -> list[str]:
+    """A few things worth knowing that one can say."""
+    return [each.spoken[0].format(name=name, whose=f"{name}'s") for each in grammar().during(mode) if each.in_help]

@@ -1,0 +1,144 @@
+"""Talk at set-up: a list of names, and whatever was said about the game in the same breath.
+
+Capitals and commas are evidence when a recogniser gives them, and are never needed.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from companion.parsing.chatter import trusted
+from companion.parsing.commands import Act, Names, Reply, Request, has_call
+from companion.parsing.composer import Composer
+from companion.parsing.context import Context
+from companion.parsing.grammar import grammar
+from companion.parsing.lexicon import lexicon
+from companion.parsing.segments import Segment, as_name, cover
+
+NAMING = {"player", "newcomer", "join", "me"}
+CHANGES = {"choose", "rename", "drop", "turn", "dry", "alias"}
+CUES = {"i-am", "also", "introduction"}  # show that the talk is about who is playing
+ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
+CUE_EXCUSES = 2  # stray words
+
+
+def read_setup(text: str, segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
+    """Seats in the acts count the players first, and then the new names in order."""
+    plain = Composer(context, trusted(segments)).compose()
+    if has_call(plain):
+        return plain
+    listed = _listed(segments, context)
+    if new := [name for name in listed if name and name not in context.names]:
+        # Again, with them seated: "Tom and Jo, and Jo goes first".
+        context = replace(context, names=(*context.names, *new))
+        segments = cover(lexicon(context).read(text), context)
+    meant = [segment for sentence in _sentences(segments) for segment in _meant(sentence, len(listed))]
+    mentioned = {
+        _name(segment, context) for segment in meant if segment.intent == "me" or segment.get("player") is not None
+    }
+    names = _names([name for name in listed if name in mentioned], meant)
+    seated = mentioned.issuperset(new)
+    changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
+    acts = (*([names] if names else []), *Composer(context, changes).compose())
+    if _has(segments, "wait", firm=bool(acts)):  # before a change, a bare "wait" only announces it
+        return (*acts, Request.WAIT)
+    return acts or _go_ahead(segments, context) or plain
+
+
+def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
+    """Everyone who is named, once each, in order."""
+    found = {at: _name(segment, context) for at, segment in enumerate(segments) if segment.intent in NAMING}
+    if found:  # "Leo goes first, then Maya"
+        found |= {at: _name(segment, context) for at, segment in enumerate(segments) if segment.intent == "turn"}
+    found |= {at: as_name(segments[at].words) for at in _nicknames(segments, len(found), context)}
+    places = sorted(found)
+    commas = any(segments[at].pause == "," for at in places[:-1])
+    for first, second in reversed(list(pairwise(places))):
+        if second == first + 1 and not segments[first].pause and found[first] and found[second]:
+            double = f"{found[first]} {found[second]}"
+            introduced = first > 0 and segments[first - 1].intent == "i-am" and len(places) == 2
+            last = len(places) > 3 and second == places[-1] and segments[first - 1].intent == "and"
+            if commas or introduced or last or double in context.names or double.lower() in grammar().double_names:
+                found[first] += f" {found.pop(second)}"
+    names = [found[at] for at in sorted(found)]
+    myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""  # "Myself Deepak"
+    return list(dict.fromkeys(names[myself:]))
+
+
+def _name(segment: Segment, context: Context) -> str:
+    seat = segment.get("player")
+    return (segment.get("word") or "") if seat is None else context.names[seat]
+
+
+def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> list[int]:
+    """Ordinary words that stand where only a name would: "Tom, Jo and Tiger"."""
+    unmatched = (at for at, segment in enumerate(segments) if not segment.phrase)
+    strange = [at for at in unmatched if segments[at].words[0].spelling not in lexicon(context)]
+    if context.expects == "name" and len(strange) == 1:
+        return [at for at in strange if _set_apart(segments, at)]
+    if all(word.written.islower() for segment in segments for word in segment.words):
+        return [at for at in strange if at and names > 1 and _set_apart(segments, at)]
+    capitals = [at for at in strange if segments[at].words[0].written.istitle()]
+    # The first word has its capital anyway, so a comma must vouch for it: "Tiger, Tom and Jo", "Te Ariki, Tom and Jo".
+    first = _set_apart(segments, 0) or (names > 1 and segments[1].pause == ",") if capitals[:1] == [0] else False
+    return [at for at in capitals if (_set_apart(segments, at) if at else first)] if names or any(capitals) else []
+
+
+def _set_apart(segments: Sequence[Segment], at: int) -> bool:
+    before, after = segments[at - 1 : at], segments[at + 1 : at + 2]
+    begins = not before or before[0].pause or before[0].intent in {"and", *CUES}
+    ends = not after or segments[at].pause or after[0].intent == "and"
+    amid = before and after and {before[0].intent, after[0].intent} <= {"and", *NAMING}
+    return bool(amid or (begins and ends))
+
+
+def _sentences(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
+    start = 0
+    for end, segment in enumerate(segments, start=1):
+        if segment.pause not in ("", ",") or end == len(segments):
+            yield segments[start:end]
+            start = end
+
+
+def _meant(sentence: Sequence[Segment], names: int) -> Sequence[Segment]:
+    """The longer a list, the more stray words it can carry: "Tom and Jo are late" is talk."""
+    strays = sum(len(segment.words) for segment in sentence if segment.intent not in NAMING | CHANGES | CUES | ASIDES)
+    cued = names > 1 and any(segment.intent in CUES | CHANGES for segment in sentence)
+    if strays <= max(0, names - 2) + CUE_EXCUSES * cued:
+        return sentence
+    # Amid talk, only what is unmistakable: "Mum's not playing, she's making the tea", "I'm Ruby and I'm five".
+    introduced = [pair for pair in pairwise(sentence) if (pair[0].intent, pair[1].intent) == ("i-am", "player")]
+    return [
+        segment
+        for segment in sentence
+        if (segment.intent in {"join", *CHANGES} and len(segment.words) > 2)
+        or any(segment in pair for pair in introduced)
+    ]
+
+
+def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
+    intents = [segment.intent for segment in segments]
+    if not any(names):
+        return None
+    places = [at for at, intent in enumerate(intents) if intent in NAMING | CHANGES - {"choose"}]
+    opening = [intent for intent in intents[: places[0]] if intent != "aside"]
+    adding = opening[:1] == ["and"] or "i-am" in opening or "also" in (*opening, *intents[places[-1] :])
+    adding |= intents[places[0]] == "join"
+    if len(names) == 1 and not adding and "start" in intents:
+        return None  # "Ready, Leo!"
+    closed = not adding and "and" in intents[places[0] : places[-1]]
+    return Names(tuple(names), adding, closed, correcting=not {"no", "correction", "wait"}.isdisjoint(opening))
+
+
+def _has(segments: Sequence[Segment], intent: str, firm: bool) -> bool:
+    return any(
+        segment.phrase and segment.intent == intent and not (firm and segment.phrase.weak) for segment in segments
+    )
+
+
+def _go_ahead(segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
+    said = [segment for segment in segments if segment.intent != "aside"]
+    if _has(said, "start", firm=True):
+        return (Request.START,)
+    agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)  # whatever follows
+    return (Reply(yes=True),) if agreed else ()

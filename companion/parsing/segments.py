@@ -1,0 +1,117 @@
+"""Covers an utterance with phrases from the table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from companion.parsing.context import Context
+from companion.parsing.grammar import Phrase, Placement, grammar
+from companion.parsing.lexicon import lexicon
+from companion.parsing.names import closest, namelike
+from companion.parsing.templates import Fields, Matches
+from companion.parsing.words import Word
+from companion.vocabulary import capitalised
+
+_CONTRACTED = re.compile("['\u2019](s|ll|d|ve|re|t|m)$")
+LONGEST_FILLER = 4  # words in a slot's value
+FIELDS = {"name": "player", "whose": "player", "ranks": "rank", "number": "count"}
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """A phrase that was said, or, without one, a word that matched nothing."""
+
+    words: Sequence[Word]
+    phrase: Phrase | None = None
+    placement: Placement = Placement.ALONE
+    fields: Fields | None = None
+
+    @property
+    def intent(self) -> str:
+        return self.phrase.intent if self.phrase else ""
+
+    @property
+    def pause(self) -> str:
+        return self.words[-1].pause
+
+    def get(self, field: str) -> Any:
+        return (self.fields or {}).get(field)
+
+
+class Matcher:
+    def __init__(self, words: Sequence[Word], context: Context) -> None:
+        self.words, self.texts, self.lexicon = words, [word.text for word in words], lexicon(context)
+        self.found: dict[tuple[str, int], list[tuple[int, Fields]]] = {}
+
+    def slot(self, name: str, at: int) -> Matches:
+        if (name, at) not in self.found:
+            self.found[name, at] = list(self._slot(name, at)) if at < len(self.words) else []
+        return iter(self.found[name, at])
+
+    def _slot(self, name: str, at: int) -> Matches:
+        field = FIELDS.get(name, name)
+        if name == "gap":
+            for end in range(at + 1, min(at + 3, len(self.words)) + 1):
+                if self.texts[end - 1] in ("not", "never", "no"):
+                    return
+                yield end, {}
+            return
+        if name in ("word", "new"):
+            yield from self._new_name(at, any_word=name == "word")
+            return
+        fillers = self.lexicon.slots[name]
+        for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
+            if (value := fillers.get(tuple(self.texts[at:end]))) is not None:
+                yield end, {} if name == "other" else {field: value}
+        nearly_a_name = field == "player" and self.strange(at)
+        if nearly_a_name and (seat := closest(self.texts[at], fillers)) is not None:
+            yield at + 1, {field: seat}
+
+    def _new_name(self, at: int, any_word: bool) -> Matches:
+        """A name that is no player's yet, with its title and its hyphens."""
+        table, words = grammar(), self.words
+        titled = self.texts[at] in table.titles and not words[at].pause and at + 1 < len(words)
+        end = first = at + titled
+        while end == first or (end < len(words) and words[end].joint == "-"):
+            end += 1
+        spelling = words[first].spelling
+        unknown = spelling not in self.lexicon and (any_word or titled or end > first + 1)
+        contracted = _CONTRACTED.search(words[end - 1].written)
+        # "Sara" is the Sarah who is playing, except in "Sara, not Sarah".
+        seated = tuple(word.spelling if any_word else word.text for word in words[at:end]) in self.lexicon.slots["name"]
+        if (unknown or any(namelike(word.spelling) for word in words[first:end])) and not contracted and not seated:
+            yield end, {"word": as_name(words[at:end])}
+
+    def strange(self, at: int) -> bool:
+        return self.texts[at] not in self.lexicon
+
+
+def as_name(words: Sequence[Word]) -> str:
+    return "".join(word.joint * bool(at) + capitalised(word.written) for at, word in enumerate(words))
+
+
+def cover(words: Sequence[Word], context: Context) -> list[Segment]:
+    """The cover that leaves the fewest words unknown, in the fewest segments."""
+    matcher, phrases = Matcher(words, context), grammar().during(context.mode)
+    best: dict[int, tuple[tuple[int, int], list[Segment]]] = {len(words): ((0, 0), [])}
+    for at in reversed(range(len(words))):
+        options = [
+            Segment(words[at:end], phrase, placement, phrase.fields | fields)
+            for phrase in phrases
+            for placement, template in phrase.templates.items()
+            for end, fields in template.match(matcher.texts, at, matcher.slot)
+            if end > at and _unbroken(words[at:end], phrase)
+        ]
+        for segment in [*options, Segment(words[at : at + 1])]:
+            (unknown, count), rest = best[at + len(segment.words)]
+            cost = (unknown + (segment.phrase is None), count + 1)
+            if at not in best or cost < best[at][0]:
+                best[at] = cost, [segment, *rest]
+    return best[0][1]
+
+
+def _unbroken(words: Sequence[Word], phrase: Phrase) -> bool:
+    """A phrase may run over a comma. Asks, which children draw out, and a few others may run over more."""
+    ends = {word.pause for word in words[:-1]} - {"", ","}
+    return not ends or phrase.intent in ("ask", "rename") or [word.text for word in words] == ["go", "fish"]

@@ -1,0 +1,117 @@
+"""The little language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+Fields = dict[str, Any]
+Matches = Iterator[tuple[int, Fields]]  # where a match ends, and what its slots held
+Slots = Callable[[str, int], Matches]  # the matches of a named slot at a position
+EMPTY, SLOT = "", "{}"  # in `first`: can match nothing; can begin with a slot
+
+
+@dataclass(frozen=True, eq=False)
+class Terminal:
+    text: str
+
+    @property
+    def first(self) -> frozenset[str]:
+        return frozenset([self.text])
+
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
+        if at < len(words) and words[at] == self.text:
+            yield at + 1, {}
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    name: str
+    first = frozenset([SLOT])
+
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
+        return slots(self.name, at)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """Any one of several sequences."""
+
+    options: tuple[tuple["Template", ...], ...]
+
+    @cached_property
+    def _by_first(self) -> dict[str, list[tuple["Template", ...]]]:
+        index: dict[str, list[tuple[Template, ...]]] = {}
+        for option in self.options:
+            for first in _first(option):
+                index.setdefault(first, []).append(option)
+        return index
+
+    @property
+    def first(self) -> frozenset[str]:
+        return frozenset(self._by_first)
+
+    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
+        keys = (words[at], SLOT, EMPTY) if at < len(words) else (EMPTY,)
+        for option in dict.fromkeys(option for key in keys for option in self._by_first.get(key, ())):
+            yield from _match_all(option, words, at, slots)
+
+
+Template = Terminal | Slot | Choice
+
+
+def _first(sequence: Sequence[Template]) -> set[str]:
+    found: set[str] = set()
+    for template in sequence:
+        found |= template.first - {EMPTY}
+        if EMPTY not in template.first:
+            return found
+    return found | {EMPTY}
+
+
+def _match_all(sequence: Sequence[Template], words: Sequence[str], at: int, slots: Slots) -> Matches:
+    if not sequence:
+        yield at, {}
+        return
+    for middle, fields in sequence[0].match(words, at, slots):
+        for end, more in _match_all(sequence[1:], words, middle, slots):
+            yield end, fields | more
+
+
+class Compiler:
+    def __init__(self, parts: Mapping[str, str], respelled: Mapping[str, str]) -> None:
+        self._sources, self._respelled = parts, respelled
+        self._parts: dict[str, Choice] = {}
+        self.words: set[str] = set()  # all that have been met so far
+
+    def compile(self, source: str) -> Choice:
+        return self._choice(iter(re.findall(r"<[\w-]+>|\{\w+\}|\w+|\S", source)), closer=None)
+
+    def _choice(self, tokens: Iterator[str], closer: str | None) -> Choice:
+        options: list[list[Template]] = [[]]
+        while (token := next(tokens, None)) != closer:
+            if token is None or token in ")]":
+                raise ValueError("unbalanced brackets in the phrase table")
+            if token == "|":
+                options.append([])
+            else:
+                options[-1].append(self._item(token, tokens))
+        return Choice(tuple(map(tuple, options + ([[]] if closer == "]" else []))))
+
+    def _item(self, token: str, tokens: Iterator[str]) -> Template:
+        name = token[1:-1]
+        match token[0]:
+            case "(":
+                return self._choice(tokens, ")")
+            case "[":
+                return self._choice(tokens, "]")
+            case "{":
+                return Slot(name)
+            case "<":
+                if name not in self._parts:
+                    self._parts[name] = self.compile(self._sources[name])
+                return self._parts[name]
+        word = self._respelled.get(token, token)
+        self.words.add(word)
+        return Terminal(word)

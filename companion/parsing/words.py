@@ -1,0 +1,85 @@
+"""Text to words: spelled out, without hesitations or stutters, with the punctuation kept as pauses."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from companion.parsing.grammar import grammar
+from companion.parsing.sounds import plain, sound
+from companion.vocabulary import NUMBERS, PLURAL
+
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"  # with their accents and vowel signs
+_TOKEN = re.compile(rf"\d+[:.]\d+|{_LETTERS}(?:['\u2019`]{_LETTERS})*|[.!?;\u2026]|[,:\u2013\u2014]| - ")
+_APOSTROPHE = re.compile("['\u2019`]")
+_CARDS = rf"(?:{'|'.join(PLURAL.values())}|\d+'?s)\b"
+_AS_MEANT = [
+    (re.compile(pattern, re.IGNORECASE), meant)
+    for pattern, meant in [
+        (r"\b(uh.?huh|mm.?hmm)\b", "yes"),
+        (r"\b([b-df-hj-np-tv-z]{1,2})-(?=\1)", ""),  # k-k-kings
+        (rf"\b([a-z]{{1,2}})-(?=\1)(?=(?:\1-)*{_CARDS})", ""),  # se-sevens, but not Li-Ling
+        (r"(?<=\w)['\u2019]s(?= (playing|joining|driving)\b)", " is"),
+        (rf"\btoo?(?= (of (them|em)\b|{_CARDS}))", "two"),
+        (rf"(?:^|(?<=\ball )|(?<=\bmy ))for(?= {_CARDS})", "four"),
+    ]
+]
+_TITLE_STOP = re.compile(r"\b(mr|mrs|ms|dr)\.", re.IGNORECASE)
+
+
+class Word(NamedTuple):
+    text: str  # plain, and spelled as the known word that it stands for
+    written: str
+    joint: str = " "  # what joins it to the word before, in a name: a space, a hyphen, or the stop of "Mr."
+    pause: str = ""  # after it: "", "," or the mark that ends the sentence
+
+    @property
+    def spelling(self) -> str:
+        return plain(_APOSTROPHE.sub("", self.written))
+
+
+def words(text: str, names: Collection[str] = ()) -> list[Word]:
+    """`names` are kept as they are, even if they are spelled like a hesitation or a contraction."""
+    table, found, end = grammar(), list[Word](), 0
+    for pattern, meant in _AS_MEANT:
+        text = pattern.sub(meant, text)
+    stops = {title.end() - 1 for title in _TITLE_STOP.finditer(text)}
+    for token in (token for token in _TOKEN.finditer(text) if token.start() not in stops):
+        gap, end = text[end : token.start()], token.end()
+        word = Word("", token[0], gap if gap in ("-", ". ") else " ")
+        if word.spelling in names:
+            found.append(word._replace(text=word.spelling))
+        elif token[0][0].isalnum() and word.spelling not in table.hesitations:
+            found += (word._replace(text=part) for part in _spelled_out(word))
+        elif found and found[-1].pause in ("", ","):
+            found[-1] = found[-1]._replace(pause=token[0] if token[0] in ".!?" else ",")
+    return list(_without_stutters(found))
+
+
+def texts_of(phrase: str) -> tuple[str, ...]:
+    """The words of a name or other fixed phrase."""
+    return tuple(word.text for word in words(phrase, names=[plain(phrase)] if phrase.isalpha() else ()))
+
+
+def sounds_of(phrase: str) -> tuple[str, ...]:
+    return tuple(map(sound, texts_of(phrase)))
+
+
+def _spelled_out(word: Word) -> list[str]:
+    spelling, table = word.spelling, grammar().spelled_out
+    if spelling.endswith("s") and spelling[:-1].isdigit() and spelling[:-1] in PLURAL:
+        return [PLURAL[spelling[:-1]]]
+    if re.fullmatch("[0-9]{1,2}", spelling) and int(spelling) < len(NUMBERS):
+        return NUMBERS[int(spelling)].split()
+    # Only its apostrophe tells "we're" from "were".
+    return (table.get(_APOSTROPHE.sub("'", word.written.lower())) or table.get(spelling, spelling)).split()
+
+
+def _without_stutters(found: list[Word]) -> Iterator[Word]:
+    texts, at = [word.text for word in found], 0
+    while at < len(found):
+        size = next((n for n in (1, 2, 3) if texts[at : at + n] == texts[at + n : at + 2 * n]), 0)
+        if size and found[at + size - 1].pause in ("", ",") and found[at + size].joint != "-":
+            at += size
+        else:
+            yield found[at]
+            at += 1

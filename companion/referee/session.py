@@ -1,0 +1,32 @@
+"""What set-up and play share: the voice, the open question, the time and the table's preferences."""
+
+from dataclasses import dataclass, field
+
+from companion.referee.questions import Question, Questions
+from companion.referee.speech_queue import SpeechQueue
+from companion.store.games import Archive
+from companion.store.rulebook import Rulebook
+from companion.store.settings import Settings
+from companion.wording.announcements import Talk
+from companion.wording.lines import Lines
+
+
+@dataclass
+class Session:
+    speech: SpeechQueue
+    rulebook: Rulebook
+    settings: Settings
+    archive: Archive | None  # None saves nothing
+    talk: Talk
+    now: float = 0.0
+    lines: Lines = field(default_factory=Lines)
+    questions: Questions = field(default_factory=Questions)
+
+    def tell(self, text: str) -> None:
+        self.speech.reply(text, self.now)
+
+    def say(self, key: str, /, **values: object) -> None:
+        self.tell(self.lines(key, **values))
+
+    def ask(self, question: Question) -> None:
+        self.questions.ask(question, self.now)

@@ -1,0 +1,1 @@
+"""Loops, playback, threads and real clocks."""

@@ -1,0 +1,70 @@
+"""Speaks through a voice and a room, without holding up the referee."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
+
+from companion.audio.room import Room
+from companion.errors import Problem
+from companion.referee.speech_queue import Cue
+from companion.voice import cues
+from companion.voice.voices import Voice
+
+LOUDNESS = 0.7  # leaves room for "louder"
+
+
+class LivePlayback:
+    def __init__(
+        self, voice: Voice, room: Room, complain: Callable[[str, str | None], None], speed: float, volume: float
+    ) -> None:
+        self._voice, self._room, self._complain = voice, room, complain
+        self._speed, self._volume = speed, volume
+        self._render = lru_cache(maxsize=64)(voice.render)
+        self._worker = ThreadPoolExecutor(1)
+        self._job: Future[None] | None = None
+        self._line = 0  # counts lines, so that one that was hushed while being made is never played
+        self._sounding = ("", 0.0, 0.0)
+
+    @property
+    def busy(self) -> bool:
+        """Speaking, or about to. A cue does not count."""
+        making = self._job is not None and not self._job.done()
+        return making or (self._room.playing and time.monotonic() < self._sounding[2])
+
+    def said_during(self, start: float, end: float) -> str:
+        """Our own words, if any were in the air at that time."""
+        text, began, ended = self._sounding
+        return text if start < ended + 0.5 and end > began else ""
+
+    def say(self, text: str) -> None:
+        self._job = self._worker.submit(self._speak, text, self._line)
+
+    def _speak(self, text: str, line: int) -> None:
+        try:
+            samples, rate = self._render(text, self._speed)
+        except Problem as problem:
+            self._complain("voice", str(problem))
+            return
+        self._complain("voice", None)
+        if line == self._line:
+            now = time.monotonic()
+            self._sounding = (text, now, now + len(samples) / rate + 0.3)
+            self._room.play(samples * (LOUDNESS * self._volume), rate)
+
+    def cue(self, name: Cue) -> None:
+        self._room.play(cues.cue(name) * self._volume, cues.RATE)
+
+    def hush(self) -> None:
+        self._line += 1
+        self._room.stop()
+        text, began, ended = self._sounding
+        self._sounding = (text, began, min(ended, time.monotonic()))
+
+    def adjust(self, *, speed: float = 1.0, volume: float = 1.0) -> None:
+        self._speed = min(2.0, max(0.5, self._speed * speed))
+        self._volume = min(2.0, max(0.1, self._volume * volume))
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+        self._voice.close()

@@ -1,0 +1,69 @@
+"""Opens the first recogniser that does well enough on this computer."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+
+from companion import paths
+from companion.demo import trial
+from companion.engines.choosing import candidates, open_engine
+from companion.engines.models import Model, ModelStore
+from companion.engines.protocol import Engine
+from companion.errors import Problem
+from companion.screens.printer import print_notice
+from companion.screens.progress import progress_bar
+from companion.store.settings import Settings
+
+Tell = Callable[[str], None]
+SHORTCOMINGS = {
+    "slow": ("Whisper cannot keep up on this computer", "try --model tiny, or --engine vosk"),
+    "mishears": ("This Vosk model fell short in its trial", "Whisper may hear you better: gofish --engine whisper"),
+}
+NO_MODEL = "No speech model could be had; put right what is reported above, or name a folder or zip with --model."
+
+
+def open_recogniser(settings: Settings, tell: Tell = print_notice, warn: Tell | None = None) -> Engine:
+    """`warn` is given what has gone wrong, which is worth keeping on show."""
+    model, engine = _first_fit(settings, tell, warn or tell)
+    tell(f"Listening with {model.kind.capitalize()} ({model.name}).")
+    return engine
+
+
+def _first_fit(settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
+    passed_over: list[Model] = []
+    for model, chosen in candidates(ModelStore(progress_bar), settings.engine, settings.model, warn):
+        try:
+            engine = open_engine(model)
+        except Problem as problem:
+            if settings.model:
+                raise
+            warn(str(problem))
+            continue
+        verdict = "passed" if chosen and model.kind == "whisper" else _verdict(model, engine, tell)
+        if verdict != "passed":
+            fault, cure = SHORTCOMINGS[verdict]
+            warn(f"{fault}; {cure}" if chosen else f"{fault} ({model.name}), so I am looking for another model.")
+        if chosen or verdict == "passed":
+            return model, engine
+        passed_over.append(model)
+        del engine  # a small computer has no room for two
+    if not passed_over:
+        raise Problem(NO_MODEL)
+    return passed_over[0], open_engine(passed_over[0])
+
+
+def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
+    """Whisper's hearing is known, and so is Vosk's speed. The other is tried once, and the verdict kept."""
+    kept = paths.model_cache() / "verdicts" / hashlib.sha256(bytes(model.folder.resolve())).hexdigest()[:16]
+    with suppress(OSError, UnicodeDecodeError):
+        if (verdict := kept.read_text()) in ("passed", *SHORTCOMINGS):
+            return verdict
+    tell("Trying this model, once.")
+    if model.kind == "whisper":
+        verdict = "passed" if trial.keeps_up(engine) else "slow"
+    else:
+        verdict = "passed" if trial.hears_well(engine) else "mishears"
+    with suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(verdict)
+    return verdict

@@ -1,0 +1,50 @@
+"""Joins up a call that has a pause in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.game.moves import Ask, Give
+from companion.parsing.commands import has_call
+from companion.parsing.context import Context
+from companion.sampling import RATE, Samples
+from companion.understanding.candidates import begins_a_call
+from companion.understanding.meaning import Understood, understand_text
+
+THINKING = 4.0  # seconds that a child may pause in the middle of an ask
+LONGEST = 8 * RATE
+
+
+@dataclass(frozen=True)
+class Beginning:
+    samples: Samples
+    text: str
+    end: float
+
+
+class Joiner:
+    def __init__(self, understand: Callable[[Samples, Context], Understood]) -> None:
+        self._understand = understand
+        self._beginning: Beginning | None = None
+
+    def join(self, understood: Understood, samples: Samples, start: float, end: float, context: Context) -> Understood:
+        beginning, self._beginning = self._beginning, None
+        if beginning and start - beginning.end < THINKING and _may_be_an_ending(understood):
+            joined = np.concatenate([beginning.samples, samples])[-LONGEST:]
+            together = understand_text(f"{beginning.text} {understood.text}", context)
+            if not (understood.acts and has_call(together.acts)):
+                together = self._understand(joined, context)
+            if has_call(together.acts) or begins_a_call(together.text, context):
+                understood, samples = together, joined
+        if not understood.acts and begins_a_call(understood.text, context):
+            self._beginning = Beginning(samples, understood.text, end)
+        return understood
+
+
+def _may_be_an_ending(understood: Understood) -> bool:
+    """A whole move needs no beginning, unless it is an ask that could use a name, or a count that is really a rank."""
+    return all(
+        (isinstance(act, Ask) and act.player is None) or (isinstance(act, Give) and act.count)
+        for act in understood.acts
+    )

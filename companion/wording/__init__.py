@@ -1,0 +1,1 @@
+"""The table, and changes on it, to spoken lines."""

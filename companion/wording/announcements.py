@@ -1,0 +1,162 @@
+"""Says what has changed since the table was last told. Lines that play has overtaken never arise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from companion.game.game import Game
+from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Missed, RoundOver, Table
+from companion.vocabulary import PLURAL, SINGULAR, counted, listed, number
+from companion.wording.descriptions import describe, set_word, sip_word
+from companion.wording.drinks import Drinks
+from companion.wording.lines import Lines
+from companion.wording.praise import praise
+
+NOBODY = -1  # as the turn that the table was told: it has not been told one
+COACHED_HITS = 3  # how often a family is told to ask again
+
+
+class Talk(IntEnum):
+    SCORE = 0
+    LESS = 1
+    NORMAL = 2
+    MORE = 3
+
+
+@dataclass
+class Announcement:
+    game: Game
+    told: Table
+    events: Sequence[Event]  # since then
+    say: Lines
+    talk: Talk
+    repaired: bool = False  # the change is one that the table asked for
+
+    def __post_init__(self) -> None:
+        self.now, self.names, self.rules = self.game.table, self.game.names, self.game.rules
+        self.brisk = self.rules.drinks != "none"
+        self.drinks = Drinks(self.game, self.say)
+
+    def text(self) -> str:
+        if self.rules.game == "fish-pond":
+            return " ".join(self._fish_pond())
+        if self.now.over:
+            return " ".join(self._ending())
+        return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._turn(), *self._refills()])
+
+    def _sips(self) -> Iterator[str]:
+        return self.drinks.changes(self.told, self.now, refunds=self.repaired)
+
+    def _sets(self) -> Iterator[str]:
+        word = set_word(self.rules)
+        for seat, name in enumerate(self.names):
+            count = self.now.count(seat)
+            gained = count - self.told.count(seat)
+            rank = next((laid.rank for laid in reversed(self.now.sets) if laid.player == seat), None)
+            if gained < 0 or (gained and self.repaired):
+                yield self.say("has-sets", name=name, sets=counted(count, word))
+                continue
+            if gained == 1 and self.brisk:
+                yield self.say("set-brisk", name=name, set=word)
+            elif gained == 1 and rank:
+                yield self.say("set", name=name, ranks=PLURAL[rank])
+            elif gained:
+                yield self.say("set-unnamed", name=name, sets=counted(gained, word))
+            if count > gained > 0 and not self.brisk and self.talk >= Talk.NORMAL:
+                yield self.say("set-total", sets=counted(count, word))
+
+    def _table_changes(self) -> Iterator[str]:
+        now, told = self.now, self.told
+        if told.over:
+            yield self.say("play-on")
+        for seat in sorted(now.left - told.left):
+            yield self.say("left", name=self.names[seat])
+        if self.talk is Talk.SCORE or now.ask:
+            return
+        if self.talk >= Talk.NORMAL and now.pond and told.pond and told.pond.most and not now.pond.most:
+            yield self.say("pond-dry")
+        for seat in sorted(now.out - told.out - now.left):
+            yield self.say("out", name=self.names[seat])
+
+    def _refills(self) -> Iterator[str]:
+        for refill in self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ():
+            if refill not in self.told.refills:
+                yield self.say("refill", name=self.names[refill.player], cards=number(refill.cards))
+
+    def _turn(self) -> Iterator[str]:
+        answers = [event for event in self.events if isinstance(event, Hit | Missed | Caught)]
+        last, name = answers[-1] if answers else None, self.names[self.now.turn]
+        if self.now.ask or self.now.wanted in ("asked", "turn") or (self.talk is Talk.SCORE and not self.repaired):
+            return
+        if self.talk is Talk.MORE and isinstance(last, Hit):
+            yield describe(last, self.names, self.say) + "."
+        if isinstance(last, Caught) and last.ask.asker == self.now.turn:
+            yield self.say("lucky", name=name)
+        elif isinstance(last, Hit) and last.ask.asker == self.now.turn and not self.repaired:
+            coaching = self.talk is Talk.NORMAL and not self.brisk and self.say.used["again"] < COACHED_HITS
+            unnamed = self.told.turn not in (self.now.turn, NOBODY) and self.now.sets == self.told.sets
+            if coaching or unnamed or self.talk is Talk.MORE:
+                yield self.say("again", name=name)
+        elif self.told.turn == NOBODY and not last:
+            yield self.say("first", name=name)
+        elif last or self.now.turn != self.told.turn or (self.repaired and self.told.ask):
+            yield self.say("turn-brisk" if self.brisk else "turn", name=name)
+
+    def _ending(self) -> Iterator[str]:
+        now, word = self.now, set_word(self.rules)
+        if self.told.over and (now.winners, _counts(now)) == (self.told.winners, _counts(self.told)):
+            yield from self._sips()
+            return
+        yield from self._sets()
+        if not now.winners:
+            yield self.say("no-winner")
+            return
+        winners, best = [self.names[seat] for seat in now.winners], now.count(now.winners[0])
+        if len(winners) > 1:
+            yield self.say("share-win", names=listed(winners), sets=counted(best, word))
+        else:
+            key = "wins-brisk" if self.brisk else "wins"
+            yield self.say(key, name=winners[0], sets=counted(best, word), count=number(best))
+        if now.tie_broken:
+            yield self.say("tie-broken", name=winners[0], set=word)
+        yield from self._sips()
+        if self.brisk:
+            return
+        if rest := [
+            f"{name} has {number(now.count(seat))}" for seat, name in enumerate(self.names) if name not in winners
+        ]:
+            yield self.say.fragment("score", scores=listed(rest))
+        if self.talk >= Talk.NORMAL and not self.told.over:
+            yield from praise(self.game)
+
+    def _fish_pond(self) -> Iterator[str]:
+        now, winners = self.now, [self.names[seat] for seat in self.now.winners]
+        yield from self._sips()
+        if now.over and not self.told.over:
+            went_out = now.wanted == "prize"
+            yield (
+                self.say("pond-winner", name=winners[0]) if went_out else self.say("pond-least", names=listed(winners))
+            )
+            if went_out:
+                yield self.say("give-out", name=winners[0], sips=counted(self.rules.prize_sips, sip_word(self.rules)))
+        if now.over:
+            return
+        if HandsPassed() in self.events:
+            yield self.say("pass-hands")
+        last = self.events[-1] if self.events else None
+        if isinstance(last, Flipped):
+            yield self.say("to-beat", rank=SINGULAR[last.rank])
+        elif now.wanted == "card" and (RoundOver() in self.events or now.turn != self.told.turn or self.repaired):
+            yield self.say("flip", name=self.names[now.turn])
+
+
+def _counts(table: Table) -> list[int]:
+    return [table.count(seat) for seat in range(len(table.sips))]
+
+
+def opening(game: Game, say: Lines) -> str:
+    rules = game.rules
+    cards, name = number(rules.hand_size(len(game.names))), game.names[0]
+    if rules.game == "fish-pond":
+        return say("start-pond", cards=cards, name=name)
+    return say("start-pairs", cards=cards) if rules.set_size == 2 else say("start", cards=cards, name=name)

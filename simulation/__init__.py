@@ -1,0 +1,1 @@
+"""A table with nobody at it, for the tests and benchmarks: dealt cards, synthetic voices, a sound card."""

@@ -1,0 +1,172 @@
+"""A private PulseAudio server as a sound card with no hardware, and a live gofish to talk to through it.
+
+say -> [room] -> microphone -> gofish -> [speaker] -> recording
+          ^------------- echo --------------'
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+
+from companion.sampling import RATE
+
+AVAILABLE = all(map(shutil.which, ["pulseaudio", "pactl", "pacat"]))
+RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=30"]
+
+
+def eventually(condition, seconds=60):
+    """Waits for something that should happen; the limit only keeps a failure from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+class SoundCard:
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="card", dir="/tmp"))  # a socket's path must be short
+        (self.folder / "client.conf").write_text("autospawn = no\n")
+        (self.folder / "alsa.conf").write_text("pcm.default { type pulse }\nctl.default { type pulse }\n")
+        self.env = {
+            "PULSE_SERVER": f"unix:{self.folder}/socket",
+            "PULSE_CLIENTCONFIG": f"{self.folder}/client.conf",
+            "PULSE_COOKIE": f"{self.folder}/cookie",
+            "ALSA_CONFIG_PATH": f"{self.folder}/alsa.conf",
+        }
+        self.recorded = []  # (when it arrived, samples)
+        self._processes = []
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        # Without norewinds an idle null sink works two seconds ahead.
+        sink = "module-null-sink rate=48000 channels=1 norewinds=1 sink_name="
+        modules = [
+            f"module-native-protocol-unix auth-anonymous=1 socket={self.folder}/socket",
+            f"{sink}speaker",
+            f"{sink}room",
+            "module-remap-source source_name=mic master=room.monitor",
+        ]
+        script = [
+            *(f"load-module {module}" for module in modules),
+            "set-default-sink speaker",
+            "set-default-source mic",
+        ]
+        (self.folder / "card.pa").write_text("\n".join(script) + "\n")
+        (self.folder / "socket").unlink(missing_ok=True)
+        private = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self.folder))
+        private["DBUS_SESSION_BUS_ADDRESS"] = f"unix:path={self.folder}/none"
+        flags = ["-n", f"--file={self.folder}/card.pa", "--exit-idle-time=-1", "--use-pid-file=no", "--disable-shm=yes"]
+        self._spawn(["pulseaudio", *flags, "--daemonize=no", "--realtime=no"], private)
+        eventually(lambda: self._pactl("get-default-source") == "mic")
+        recorder = self._spawn(["pacat", "--record", "--device=speaker.monitor", *RAW], stdout=subprocess.PIPE)
+        threading.Thread(target=self._record, args=(recorder.stdout,), daemon=True).start()
+
+    def stop(self):
+        while self._processes:
+            process = self._processes.pop()
+            process.kill()
+            process.wait()
+
+    def _spawn(self, command, env=None, **pipes):
+        process = subprocess.Popen(command, env=os.environ | self.env | (env or {}), stderr=subprocess.DEVNULL, **pipes)
+        self._processes.append(process)
+        return process
+
+    def _pactl(self, *arguments):
+        env = os.environ | self.env | {"LC_ALL": "C"}
+        return subprocess.run(
+            ["pactl", *arguments], env=env, capture_output=True, text=True, check=False
+        ).stdout.strip()
+
+    def _record(self, stream):
+        with stream:
+            while len(data := stream.read(4 * RATE // 100)) == 4 * RATE // 100:
+                self.recorded.append((time.monotonic(), np.frombuffer(data, np.float32)))
+
+    def echo(self, decibels):
+        self._pactl(
+            "load-module", "module-loopback", "source=speaker.monitor", "sink=room", "latency_msec=30", "adjust_time=0"
+        )
+        loop = eventually(lambda: self._pactl("list", "short", "sink-inputs")).split()[0]
+        self._pactl("set-sink-input-volume", loop, str(round(65536 * 10 ** (decibels / 60))))  # its scale is cubic
+        assert f"{decibels}.00 dB" in self._pactl("list", "sink-inputs")
+
+    def hiss(self, peak=0.002):
+        """The noise floor that every real microphone has."""
+        (self.folder / "hiss").write_bytes(
+            np.random.default_rng(0).uniform(-peak, peak, 900 * RATE).astype("<f4").tobytes()
+        )
+        self._spawn(["pacat", "--device=room", *RAW, str(self.folder / "hiss")])
+
+    def say(self, samples):
+        """Returns when it has been played."""
+        subprocess.run(
+            ["pacat", "--device=room", *RAW],
+            input=samples.astype("<f4").tobytes(),
+            env=os.environ | self.env,
+            check=True,
+        )
+
+    def first_sound_after(self, moment):
+        return next(
+            (when for when, block in self.recorded[-3000:] if when > moment and np.abs(block).max() > 0.01), None
+        )
+
+    def sounding(self, within=0.3):
+        return self.first_sound_after(time.monotonic() - within) is not None
+
+    def speaker_sound(self, since=0.0):
+        return np.concatenate([block for when, block in self.recorded if when > since])
+
+
+def printed(line):
+    kind = "said" if line.startswith("Ref: ") else "move" if line.startswith("  ") else "summary"
+    return {"type": kind, "text": line.removeprefix("Ref: ").strip()}
+
+
+class LiveGofish:
+    def __init__(self, card, *arguments, env=None, program=("-m", "companion")):
+        """With no arguments it is given none at all, and prints for people."""
+        command = [sys.executable, *program, *(["play", "--json", *arguments] if arguments else [])]
+        read = json.loads if arguments else printed
+        pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE) | {"stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(command, env=os.environ | card.env | (env or {}), text=True, **pipes)
+        self.notes = []
+        self._reader = threading.Thread(target=lambda: self.notes.extend(map(read, self.process.stdout)))
+        self._reader.start()
+
+    def __enter__(self):
+        eventually(lambda: self.texts("said"))
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self._reader.join(10)
+        self.process.kill()
+        self.process.communicate()
+
+    def texts(self, kind):
+        return [note["text"] for note in self.notes if note["type"] == kind]
+
+    def wait_for(self, kind, part):
+        return eventually(lambda: any(part in text for text in self.texts(kind)))
+
+    def type(self, line):
+        self.process.stdin.write(line + "\n")
+        self.process.stdin.flush()

@@ -1,0 +1,34 @@
+"""Synthetic speech for tests, benchmarks and the demo."""
+
+import numpy as np
+import soxr
+from piper import PiperVoice, SynthesisConfig
+
+from companion.engines.models import ModelStore
+from companion.sampling import RATE
+
+VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
+
+
+class Speakers:
+    """Piper's three voices. `raised` speaks a major third higher, a little like a child."""
+
+    def __init__(self):
+        self._voices = {}
+
+    def say(self, text, voice=0, raised=False):
+        name = VOICES[voice % len(VOICES)]
+        if name not in self._voices:
+            self._voices[name] = PiperVoice.load(next(ModelStore().get(name).folder.glob("*.onnx")))
+        pitch = 1.25 if raised else 1
+        # Without noise, the same words always give the same sound.
+        chunks = list(
+            self._voices[name].synthesize(text, SynthesisConfig(length_scale=pitch, noise_scale=0, noise_w_scale=0))
+        )
+        samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
+        samples = samples[: np.flatnonzero(np.abs(samples) > 0.02)[-1] + 1]
+        return soxr.resample(samples, chunks[0].sample_rate * pitch, RATE) * np.float32(0.5)
+
+
+def silence(seconds):
+    return np.zeros(int(seconds * RATE), np.float32)

@@ -1,0 +1,175 @@
+"""Seeded properties, over really dealt games and every valid combination of rules."""
+
+import random
+from itertools import combinations, islice
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.errors import Problem
+from companion.game.game import Game
+from companion.game.log import Begin, Undo, certain
+from companion.parsing.context import Context
+from companion.parsing.hints import phrasings
+from companion.parsing.parser import parse
+from companion.referee.setup import Setup
+from companion.store.games import Archive
+from companion.wording.explanations import explain
+from simulation.dealer import NAMES, Deal
+from simulation.table import RULEBOOK, Table
+
+
+def valid_combinations():
+    """One for each distinct set of rules; house rules that change nothing would only repeat another."""
+    found = {}
+    for preset in ("family", "drinking", "get-drunk"):
+        for size in range(len(RULEBOOK.house_rules) + 1):
+            for house in combinations(RULEBOOK.house_rules, size):
+                try:
+                    rules = RULEBOOK.rules(preset, house)
+                except Problem:
+                    continue
+                key = tuple(getattr(rules, field) for field in rules.__struct_fields__ if field != "house")
+                found.setdefault(key, (preset, house))
+    return list(found.values())
+
+
+COMBINATIONS = valid_combinations()
+
+
+def hear(game, words):
+    table = game.table
+    acts = parse(words, Context(game.names, ask=table.ask, fishing=table.fishing, missed=table.missed)).acts
+    return bool(acts) and game.apply(certain(*acts))
+
+
+def follow(deal, preset, house):
+    """Yields the game before each line, and after the last."""
+    game = Game(Begin(RULEBOOK.rules(preset, house, len(deal.names)), tuple(deal.names)))
+    for words in deal.words:
+        yield game
+        hear(game, words)
+    yield game
+
+
+def outcome(game):
+    result = game.result()
+    return (
+        {each.name: each.sets for each in result.players},
+        {each.name: each.sips for each in result.players},
+        list(result.winners),
+    )
+
+
+@pytest.mark.parametrize(
+    ("preset", "house"), COMBINATIONS, ids=lambda value: "+".join(value) if isinstance(value, tuple) else value
+)
+def test_every_combination_is_scored_exactly_and_conserves_the_cards(preset, house):
+    seed = COMBINATIONS.index((preset, house))
+    deal = Deal(seed, 2 + seed % (2 if "mini" in house else 5), preset, house)
+    # Long games are followed to their end for one combination in six, to keep the suite quick.
+    whole = "mini" in house or seed % 6 == 0
+    for said, game in enumerate(islice(follow(deal, preset, house), None if whole else 30)):
+        if said in deal.checkpoints:
+            table, (hands, pond, turn) = game.table, deal.checkpoints[said]
+            assert (table.hands, table.pond, table.turn) == (tuple((size, size) for size in hands), (pond, pond), turn)
+            assert sum(hands) + pond + len(table.sets) * deal.size == deal.deck
+    assert not whole or outcome(game) == (deal.sets, deal.final_sips, deal.winners)
+    assert explain(game.rules)
+
+
+TABLES = [
+    ("family", 2),
+    ("family", 3),
+    ("family", 5),
+    ("drinking", 2),
+    ("drinking", 4),
+    ("drinking", 8),
+    ("get-drunk", 3),
+]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("preset", "players"), TABLES)
+def test_loose_talk_is_scored_exactly_and_the_ranges_hold_the_truth(preset, players, seed):
+    deal = Deal(seed, players, preset, loose=True)
+    for said, game in enumerate(follow(deal, preset, ())):
+        if said in deal.checkpoints:
+            hands, pond, _ = deal.checkpoints[said]
+            spans = zip((*game.table.hands, game.table.pond), (*hands, pond), strict=True)
+            assert all(span.fewest <= size <= span.most for span, size in spans)
+    assert outcome(game) == (deal.sets, deal.final_sips, deal.winners)
+
+
+@pytest.mark.parametrize(("preset", "players"), TABLES[:5])
+def test_a_move_then_undo_changes_nothing(preset, players):
+    deal, undone = Deal(7, players, preset, loose=True), 0
+    for words, game in zip(deal.words, follow(deal, preset, ()), strict=False):
+        before = game.table
+        if hear(game, words) and (game.table.events or game.table.sets != before.sets):
+            game.apply(Undo())
+            assert game.table == before
+            undone += 1
+    assert undone > 40
+
+
+def everything_sayable(mode):
+    """A list for each wording, so that rare kinds are drawn as often as asks."""
+    wordings = [
+        line.split("\t")[1] for line in (Path(__file__).parents[1] / "fixtures/wordings.tsv").read_text().splitlines()
+    ]
+    usual = phrasings(Context(tuple(NAMES[:3]), mode))
+    commands = [line for line in usual if "any" not in line.lower() and " of " not in line and "have" not in line]
+    extra = [
+        "Leo is driving",
+        "Sips",
+        "Oh wait, I do have one",
+        "Leo, finish your drink",
+        "Two to Sam",
+        "Add Nina",
+        "Remove Leo",
+    ]
+    extra += [
+        "Maya, Leo and Sam",
+        "Fish pond",
+        "Play with quick",
+        "We meant pairs",
+        "Leo has twenty six books",
+        "Nobody failed",
+    ]
+    return [wordings, usual, commands, commands, extra, ["Go fish", "Yes", "Here's two", "Ref, carry on"]]
+
+
+@pytest.mark.parametrize("seed", range(14))
+def test_no_talk_raises_or_wedges_and_the_log_replays(seed, tmp_path):
+    chance = random.Random(seed)
+    preset, house = ("fish-pond", ()) if seed % 6 == 0 else chance.choice(COMBINATIONS)
+    archive = Archive(tmp_path, pytest.fail)
+    table, pools = Table(NAMES[:3], preset, house, archive=archive), everything_sayable(RULEBOOK.rules(preset).game)
+    for _ in range(150):
+        table.say(chance.choice(chance.choice(pools)), pause=chance.choice([0, 0.5, 4, 12]))
+        table.referee.finished = False
+        view = table.referee.view
+        assert sum(len(player.sets) for player in view.players) <= 52
+        assert all((player.sips or 0) >= 0 for player in view.players)
+    table.say("Ref, carry on")
+    if not isinstance(table.referee.stage, Setup):
+        assert table.say("Whose turn is it?")
+        if table.game.begun:
+            assert next(archive.games()).replay().table == table.game.table
+    table.say("Ref, new game", "Yes", "Family game, no mini", "Nina and Rosa", "Yes", "Rosa has a book of twos")
+    table.referee.close()
+    assert table.referee.view.phase != "paused" and "Nina" in [player.name for player in table.referee.view.players]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.text(max_size=30) | st.sampled_from(["Leo,", "any", "7s", "no", "go fish", "?", "and"]), max_size=8),
+    st.booleans(),
+)
+def test_any_text_is_survived(parts, playing):
+    table = Table(names="Maya Leo" if playing else None)
+    table.say(" ".join(parts))
+    assert table.say("Help")

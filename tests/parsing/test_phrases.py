@@ -1,0 +1,50 @@
+"""Wordings that were written without sight of the phrase table. They are model-written and model-labelled."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+from companion.game.table import Asked
+from companion.parsing.context import Context
+from companion.parsing.hints import phrasings
+from companion.parsing.parser import parse
+from companion.parsing.sounds import sound, sound_alikes
+from simulation.labels import labels
+
+with (Path(__file__).parents[1] / "fixtures" / "wordings.tsv").open(encoding="utf-8") as file:
+    WORDINGS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+@pytest.mark.parametrize(("context", "after"), [("turn", []), ("asked", ["--after", "Leo, any sevens?"])])
+def test_wordings(gofish, context, after):
+    rows = [row for row in WORDINGS if row["context"] == context]
+    run = gofish(
+        "hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows]
+    )
+    # A few are too roundabout. What they settle for is nothing, or the right move without its count or rank.
+    expected = {row["utterance"]: row["settled for"] or row["expected"] for row in rows}
+    assert dict(zip(expected, labels(run.json), strict=True)) == expected
+
+
+@pytest.mark.parametrize("mode", ["go-fish", "fish-pond"])
+def test_every_usual_wording_parses(mode):
+    context = Context(
+        ("Maya", "Leo"), mode, house_rules=(("books", "books"),), ask=Asked(0, 1, None) if mode == "go-fish" else None
+    )
+    assert [
+        text
+        for text in phrasings(context)
+        if " " in text and (parse(text, context).unknown or not parse(text, context).acts)
+    ] == []
+
+
+@pytest.mark.parametrize("words", ["fours fores", "eights ates", "jacks jax", "twos toos", "fish phish", "pair pear"])
+def test_homophones_match(words):
+    one, other = words.split()
+    assert sound(one) == sound(other)
+
+
+def test_a_name_can_be_respelled_for_a_recogniser_that_lacks_it():
+    assert sound_alikes("Zoë")[0] == "zoe"
+    assert "nee nah" in sound_alikes("Neena")

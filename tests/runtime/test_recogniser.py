@@ -1,0 +1,126 @@
+"""Which recogniser is opened. The models come from a server of the test's own, and the engines are stand-ins."""
+
+import io
+import zipfile
+from types import SimpleNamespace
+
+import pytest
+
+from companion import paths
+from companion.demo import trial
+from companion.engines.models import ModelStore
+from companion.errors import Problem
+from companion.runtime import recogniser
+from companion.store.settings import Settings
+from tests.hub import FILES
+from tests.hub import hub as hub
+
+WHISPER, VOSK = "/whisper/model.zip", "/vosk/model.zip"
+
+
+@pytest.fixture
+def computer(hub, monkeypatch):
+    computer = SimpleNamespace(broken=set(), fast=True, vosk_hears=True, trials=0, told=[])
+
+    def open_engine(model):
+        if model.kind in computer.broken:
+            raise Problem(f"{model.name} would not open")
+        return model.kind
+
+    def tried(outcome):
+        computer.trials += 1
+        return outcome
+
+    monkeypatch.setattr(recogniser, "open_engine", open_engine)
+    monkeypatch.setattr(trial, "keeps_up", lambda engine: tried(computer.fast))
+    monkeypatch.setattr(trial, "hears_well", lambda engine: tried(computer.vosk_hears))
+    computer.opens = lambda **settings: recogniser.open_recogniser(Settings(**settings), computer.told.append)
+    computer.was_told = lambda part: any(part in text for text in computer.told)
+    return computer
+
+
+def test_auto_takes_whisper_and_fetches_and_tries_it_once(computer, hub):
+    assert [computer.opens(), computer.opens()] == ["whisper", "whisper"]
+    assert (hub.requests, computer.trials) == ([WHISPER], 1)
+
+
+def test_auto_takes_whisper_even_with_vosk_in_the_cache(computer):
+    ModelStore().get("vosk-small")
+    assert computer.opens() == "whisper"
+
+
+def test_a_model_that_the_user_put_in_models_comes_first_and_is_kept(computer, hub):
+    zipfile.ZipFile(io.BytesIO(FILES[VOSK])).extractall(paths.MODELS / "unzipped")
+    computer.vosk_hears = False
+    assert (computer.opens(), hub.requests, computer.was_told("--engine whisper")) == ("vosk", [], True)
+
+
+def test_auto_turns_to_vosk_when_whisper_cannot_be_had(computer, hub):
+    del hub.files[WHISPER]
+    assert (computer.opens(), computer.was_told("404"), computer.told[-1]) == (
+        "vosk",
+        True,
+        "Listening with Vosk (vosk-small).",
+    )
+    with pytest.raises(Problem, match="404"):
+        computer.opens(engine="whisper")
+
+
+def test_auto_turns_to_vosk_when_whisper_will_not_open(computer):
+    computer.broken = {"whisper"}
+    assert (computer.opens(), computer.was_told("whisper-base would not open")) == ("vosk", True)
+
+
+def test_auto_turns_to_vosk_when_whisper_cannot_keep_up_but_a_choice_stands(computer):
+    computer.fast = False
+    assert (computer.opens(), computer.was_told("cannot keep up")) == ("vosk", True)
+    assert computer.opens(engine="whisper") == "whisper"
+
+
+@pytest.mark.parametrize("vosk", ["missing", "deaf"])
+def test_a_slow_whisper_is_better_than_a_vosk_that_is_no_use(computer, hub, vosk):
+    computer.fast = computer.vosk_hears = False
+    if vosk == "missing":
+        del hub.files[VOSK]
+    assert computer.opens() == "whisper"
+
+
+def test_vosk_falls_back_on_a_whisper_that_is_on_disk(computer, hub):
+    computer.broken = {"vosk"}
+    with pytest.raises(Problem, match="No speech model"):
+        computer.opens(engine="vosk")
+    ModelStore().get("whisper-base")
+    assert computer.opens(engine="vosk") == "whisper"
+
+
+def test_a_named_model_is_never_swapped(computer):
+    computer.broken = {"whisper"}
+    with pytest.raises(Problem, match="would not open"):
+        computer.opens(model="base")
+
+
+def test_the_trial_times_the_real_engine(whisper, monkeypatch):
+    verdicts = []
+    for limit in (0, float("inf")):
+        monkeypatch.setattr(trial, "SLOW", limit)
+        verdicts.append(trial.keeps_up(whisper))
+    assert verdicts == [False, True]
+
+
+@pytest.mark.parametrize("deaf_to", ["set-up", "chatter"])
+def test_the_trial_takes_in_set_up_and_chatter(monkeypatch, deaf_to):
+    """An engine that is word perfect but for one part, where it hears an ask in everything."""
+    said = {
+        sound.tobytes(): "Leo, any twos?" if part == deaf_to else words
+        for part in trial.FORGIVEN
+        for words, sound in trial.lines(part)
+    }
+
+    def hear(samples, hints, closely=False):
+        text = said[samples.tobytes()]
+        return SimpleNamespace(guesses=[text], confidence=0, score=lambda texts: [-30 * (t != text) for t in texts])
+
+    engine = SimpleNamespace(name="whisper", hear=hear)
+    assert not trial.hears_well(engine)
+    monkeypatch.delitem(trial.FORGIVEN, deaf_to)
+    assert trial.hears_well(engine)
