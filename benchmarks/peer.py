@@ -6,9 +6,11 @@ import re
 
 from faster_whisper import WhisperModel
 
-from companion.vocabulary import PLURAL, SINGULAR
+from companion.game.moves import RANKS
+from companion.vocabulary import plural, singular
 
-SPELLINGS = {rank: {PLURAL[rank], SINGULAR[rank], *([rank, f"{rank}s"] if rank.isdigit() else [])} for rank in PLURAL}
+PLURAL = {rank: plural(rank) for rank in RANKS}
+SPELLINGS = {rank: {PLURAL[rank], singular(rank), *([rank, f"{rank}s"] if rank.isdigit() else [])} for rank in PLURAL}
 COUNTS = {"one": 1, "1": 1, "two": 2, "2": 2, "three": 3, "3": 3}
 
 

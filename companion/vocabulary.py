@@ -1,55 +1,58 @@
-"""The English for ranks, numbers and lists."""
+"""Words for ranks, numbers and lists, from config/vocabulary.toml."""
 
+import re
 from collections.abc import Iterable
 
-from companion.game.moves import RANKS
+from msgspec import Struct, field
 
-NUMBERS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-    "twenty",
-]
-NUMBERS += [f"twenty {unit}" for unit in NUMBERS[1:7]]
+from companion.config_files import read_config
+from companion.game.moves import Rank
 
-SINGULAR = dict(zip(RANKS, ["ace", *NUMBERS[2:11], "jack", "queen", "king"], strict=True))
-PLURAL = {rank: "sixes" if word == "six" else f"{word}s" for rank, word in SINGULAR.items()}
-NICKNAMES = {"deuce": "2", "trey": "3", "knave": "J"}
+LARGEST_IN_WORDS = 20
+
+
+class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
+    numbers: list[str]
+    none: str
+    no: str
+    an_before: str
+    plurals: list[tuple[str, str]]
+    ranks: dict[Rank, str]
+    nicknames: dict[str, Rank]
+    listing: str = field(name="list")
+
+
+_WORDS = read_config("vocabulary.toml", Vocabulary)
+NUMBERS, NONE, NICKNAMES = _WORDS.numbers, _WORDS.none, _WORDS.nicknames
+
+
+def singular(rank: Rank) -> str:
+    return _WORDS.ranks.get(rank, rank)
+
+
+def plural(noun: str) -> str:
+    """Of a rank, or any other noun."""
+    noun = singular(noun)
+    pattern, ending = next(rule for rule in _WORDS.plurals if re.search(rule[0], noun))
+    return re.sub(pattern, ending, noun, count=1)
 
 
 def number(count: int) -> str:
-    return "none" if not count else NUMBERS[count] if 0 < count <= 20 else str(count)
+    return NONE if not count else NUMBERS[count] if 0 < count <= LARGEST_IN_WORDS else str(count)
 
 
 def counted(count: int, noun: str) -> str:
     """ "no books", "one book", "two books"."""
-    return f"{number(count) if count else 'no'} {noun}{'' if count == 1 else 's'}"
+    return f"{number(count) if count else _WORDS.no} {noun if count == 1 else plural(noun)}"
 
 
 def with_article(word: str) -> str:
-    return f"{'an' if word[0] in 'aeiou' else 'a'} {word}"
+    return f"{'an' if re.match(_WORDS.an_before, word) else 'a'} {word}"
 
 
-def listed(items: Iterable[str], joiner: str = "and") -> str:
+def listed(items: Iterable[str]) -> str:
     *most, last = list(items) or [""]
-    return f"{', '.join(most)} {joiner} {last}" if most else last
+    return _WORDS.listing.format(most=", ".join(most), last=last) if most else last
 
 
 def capitalised(text: str) -> str:

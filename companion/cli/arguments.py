@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from companion import __version__
+from companion.engines.registry import ENGINES
 
 ABOUT = "Listens to a real game of Go Fish, keeps the score, and says whose turn it is."
 EPILOG = 'With no command, gofish plays. "gofish play --help" lists its options.'
@@ -59,7 +60,7 @@ def _shared(parser: ArgumentParser, groups: Sequence[str]) -> None:
     if "house" in groups:
         add("--with", dest="house", action="extend", type=_names, metavar="RULE", help="a house rule; repeatable")
     if "engine" in groups:
-        add("--engine", choices=["auto", "vosk", "whisper"], help="the recogniser (default: auto)")
+        add("--engine", choices=["auto", *ENGINES], help="the recogniser (default: auto)")
         add("--model", metavar="NAME", help="tiny, base, small, or a model's folder or zip")
     if "mic" in groups:
         add("--mic", metavar="NAME", help='part of its name, remembered; "default" forgets')

@@ -8,7 +8,6 @@ from companion.store.rulebook import Rulebook
 from companion.store.text import slug
 from companion.wording.descriptions import title
 from companion.wording.explanations import explain
-from companion.wording.lines import Lines
 
 
 def run(options: Namespace) -> int:
@@ -19,7 +18,7 @@ def run(options: Namespace) -> int:
         print(rulebook.house_rules[slug(options.name)].about)
     else:
         rules = rulebook.rules(options.name or "family", house)
-        print(harmless(title(rules, Lines())), end="\n\n")
+        print(harmless(title(rules)), end="\n\n")
         automatic = [
             f"From {rule.from_players} players, {name} comes on by itself. {rule.about}"
             for name, rule in rulebook.house_rules.items()

@@ -1,14 +1,14 @@
 """Which models to try, in which order, and opening one."""
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
+from pkgutil import resolve_name
 from typing import NamedTuple
 
-from companion.engines.models import Kind, Model, ModelStore
+from companion.engines.models import Model, ModelStore
 from companion.engines.protocol import Engine
+from companion.engines.registry import ENGINES
 from companion.errors import Problem, would_not_load
-
-# Best first. The first of each engine is the one that is fetched.
-MODELS: dict[Kind, list[str]] = {"whisper": ["whisper-base", "whisper-small", "whisper-tiny"], "vosk": ["vosk-small"]}
 
 
 class Candidate(NamedTuple):
@@ -21,26 +21,26 @@ def candidates(store: ModelStore, engine: str, name: str | None, tell: Callable[
     if name:
         yield Candidate(_named(store, engine, name), chosen=True)
         return
-    wanted = [kind for kind in MODELS if engine in ("auto", kind)]
+    wanted = [kind for kind in ENGINES if engine in ("auto", kind)]
     dropped = list(_dropped(store, tell))
     yield from (Candidate(model, chosen=True) for kind in wanted for model in dropped if model.kind == kind)
     for kind in wanted:
         try:
-            models = _installed(store, kind) or [store.get(MODELS[kind][0])]
+            models = _installed(store, kind) or [store.get(ENGINES[kind].models[0])]
         except Problem as problem:
             if engine != "auto":
                 raise
             tell(str(problem))
         else:
             yield from (Candidate(model, chosen=engine != "auto") for model in models)
-    for kind in MODELS.keys() - wanted:
+    for kind in ENGINES.keys() - wanted:
         spares = [*(model for model in dropped if model.kind == kind), *_installed(store, kind)]
         yield from (Candidate(model, chosen=False) for model in spares)
 
 
 def _named(store: ModelStore, engine: str, name: str) -> Model:
     model = store.get(name)
-    if model.kind not in MODELS or engine not in ("auto", model.kind):
+    if model.kind not in ENGINES or engine not in ("auto", model.kind):
         wanted = "a recogniser" if engine == "auto" else f"--engine {engine}"
         raise Problem(f"{name} is a {model.kind} model, and does not go with {wanted}; name another with --model.")
     return model
@@ -54,20 +54,17 @@ def _dropped(store: ModelStore, tell: Callable[[str], None]) -> Iterator[Model]:
             tell(str(problem))
 
 
-def _installed(store: ModelStore, kind: Kind) -> list[Model]:
-    return [model for name in MODELS[kind] if (model := store.installed(name))]
+def _installed(store: ModelStore, kind: str) -> list[Model]:
+    return [model for name in ENGINES[kind].models if (model := store.installed(name))]
 
 
 def open_engine(model: Model) -> Engine:
     try:
-        if model.kind == "vosk":
-            from companion.engines.vosk import Vosk as Recogniser
-        else:
-            from companion.engines.whisper import Whisper as Recogniser  # type: ignore[assignment]
+        opener: Callable[[Path], Engine] = resolve_name(ENGINES[model.kind].opener)
     except (ImportError, OSError) as error:
         raise would_not_load(model.kind.capitalize(), error) from error
     try:
-        return Recogniser(model.folder)
+        return opener(model.folder)
     except Exception as error:  # both libraries raise a bare Exception or RuntimeError
         raise Problem(
             f"The model in {model.folder} would not open ({error}); check it with: gofish models verify"

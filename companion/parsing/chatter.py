@@ -24,9 +24,9 @@ def trusted(segments: Sequence[Segment]) -> list[Segment]:
     kept: list[Segment] = []
     framed = False
     for clause in _clauses(segments):
-        framed = framed or any(_frames(clause[at:], grammar().past) for at in range(len(clause)))
+        framed = framed or any(_frames(clause[at:], grammar().lists.past) for at in range(len(clause)))
         for index, segment in enumerate(clause):
-            framed = framed or _frames(clause[index:], grammar().framing)
+            framed = framed or _frames(clause[index:], grammar().lists.framing)
             if segment.phrase is None or (segment.phrase.needs_ref and not addressed):
                 continue
             before, after = clause[:index], clause[index + 1 :]
@@ -88,12 +88,12 @@ def _starts_cleanly(segment: Segment, before: Sequence[Segment], addressed: bool
     long = len(segment.words) > 2 and segment.intent != "give"
     distinctive = segment.placement is Placement.ANYWHERE or segment.get("rank") or first in STARTERS or long
     if distinctive or (addressed and segment.intent not in MOVES):
-        return previous not in grammar().embedding or before[-1].intent == "aside"
+        return previous not in grammar().lists.embedding or before[-1].intent == "aside"
     return before[-1].intent in ("correction", "ref", "yes")
 
 
 def _ends_cleanly(segment: Segment, after: Sequence[Segment], addressed: bool) -> bool:
-    table = grammar()
+    table = grammar().lists
     strange = [other.words[0].text for other in after if other.phrase is None]
     if (
         not strange

@@ -1,17 +1,16 @@
 """The gist of an utterance that matches no phrase, from the cue words in config/gists.toml."""
 
-import tomllib
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Literal
 
 import msgspec
 
+from companion.config_files import read_config
 from companion.parsing.context import Context
 from companion.parsing.grammar import Placement, grammar
 from companion.parsing.segments import Matcher, Segment
 from companion.parsing.words import Word
-from companion.paths import CONFIG
 
 LONGEST = 12  # words
 
@@ -31,7 +30,7 @@ class Gists(msgspec.Struct, frozen=True):
 
 @cache
 def _gists() -> Gists:
-    return msgspec.convert(tomllib.loads((CONFIG / "gists.toml").read_text(encoding="utf-8")), Gists)
+    return read_config("gists.toml", Gists)
 
 
 def gist(words: Sequence[Word], context: Context) -> list[Segment]:

@@ -1,19 +1,19 @@
-"""Loads config/phrases.toml."""
+"""Loads and checks config/phrases.toml."""
 
-import tomllib
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
+import msgspec
+from msgspec import Struct, field
+
+from companion.config_files import broken, read_config
 from companion.parsing.templates import Choice, Compiler
-from companion.paths import CONFIG
 
+FILE = "phrases.toml"
 Mode = Literal["go-fish", "fish-pond", "setup"]
-WORD_LISTS = (
-    "hesitations", "framing", "past", "openers", "embedding", "harmless", "verbs", "titles", "names", "double-names",
-    "reserved",
-)  # fmt: skip
+SLOTS = {"name", "whose", "other", "rank", "ranks", "count", "number", "game", "rule", "word", "new", "gap"}
 
 
 class Placement(IntEnum):
@@ -24,26 +24,9 @@ class Placement(IntEnum):
     ANYWHERE = 2
 
 
-@dataclass(frozen=True, eq=False)
-class Phrase:
-    """One entry of the table."""
-
-    intent: str
-    templates: dict[Placement, Choice]
-    fields: dict[str, Any]
-    modes: tuple[Mode, ...]
-    spoken: tuple[str, ...]
-    in_help: bool
-    needs_ref: bool
-    weak: bool  # an answer that is mere chatter unless an ask is open
-
-
-@dataclass(frozen=True)
-class Grammar:
-    phrases: tuple[Phrase, ...]
-    words: frozenset[str]  # every one in the table
-    prompts: dict[str, str]
+class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     spelled_out: dict[str, str]
+    respelled: list[tuple[str, str]]
     hesitations: frozenset[str]
     framing: frozenset[str]
     past: frozenset[str]
@@ -51,10 +34,46 @@ class Grammar:
     embedding: frozenset[str]
     harmless: frozenset[str]
     verbs: frozenset[str]
+    common: frozenset[str]
     titles: frozenset[str]
     names: frozenset[str]
     double_names: frozenset[str]
     reserved: frozenset[str]
+
+
+class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """One entry of the table, as it is written."""
+
+    intent: str = field(default="", name="is")
+    fields: dict[str, Any] = field(default_factory=dict, name="with")
+    when: tuple[Mode, ...] = ("go-fish", "fish-pond", "setup")
+    anywhere: tuple[str, ...] = ()
+    clause: tuple[str, ...] = ()
+    alone: tuple[str, ...] = ()
+    spoken: tuple[str, ...] = ()
+    in_help: bool = False
+    ref: bool = False
+    weak: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Phrase:
+    intent: str
+    templates: dict[Placement, Choice]
+    fields: dict[str, Any]
+    modes: tuple[Mode, ...]
+    spoken: tuple[str, ...]
+    in_help: bool
+    needs_ref: bool
+    weak: bool  # mere chatter, unless something calls for it: an open ask, or a question
+
+
+@dataclass(frozen=True)
+class Grammar:
+    phrases: tuple[Phrase, ...]
+    words: frozenset[str]  # every one in the table
+    lists: WordLists
+    prompts: dict[str, str]
 
     def during(self, mode: Mode) -> list[Phrase]:
         return [phrase for phrase in self.phrases if mode in phrase.modes]
@@ -62,28 +81,32 @@ class Grammar:
 
 @cache
 def grammar() -> Grammar:
-    table = tomllib.loads((CONFIG / "phrases.toml").read_text(encoding="utf-8"))
-    words, prompts = table.pop("words"), table.pop("prompts")
-    compiler = Compiler(table.pop("parts"), words["spelled-out"])
-    phrases = tuple(_phrase(name, entry, compiler) for name, entry in table.items())
-    return Grammar(
-        phrases,
-        frozenset(compiler.words.union(words["common"], words["harmless"], words["verbs"])),
-        prompts,
-        words["spelled-out"],
-        *(frozenset(words[kind]) for kind in WORD_LISTS),
-    )
+    table, section = read_config(FILE, dict[str, dict[str, Any]]), "words"
+    try:
+        lists = msgspec.convert(table.pop(section, {}), WordLists)
+        prompts = msgspec.convert(table.pop(section := "prompts", {}), dict[str, str])
+        compiler = Compiler(
+            msgspec.convert(table.pop(section := "parts", {}), dict[str, str]), lists.spelled_out, SLOTS
+        )
+        phrases = []
+        for section, entry in table.items():
+            phrases.append(_phrase(section, msgspec.convert(entry, Source), compiler))
+    except (ValueError, msgspec.ValidationError) as error:
+        raise broken(FILE, f"in [{section}], {error}") from error
+    words = frozenset(compiler.words.union(lists.common, lists.harmless, lists.verbs))
+    return Grammar(tuple(phrases), words, lists, prompts)
 
 
-def _phrase(name: str, entry: dict[str, Any], compiler: Compiler) -> Phrase:
-    sources = {placement: entry.get(placement.name.lower()) for placement in reversed(Placement)}
+def _phrase(name: str, source: Source, compiler: Compiler) -> Phrase:
+    written = {Placement.ANYWHERE: source.anywhere, Placement.CLAUSE: source.clause, Placement.ALONE: source.alone}
+    templates = {placement: compiler.compile("|".join(lines)) for placement, lines in written.items() if lines}
     return Phrase(
-        intent=entry.get("is", name),
-        templates={placement: compiler.compile("|".join(lines)) for placement, lines in sources.items() if lines},
-        fields=entry.get("with", {}),
-        modes=tuple(entry.get("when", get_args(Mode))),
-        spoken=tuple(entry.get("spoken", ())),
-        in_help=entry.get("in-help", False),
-        needs_ref=entry.get("ref", False),
-        weak=entry.get("weak", False),
+        source.intent or name,
+        templates,
+        source.fields,
+        source.when,
+        source.spoken,
+        source.in_help,
+        source.ref,
+        source.weak,
     )

@@ -8,7 +8,7 @@ from itertools import cycle, islice, product
 from companion.game.moves import RANKS
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode, grammar
-from companion.vocabulary import NUMBERS, PLURAL, SINGULAR, capitalised, listed
+from companion.vocabulary import NUMBERS, capitalised, listed, plural, singular
 
 
 def phrasings(context: Context) -> tuple[str, ...]:
@@ -26,8 +26,8 @@ def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...]) -> tu
         "game": games,
         "name": names,
         "whose": [f"{name}'s" for name in names],
-        "rank": [SINGULAR[rank] for rank in RANKS],
-        "ranks": [PLURAL[rank] for rank in RANKS],
+        "rank": [singular(rank) for rank in RANKS],
+        "ranks": [plural(rank) for rank in RANKS],
         "count": NUMBERS[1:4],
     }
 
@@ -46,7 +46,7 @@ def prompt(context: Context) -> str:
     lines = [prompts[context.mode]]
     if context.mode == "go-fish":
         lines.append(prompts["asked" if context.ask else "answered"])
-    ranks = PLURAL[(context.ask and context.ask.rank) or "7"]
+    ranks = plural((context.ask and context.ask.rank) or "7")
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
     unsaid = names if context.mode == "setup" else names[4:]
     return f"{listed(unsaid)}. {talk}" if unsaid else talk

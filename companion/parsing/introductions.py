@@ -58,7 +58,13 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
             double = f"{found[first]} {found[second]}"
             introduced = first > 0 and segments[first - 1].intent == "i-am" and len(places) == 2
             last = len(places) > 3 and second == places[-1] and segments[first - 1].intent == "and"
-            if commas or introduced or last or double in context.names or double.lower() in grammar().double_names:
+            if (
+                commas
+                or introduced
+                or last
+                or double in context.names
+                or double.lower() in grammar().lists.double_names
+            ):
                 found[first] += f" {found.pop(second)}"
     names = [found[at] for at in sorted(found)]
     myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""  # "Myself Deepak"

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from companion.game.moves import Seat
+from companion.game.moves import RANKS, Seat
 from companion.parsing.context import Context
 from companion.parsing.grammar import grammar
 from companion.parsing.names import spellings
 from companion.parsing.sounds import sound
 from companion.parsing.words import Word, texts_of, words
-from companion.vocabulary import NICKNAMES, NUMBERS, PLURAL, SINGULAR
+from companion.vocabulary import NICKNAMES, NONE, NUMBERS, plural, singular
 
 Fillers = dict[tuple[str, ...], Any]  # the words that can fill a slot, and their values
 Named = tuple[tuple[str, Any], ...]
@@ -23,12 +23,10 @@ def _fillers(pairs: Iterable[tuple[str, Any]]) -> Fillers:
 @cache
 def _fixed_slots() -> dict[str, Fillers]:
     return {
-        "rank": _fillers([*((word, rank) for rank, word in SINGULAR.items()), *NICKNAMES.items()]),
-        "ranks": _fillers(
-            [*((word, rank) for rank, word in PLURAL.items()), *((f"{w}s", r) for w, r in NICKNAMES.items())]
-        ),
+        "rank": _fillers([*((singular(rank), rank) for rank in RANKS), *NICKNAMES.items()]),
+        "ranks": _fillers((plural(word), rank) for word, rank in [*zip(RANKS, RANKS, strict=True), *NICKNAMES.items()]),
         "count": _fillers((NUMBERS[count], count) for count in (1, 2, 3)),
-        "number": _fillers([*((word, count) for count, word in enumerate(NUMBERS)), ("none", 0)]),
+        "number": _fillers([*((word, count) for count, word in enumerate(NUMBERS)), (NONE, 0)]),
     }
 
 

@@ -24,7 +24,7 @@ def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Seat]]) -> dict
     unique = {
         (part,): seat
         for part, seat in parts
-        if (part in grammar().names or part not in grammar().words)
+        if (part in grammar().lists.names or part not in grammar().words)
         and all(other == seat for same, other in parts if same == part)
     }
     return unique | {("".join(name),): seat for name, seat in whole.items()} | whole
@@ -45,12 +45,12 @@ def closest(word: str, known: dict[tuple[str, ...], Seat], at_least: float = CLO
 @cache
 def _ordinary_words() -> frozenset[str]:
     _, _, words = (CONFIG / "ordinary-words.txt").read_text(encoding="utf-8").partition("\n")
-    return frozenset(words.split()).union(grammar().words, grammar().spelled_out)
+    return frozenset(words.split()).union(grammar().words, grammar().lists.spelled_out)
 
 
 def namelike(word: str) -> bool:
     """Whether a plain word would be taken for a name with no capital to go by."""
-    return word in grammar().names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
+    return word in grammar().lists.names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
 
 
 def tidy(name: str) -> str:
@@ -69,7 +69,7 @@ def checked(names: Sequence[str]) -> tuple[str, ...]:
             raise Problem(f"The name {name[:20]}... is over {MAX_NAME} characters long. Use a shorter one.")
         if not texts_of(name):
             raise Problem(f'The name "{name}" has nothing that can be said aloud. Give it some letters.')
-        if " ".join(texts_of(name)) in grammar().reserved:
+        if " ".join(texts_of(name)) in grammar().lists.reserved:
             raise Problem(f"The name {name} sounds like a call in the game. Use a nickname.")
     for one, other in combinations(names, 2):
         if homophones(texts_of(one), texts_of(other)):

@@ -70,7 +70,7 @@ class Matcher:
 
     def _new_name(self, at: int, any_word: bool) -> Matches:
         """A name that is no player's yet, with its title and its hyphens."""
-        table, words = grammar(), self.words
+        table, words = grammar().lists, self.words
         titled = self.texts[at] in table.titles and not words[at].pause and at + 1 < len(words)
         end = first = at + titled
         while end == first or (end < len(words) and words[end].joint == "-"):

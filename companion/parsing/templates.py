@@ -1,7 +1,7 @@
 """The little language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -80,8 +80,8 @@ def _match_all(sequence: Sequence[Template], words: Sequence[str], at: int, slot
 
 
 class Compiler:
-    def __init__(self, parts: Mapping[str, str], respelled: Mapping[str, str]) -> None:
-        self._sources, self._respelled = parts, respelled
+    def __init__(self, parts: Mapping[str, str], respelled: Mapping[str, str], slots: Collection[str]) -> None:
+        self._sources, self._respelled, self._slots = parts, respelled, slots
         self._parts: dict[str, Choice] = {}
         self.words: set[str] = set()  # all that have been met so far
 
@@ -92,7 +92,7 @@ class Compiler:
         options: list[list[Template]] = [[]]
         while (token := next(tokens, None)) != closer:
             if token is None or token in ")]":
-                raise ValueError("unbalanced brackets in the phrase table")
+                raise ValueError("the brackets do not balance")
             if token == "|":
                 options.append([])
             else:
@@ -106,12 +106,14 @@ class Compiler:
                 return self._choice(tokens, ")")
             case "[":
                 return self._choice(tokens, "]")
-            case "{":
+            case "{" if name in self._slots:
                 return Slot(name)
-            case "<":
+            case "<" if name in self._sources:
                 if name not in self._parts:
                     self._parts[name] = self.compile(self._sources[name])
                 return self._parts[name]
+            case "{" | "<":
+                raise ValueError(f"there is no {token}")
         word = self._respelled.get(token, token)
         self.words.add(word)
         return Terminal(word)

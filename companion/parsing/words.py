@@ -4,25 +4,15 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from companion.game.moves import RANKS
 from companion.parsing.grammar import grammar
 from companion.parsing.sounds import plain, sound
-from companion.vocabulary import NUMBERS, PLURAL
+from companion.vocabulary import NUMBERS, plural
 
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"  # with their accents and vowel signs
 _TOKEN = re.compile(rf"\d+[:.]\d+|{_LETTERS}(?:['\u2019`]{_LETTERS})*|[.!?;\u2026]|[,:\u2013\u2014]| - ")
 _APOSTROPHE = re.compile("['\u2019`]")
-_CARDS = rf"(?:{'|'.join(PLURAL.values())}|\d+'?s)\b"
-_AS_MEANT = [
-    (re.compile(pattern, re.IGNORECASE), meant)
-    for pattern, meant in [
-        (r"\b(uh.?huh|mm.?hmm)\b", "yes"),
-        (r"\b([b-df-hj-np-tv-z]{1,2})-(?=\1)", ""),  # k-k-kings
-        (rf"\b([a-z]{{1,2}})-(?=\1)(?=(?:\1-)*{_CARDS})", ""),  # se-sevens, but not Li-Ling
-        (r"(?<=\w)['\u2019]s(?= (playing|joining|driving)\b)", " is"),
-        (rf"\btoo?(?= (of (them|em)\b|{_CARDS}))", "two"),
-        (rf"(?:^|(?<=\ball )|(?<=\bmy ))for(?= {_CARDS})", "four"),
-    ]
-]
+_CARDS = rf"(?:{'|'.join(map(plural, RANKS))}|\d+'?s)\b"
 _TITLE_STOP = re.compile(r"\b(mr|mrs|ms|dr)\.", re.IGNORECASE)
 
 
@@ -39,9 +29,9 @@ class Word(NamedTuple):
 
 def words(text: str, names: Collection[str] = ()) -> list[Word]:
     """`names` are kept as they are, even if they are spelled like a hesitation or a contraction."""
-    table, found, end = grammar(), list[Word](), 0
-    for pattern, meant in _AS_MEANT:
-        text = pattern.sub(meant, text)
+    table, found, end = grammar().lists, list[Word](), 0
+    for pattern, meant in table.respelled:
+        text = re.sub(pattern.replace("{cards}", _CARDS), meant, text, flags=re.IGNORECASE)
     stops = {title.end() - 1 for title in _TITLE_STOP.finditer(text)}
     for token in (token for token in _TOKEN.finditer(text) if token.start() not in stops):
         gap, end = text[end : token.start()], token.end()
@@ -65,9 +55,9 @@ def sounds_of(phrase: str) -> tuple[str, ...]:
 
 
 def _spelled_out(word: Word) -> list[str]:
-    spelling, table = word.spelling, grammar().spelled_out
-    if spelling.endswith("s") and spelling[:-1].isdigit() and spelling[:-1] in PLURAL:
-        return [PLURAL[spelling[:-1]]]
+    spelling, table = word.spelling, grammar().lists.spelled_out
+    if spelling.endswith("s") and spelling[:-1] in RANKS:
+        return [plural(spelling[:-1])]
     if re.fullmatch("[0-9]{1,2}", spelling) and int(spelling) < len(NUMBERS):
         return NUMBERS[int(spelling)].split()
     # Only its apostrophe tells "we're" from "were".

@@ -9,7 +9,7 @@ from companion.game.table import Missed, Table, Wanted
 from companion.referee.questions import Question
 from companion.referee.session import Session
 from companion.understanding.meaning import Understood
-from companion.vocabulary import PLURAL
+from companion.vocabulary import plural
 from companion.wording.announcements import Talk
 from companion.wording.descriptions import set_word
 
@@ -103,7 +103,7 @@ class Clarifier:
         if isinstance(one, Ask | Book) and isinstance(other, Ask | Book) and type(one) is type(other):
             kind, player, rank = type(one), one.player, one.rank
             if rank and other.rank and rank != other.rank:
-                text = say("this-or-that", one=PLURAL[rank], other=PLURAL[other.rank])
+                text = say("this-or-that", one=plural(rank), other=plural(other.rank))
                 question = Question(text, "rank", lambda reply: self._play(kind(player, reply.rank)))
             elif player is not None and other.player is not None:
                 text = say("this-or-that", one=names[player], other=names[other.player])

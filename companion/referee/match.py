@@ -19,7 +19,7 @@ from companion.referee.session import Session
 from companion.referee.speech_queue import Cue, Note
 from companion.store.games import GameFile
 from companion.understanding.meaning import Meaning, Understood
-from companion.vocabulary import PLURAL, counted, number
+from companion.vocabulary import counted, number, plural
 from companion.wording import descriptions
 from companion.wording.announcements import Talk, opening
 
@@ -196,9 +196,9 @@ class Match:
             case Redo():
                 return say("redone")
             case Recast(rules):
-                return say("changed-to", what=descriptions.title(rules, say))
+                return say("changed-to", what=descriptions.title(rules))
             case Amend(rank=str(rank)):
-                return say("changed-to", what=PLURAL[rank])
+                return say("changed-to", what=plural(rank))
             case Amend(player=int(seat)):
                 return say("changed-to", what=game.names[seat])
             case Amend(count=int(count)):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.game.game import Game
 from companion.game.table import next_seat
-from companion.vocabulary import PLURAL
+from companion.vocabulary import plural
 from companion.wording.lines import Lines
 
 
@@ -37,7 +37,7 @@ def _nudge(game: Game, say: Lines) -> str:
         return say("nudge-ask", name=names[table.turn])
     if ask.target is None or ask.rank is None:
         return say("nudge-answer-any", asker=names[ask.asker])
-    return say("nudge-answer", name=names[ask.target], ranks=PLURAL[ask.rank])
+    return say("nudge-answer", name=names[ask.target], ranks=plural(ask.rank))
 
 
 def _example(game: Game, say: Lines) -> str:
@@ -48,4 +48,4 @@ def _example(game: Game, say: Lines) -> str:
         return say("example-answer")
     # Always the first rank in play, so that the example gives no hand away.
     neighbour, rank = next_seat(table.turn, len(names), table.out), (table.ranks or game.rules.ranks)[0]
-    return say("example-ask", name=names[table.turn], example=f"{names[neighbour]}, any {PLURAL[rank]}?")
+    return say("example-ask", name=names[table.turn], example=f"{names[neighbour]}, any {plural(rank)}?")

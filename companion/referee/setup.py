@@ -124,7 +124,7 @@ class Setup:
         except Problem as problem:
             session.tell(str(problem))
             return
-        game, delay = title(rules, session.lines), NEXT_NAME * self._seating.gathering
+        game, delay = title(rules), NEXT_NAME * self._seating.gathering
         if self._seating.unnamed in plan.names:
             session.ask(Question(session.lines("your-name"), "name"))
         elif not plan.names:

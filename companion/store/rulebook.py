@@ -1,6 +1,5 @@
 """Presets and house rules: finds them, and combines them into the rules of one game."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion import paths
+from companion.config_files import read_config
 from companion.errors import Problem
 from companion.game.moves import COURT, RANKS
 from companion.game.rules import MAX_PLAYERS, Rules
@@ -60,8 +60,7 @@ class Rulebook:
 
     @cached_property
     def house_rules(self) -> dict[str, HouseRule]:
-        table = tomllib.loads((paths.CONFIG / "house-rules.toml").read_text(encoding="utf-8"))
-        return msgspec.convert(table, dict[str, HouseRule])
+        return read_config("house-rules.toml", dict[str, HouseRule])
 
     @cached_property
     def presets(self) -> dict[str, Preset]:

@@ -1,13 +1,14 @@
 """Reads text files as people really save them."""
 
-import codecs
 import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from io import StringIO
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
+import chardet
 import msgspec
 from msgspec import inspect
 
@@ -16,31 +17,13 @@ from companion.errors import Problem
 MAX_TEXT_BYTES = 10_000_000
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _STRAIGHTENED = str.maketrans({"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u00a0": " "})
 
 
-def encoding_of(start: bytes) -> str | None:
-    """The encoding that a file's first bytes give away, if they do."""
-    marked = next((encoding for mark, encoding in _MARKS if start.startswith(mark)), None)
-    if marked is None and len(start) >= 4 and (start[0] == start[2] == 0) != (start[1] == start[3] == 0):
-        return "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return marked
-
-
 def decode(data: bytes) -> str:
-    if encoding := encoding_of(data):
-        return data.decode(encoding, errors="replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("windows-1252", errors="replace")
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=MAX_TEXT_BYTES)
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def read_text(path: Path) -> str:
@@ -53,16 +36,22 @@ def read_text(path: Path) -> str:
         raise Problem(f"{path} is over {MAX_TEXT_BYTES // 1_000_000} MB, too much for text. Check the path.")
     text = decode(data)
     if "\0" in text:
-        raise Problem(f"{path} is not text, nor WAV, FLAC, OGG or MP3 audio. Save it as one of those.")
+        raise Problem(f"{path} is not text, nor WAV, FLAC, OGG, MP3 or M4A audio. Save it as one of those.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(stream: BinaryIO) -> Iterator[str]:
-    """Lines as they arrive. One that is longer than any file may be is cut short, to bound memory."""
-    while line := stream.readline(MAX_TEXT_BYTES):
-        if (encoding_of(line) or "").startswith(("utf-16", "utf-32")):
-            line += stream.read(MAX_TEXT_BYTES)  # a newline is not one byte in these
-        yield from re.split(r"\r\n?|\n", re.sub(r"(\r\n?|\n)\Z", "", decode(line)))
+    """Lines as they arrive. Text that runs on for longer than any file may be is cut, to bound memory."""
+    read, data = getattr(stream, "read1", stream.read), b""
+    while (more := read(MAX_TEXT_BYTES)) or data:
+        data += more or b""
+        if not more or len(data) >= MAX_TEXT_BYTES or data.rstrip(b"\0").endswith(b"\n"):
+            yield from lines_of(decode(data))
+            data = b""
+
+
+def lines_of(text: str) -> list[str]:
+    return [line.removesuffix("\n") for line in StringIO(text, newline=None)]
 
 
 def read_toml(path: Path) -> dict[str, Any]:

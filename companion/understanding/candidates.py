@@ -7,19 +7,20 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from companion.game.moves import RANKS
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
 from companion.parsing.sounds import blurred
 from companion.parsing.words import sounds_of
-from companion.vocabulary import PLURAL, SINGULAR
+from companion.vocabulary import plural, singular
 
 REMOTE = 0.42  # a phrasing less alike than this is not worth scoring
 BEGINS = 0.75
 LOOKED_AT = 30
 MAX_SENTENCES = 3
-_RANK_WORD = re.compile(rf"\b(?:({'|'.join(PLURAL.values())})|{'|'.join(SINGULAR.values())})\b", re.I)
+_RANK_WORD = re.compile(rf"\b(?:({'|'.join(map(plural, RANKS))})|{'|'.join(map(singular, RANKS))})\b", re.I)
 
 
 @lru_cache(maxsize=8192)
@@ -81,8 +82,8 @@ def with_other_ranks(text: str, context: Context) -> list[str]:
     if not (found := list(_RANK_WORD.finditer(text))):
         return []
     last = found[-1]
-    words = PLURAL if last[1] else SINGULAR
-    return [text[: last.start()] + words[rank] + text[last.end() :] for rank in context.ranks]
+    word = plural if last[1] else singular
+    return [text[: last.start()] + word(rank) + text[last.end() :] for rank in context.ranks]
 
 
 def begins_a_call(text: str, context: Context) -> bool:

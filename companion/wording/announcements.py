@@ -6,10 +6,10 @@ from enum import IntEnum
 
 from companion.game.game import Game
 from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Missed, RoundOver, Table
-from companion.vocabulary import PLURAL, SINGULAR, counted, listed, number
+from companion.vocabulary import counted, listed, number, plural, singular
 from companion.wording.descriptions import describe, set_word, sip_word
 from companion.wording.drinks import Drinks
-from companion.wording.lines import Lines
+from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
 
 NOBODY = -1  # as the turn that the table was told: it has not been told one
@@ -59,7 +59,7 @@ class Announcement:
             if gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)
             elif gained == 1 and rank:
-                yield self.say("set", name=name, ranks=PLURAL[rank])
+                yield self.say("set", name=name, ranks=plural(rank))
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
             if count > gained > 0 and not self.brisk and self.talk >= Talk.NORMAL:
@@ -123,9 +123,11 @@ class Announcement:
         if self.brisk:
             return
         if rest := [
-            f"{name} has {number(now.count(seat))}" for seat, name in enumerate(self.names) if name not in winners
+            fragment("has-count", name=name, count=number(now.count(seat)))
+            for seat, name in enumerate(self.names)
+            if name not in winners
         ]:
-            yield self.say.fragment("score", scores=listed(rest))
+            yield fragment("score", scores=listed(rest))
         if self.talk >= Talk.NORMAL and not self.told.over:
             yield from praise(self.game)
 
@@ -145,7 +147,7 @@ class Announcement:
             yield self.say("pass-hands")
         last = self.events[-1] if self.events else None
         if isinstance(last, Flipped):
-            yield self.say("to-beat", rank=SINGULAR[last.rank])
+            yield self.say("to-beat", rank=singular(last.rank))
         elif now.wanted == "card" and (RoundOver() in self.events or now.turn != self.told.turn or self.repaired):
             yield self.say("flip", name=self.names[now.turn])
 

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from companion.game.game import Game
 from companion.game.rules import Rules
 from companion.game.table import Asked, Caught, Event, Flipped, Hit, Laid, Missed, Ruling
-from companion.vocabulary import PLURAL, SINGULAR, counted, listed, number, with_article
-from companion.wording.lines import Lines
+from companion.vocabulary import counted, listed, number, plural, singular, with_article
+from companion.wording.lines import Lines, fragment
 
 
 def set_word(rules: Rules) -> str:
-    return "" if rules.game == "fish-pond" else "pair" if rules.set_size == 2 else "book"
+    return "" if rules.game == "fish-pond" else fragment("pair" if rules.set_size == 2 else "book")
 
 
 def sip_word(rules: Rules) -> str:
-    return "" if rules.drinks != "counted" else "drink" if rules.game == "fish-pond" else "sip"
+    return "" if rules.drinks != "counted" else fragment("drink" if rules.game == "fish-pond" else "sip")
 
 
-def title(rules: Rules, say: Lines) -> str:
+def title(rules: Rules) -> str:
     house = listed(name.replace("-", " ") for name in rules.house)
-    return say.fragment("with-rules", game=rules.title, rules=house) if house else rules.title
+    return fragment("with-rules", game=rules.title, rules=house) if house else rules.title
 
 
 def describe(event: Event, names: Sequence[str], say: Lines) -> str:
@@ -30,32 +30,33 @@ def describe(event: Event, names: Sequence[str], say: Lines) -> str:
         case Missed(ask, drew):
             return _ask("did-miss" if drew else "did-miss-dry", ask, names, say)
         case Hit(ask, count):
-            one = SINGULAR[ask.rank] if ask.rank else "card"
-            several = f"{number(count) if count else 'some'} {PLURAL[ask.rank] if ask.rank else 'cards'}"
-            giver = "Someone" if ask.target is None else names[ask.target]
-            return say.fragment(
-                "did-hit", giver=giver, name=names[ask.asker], cards=with_article(one) if count == 1 else several
-            )
+            card = ask.rank or fragment("card")
+            several = f"{number(count) if count else fragment('some')} {plural(card)}"
+            giver = fragment("someone") if ask.target is None else names[ask.target]
+            cards = with_article(singular(card)) if count == 1 else several
+            return fragment("did-hit", giver=giver, name=names[ask.asker], cards=cards)
         case Caught(ask):
             return say("did-catch", name=names[ask.asker])
         case Flipped(rank):
-            return say("did-flip", rank=with_article(SINGULAR[rank]))
+            return say("did-flip", rank=with_article(singular(rank)))
     return ""
 
 
 def describe_set(laid: Laid, game: Game, say: Lines) -> str:
-    of = f" of {PLURAL[laid.rank]}" if laid.rank else ""
+    of = fragment("of", ranks=plural(laid.rank)) if laid.rank else ""
     return say("did-lay", name=game.names[laid.player], set=set_word(game.rules), of=of)
 
 
 def _ask(key: str, ask: Asked, names: Sequence[str], say: Lines) -> str:
     whom = "" if ask.target is None else f" {names[ask.target]}"
-    return say(key, name=names[ask.asker], whom=whom, ranks=PLURAL[ask.rank] if ask.rank else "a card")
+    return say(
+        key, name=names[ask.asker], whom=whom, ranks=plural(ask.rank) if ask.rank else with_article(fragment("card"))
+    )
 
 
 def ruling(event: Ruling, names: Sequence[str], say: Lines) -> str:
     name = "" if event.player is None else names[event.player]
-    return say(event.kind.replace("_", "-"), name=name, ranks=PLURAL.get(event.rank or "", ""))
+    return say(event.kind.replace("_", "-"), name=name, ranks=plural(event.rank or ""))
 
 
 def score(game: Game, say: Lines) -> str:
@@ -63,9 +64,9 @@ def score(game: Game, say: Lines) -> str:
     if not table.sets:
         return say("no-score", set=word)
     first, *rest = sorted(range(len(game.names)), key=table.count, reverse=True)
-    scores = [f"{game.names[first]} has {counted(table.count(first), word)}"]
+    scores = [fragment("has-count", name=game.names[first], count=counted(table.count(first), word))]
     scores += [f"{game.names[seat]} {number(table.count(seat))}" for seat in rest]
-    return say.fragment("score", scores=", ".join(scores))
+    return fragment("score", scores=", ".join(scores))
 
 
 def whose_turn(game: Game, say: Lines) -> str:

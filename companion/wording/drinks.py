@@ -8,7 +8,7 @@ from companion.game.moves import Seat
 from companion.game.table import Table
 from companion.vocabulary import counted, listed, number
 from companion.wording.descriptions import sip_word
-from companion.wording.lines import Lines
+from companion.wording.lines import Lines, fragment
 
 
 @dataclass
@@ -45,7 +45,9 @@ class Drinks:
         ]
         if not any(table.sips) and not table.unassigned_sips:
             return self.say("no-sips", sip=sip_word(self.game.rules))
-        line = self.say("sips-list", shares=f"{sip_word(self.game.rules)}s: {', '.join(shares)}")
+        line = self.say(
+            "sips-list", shares=fragment("tally-of-sips", sip=sip_word(self.game.rules), shares=", ".join(shares))
+        )
         return (
             f"{line} {self.say('unassigned', sips=self._sips(table.unassigned_sips))}"
             if table.unassigned_sips
@@ -63,7 +65,7 @@ class Drinks:
             return self.say("sips", who=self._names(seats), sips=self._sips(sips))
         shares = [f"{self._names(seats)} {number(sips)}" for sips, seats in groups]
         if crowd:
-            shares[-1] = f"{self.say.fragment('others' if len(groups) == 1 else 'the-rest')} {number(sips)}"
+            shares[-1] = f"{fragment('others' if len(groups) == 1 else 'the-rest')} {number(sips)}"
         else:
             shares[0] = f"{self._names(groups[0][1])} {self._sips(groups[0][0])}"
         return self.say("sips-list", shares=", ".join(shares))
@@ -71,9 +73,9 @@ class Drinks:
     def _called(self, groups: list[tuple[int, list[Seat]]], now: Table) -> str:
         seats, spared = sorted(seat for _, seats in groups for seat in seats), self._spared(groups, now)
         if not spared:
-            return self.say("drinks-one", who=self.say.fragment("everyone"))
+            return self.say("drinks-one", who=fragment("everyone"))
         if len(seats) > len(spared) + 1:
-            return self.say("drinks-one", who=self.say.fragment("everyone-but", name=self._names(spared)))
+            return self.say("drinks-one", who=fragment("everyone-but", name=self._names(spared)))
         return self.say("drinks-one" if len(seats) == 1 else "drinks-many", who=self._names(seats))
 
     def _spared(self, groups: list[tuple[int, list[Seat]]], now: Table) -> list[Seat]:

@@ -8,7 +8,7 @@ from companion.game.moves import Seat
 from companion.game.table import Caught, Event, Hit, Missed
 from companion.vocabulary import counted, number
 from companion.wording.descriptions import set_word
-from companion.wording.lines import Lines
+from companion.wording.lines import Lines, fragment
 
 
 def praise(game: Game) -> list[str]:
@@ -28,12 +28,12 @@ def _merits(game: Game, events: Sequence[Event], seat: Seat) -> Iterator[tuple[s
     catches = sum(isinstance(event, Caught) and event.ask.asker == seat for event in events)
     makers = [laid.player for laid in game.table.sets]
     merits = {
-        ("praise-lucky", f"{number(catches)} lucky catch{'es' * (catches > 1)}"): catches > 0,
+        ("praise-lucky", counted(catches, fragment("lucky-catch"))): catches > 0,
         ("praise-run", number(run)): run >= 3,
         ("praise-haul", ""): any(hit.count == 3 for hit in hits),
         ("praise-first", ""): makers[:1] == [seat],
         ("praise-last", ""): makers[-1:] == [seat],
-        ("praise-hits", counted(len(hits), "good ask")): bool(hits),
+        ("praise-hits", counted(len(hits), fragment("good-ask"))): bool(hits),
         ("praise-giver", ""): any(isinstance(event, Hit) and event.ask.target == seat for event in events),
         ("praise-patient", ""): len(answers) - len(hits) > 1,
     }

@@ -16,8 +16,7 @@ from companion.engines.protocol import Hints
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 from companion.understanding.interpreter import Interpreter
-from companion.vocabulary import PLURAL
-from simulation.dealer import CHATTER
+from simulation.dealer import CHATTER, PLURAL
 from simulation.speech import silence
 
 # A Korean model with some English words, repacked by a third party: it proves the adapter, not accuracy.

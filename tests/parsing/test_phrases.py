@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from companion import config_files
+from companion.errors import Problem
 from companion.game.table import Asked
 from companion.parsing.context import Context
+from companion.parsing.grammar import grammar
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
 from companion.parsing.sounds import sound, sound_alikes
@@ -48,3 +51,21 @@ def test_homophones_match(words):
 def test_a_name_can_be_respelled_for_a_recogniser_that_lacks_it():
     assert sound_alikes("Zoë")[0] == "zoe"
     assert "nee nah" in sound_alikes("Neena")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "complaint"),
+    [
+        ('alone = ["go back"', 'alon = ["go back"', r"\[undo\].*alon"),
+        ('"<could-you> redo', '"<coud-you> redo', r"\[redo\].*no <coud-you>"),
+        ('alone = ["{name}"]', 'alone = ["{nme}"]', r"\[player\].*no \{nme\}"),
+        ('"why [is that]"', '"why [is that"', r"\[why\].*brackets"),
+        ('when = ["setup"]', 'when = ["set-up"]', "set-up"),
+    ],
+)
+def test_a_mistake_in_the_phrase_table_is_named(tmp_path, monkeypatch, right, wrong, complaint):
+    table = (config_files.CONFIG / "phrases.toml").read_text(encoding="utf-8")
+    (tmp_path / "phrases.toml").write_text(table.replace(right, wrong, 1), encoding="utf-8")
+    monkeypatch.setattr(config_files, "CONFIG", tmp_path)
+    with pytest.raises(Problem, match=f"phrases.toml.*{complaint}"):
+        grammar.__wrapped__()

@@ -1,0 +1,22 @@
+"""Reads the files that ship in config/."""
+
+import tomllib
+from typing import TypeVar
+
+import msgspec
+
+from companion.errors import Problem
+from companion.paths import CONFIG
+
+Shape = TypeVar("Shape")
+
+
+def read_config(name: str, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(tomllib.loads((CONFIG / name).read_text(encoding="utf-8-sig")), shape)
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise broken(name, error) from error
+
+
+def broken(name: str, cause: object) -> Problem:
+    return Problem(f"{CONFIG / name}: {cause}. Mend it, or install gofish again.")
