@@ -6,7 +6,7 @@ import re
 
 from faster_whisper import WhisperModel
 
-from companion.game.moves import RANKS
+from companion.game.deck import RANKS
 from companion.vocabulary import plural, singular
 
 PLURAL = {rank: plural(rank) for rank in RANKS}

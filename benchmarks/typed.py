@@ -7,7 +7,7 @@ from argparse import Namespace
 import numpy as np
 
 from companion.game.game import Game
-from companion.game.log import Undo
+from companion.game.log import Heard, Undo
 from companion.store.games import Archive
 from simulation.crash import kill_at_a_random_moment
 from simulation.dealer import Deal
@@ -33,12 +33,17 @@ def measure(options: Namespace) -> None:
     print(f"a typed line, saved and answered: {np.percentile(times, 95) * 1000:.1f} ms at the 95th percentile")
 
     longest = max(archive.games(), key=lambda saved: len(saved.entries))
-    once, seconds = [*longest.entries, *[Undo()] * len(longest.entries)], []
-    for entries in (once, once * 10):  # played and taken back, ten times over
+    seconds = []
+    for rounds in (1, 10):  # played and taken back, over and over, with the table derived as it was in play
         started = time.perf_counter()
-        Game(longest.header.game, entries)
+        game = Game(longest.header.game)
+        for _ in range(rounds):
+            first = len(game.log.entries)
+            for entry in [*(each for each in longest.entries if isinstance(each, Heard)), Undo(first)]:
+                game.append(entry)
+                assert game.table
         seconds.append(time.perf_counter() - started)
-    print(f"replaying {len(once)} entries: {seconds[0]:.2f} s; ten times as many: x{seconds[1] / seconds[0]:.1f}")
+    print(f"{len(longest.entries)} entries: {seconds[0]:.2f} s; ten times as long: x{seconds[1] / seconds[0]:.1f}")
 
 
 def kills(options: Namespace) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import Struct, field
 
 from companion.config_files import read_config
-from companion.game.moves import Rank
+from companion.game.deck import Rank
 
 LARGEST_IN_WORDS = 20
 

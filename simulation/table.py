@@ -21,10 +21,18 @@ class Table:
     transcribe = staticmethod(str)
 
     def __init__(
-        self, names="Maya Leo Sam", preset="family", house=(), dry=(), archive=None, playback=None, **settings
+        self,
+        names="Maya Leo Sam",
+        preset="family",
+        house=(),
+        dry=(),
+        archive=None,
+        night=None,
+        playback=None,
+        **settings,
     ):
         self.notes = []
-        self.referee = Referee(RULEBOOK, Settings(**settings), playback or Mute(), self.notes.append, archive)
+        self.referee = Referee(RULEBOOK, Settings(**settings), playback or Mute(), self.notes.append, archive, night)
         if names:
             names = names.split() if isinstance(names, str) else names
             self.referee.start(Plan(tuple(names), preset, tuple(house), frozenset(dry)))
@@ -71,7 +79,8 @@ class Table:
 
     @property
     def turn(self):
-        return self.game.names[self.referee.view.turn]
+        view = self.referee.view
+        return view.players[view.turn].name
 
     @property
     def said(self):

@@ -12,6 +12,13 @@ def test_the_sample_game_is_what_the_referee_says(both_ways):
     Table(names=None).talk(script)
 
 
+def test_the_sample_game_plays_as_it_is_printed(gofish, tmp_path):
+    (script,) = re.findall(r"```text\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "game.txt").write_text(script)
+    printed = gofish("--input", tmp_path / "game.txt", "--mute").out
+    assert re.findall("Ref: .*", printed) == re.findall("Ref: .*", script)
+
+
 def test_the_documented_settings_and_preset_load(gofish, home):
     settings, preset = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/reference.md").read_text("utf-8"), re.DOTALL)
     (home / "presets").mkdir(parents=True)

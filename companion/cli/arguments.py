@@ -29,6 +29,7 @@ def _parser() -> ArgumentParser:
     play.add_argument("--rules", metavar="NAME", help="family, drinking, get-drunk, fish-pond, or your own preset")
     play.add_argument("--not-drinking", type=_names, default=[], metavar="A,B", help="players never told to drink")
     play.add_argument("--input", metavar="SOURCE", help="a text or audio file, or - for standard input")
+    play.add_argument("--states", action="store_true", help="with --json, print the table after each utterance")
     play.add_argument("--no-mic", action="store_true", help="play by typing and touch alone")
     play.add_argument("--page", action="store_true", help="serve the table page to this computer")
     play.add_argument("--share", action="store_true", help="serve it to the home network, behind a secret link")

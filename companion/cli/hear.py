@@ -3,18 +3,14 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from companion.cli import wiring
+from companion.cli.hear_json import heard_line
 from companion.errors import Problem
-from companion.game.log import Amend
-from companion.game.moves import Book, Give, Lucky, Record
-from companion.parsing.commands import Act, Request
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute
@@ -24,8 +20,6 @@ from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.store.text import read_lines
 from companion.understanding.meaning import Understood
-
-REPORTED = {Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}  # as moves; other requests go under their own key
 
 
 def run(options: Namespace) -> int:
@@ -48,7 +42,7 @@ def run(options: Namespace) -> int:
             print_notice(f"gofish: {heard}")
             line, status = {"text": "", "moves": [], "error": str(heard)}, 2
         else:
-            line = _line(heard, names)
+            line = heard_line(heard, names)
         print_json(line) if options.json else print(_plain(line))
     return status
 
@@ -74,37 +68,6 @@ def _hear_files(
         yield from pool.map(hear, files)
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _line(heard: list[Understood], names: tuple[str, ...]) -> dict[str, Any]:
-    acts = _net(act for understood in heard for act in understood.acts)
-    line: dict[str, Any] = {
-        "text": " ".join(understood.text for understood in heard if understood.text),
-        "moves": [_move(act, names) for act in acts if isinstance(act, Record) or act in REPORTED],
-    }
-    requests = [act.value.replace("-", "_") for act in acts if isinstance(act, Request) and act not in REPORTED]
-    return line | ({"requests": requests} if requests else {})
-
-
-def _net(acts: Iterable[Act]) -> list[Act]:
-    """The acts net of self-correction, which may have come after a pause."""
-    net: list[Act] = []
-    for act in acts:
-        if isinstance(act, Amend) and net and (edited := act.edit(net[-1])):
-            net[-1] = edited
-        else:
-            net.append(act.answer if isinstance(act, Amend) and act.answer else act)
-    return net
-
-
-def _move(act: Act, names: tuple[str, ...]) -> dict[str, Any]:
-    if not isinstance(act, Record):
-        return {"move": str(act).replace("-", "_")}
-    hidden = {Book: "another", Give: "player", Lucky: "rank"}.get(type(act))
-    fields = {key: value for key, value in msgspec.structs.asdict(act).items() if key not in (hidden, "answer")}
-    if fields.get("player") is not None:
-        fields["player"] = names[fields["player"]]
-    return {"move": act.__struct_config__.tag, **fields}
 
 
 def _plain(line: dict[str, Any]) -> str:

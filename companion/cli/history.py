@@ -9,18 +9,19 @@ from rich.table import Table
 from rich.text import Text
 
 from companion import paths
+from companion.screens.json_lines import Json
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.store.games import Archive
-from companion.store.history import PastGame, Totals, history
+from companion.store.history import History, PastGame, Totals, history
 from companion.vocabulary import listed
 
 SHOWN = 20  # games; the JSON has them all
 
 
 def run(options: Namespace) -> int:
-    past = history(Archive(paths.home() / "games", print_notice).games(), datetime.now().astimezone())
+    past = history(Archive(paths.home() / "games", print_notice), datetime.now().astimezone())
     if options.json:
-        print_json(msgspec.to_builtins(past))
+        print_json(_as_json(past))
     elif not past.games:
         print("No games yet.")
     else:
@@ -34,13 +35,36 @@ def run(options: Namespace) -> int:
     return 0
 
 
+def _as_json(past: History) -> Json:
+    def game(game: PastGame) -> Json:
+        return {
+            "started": msgspec.to_builtins(game.started),
+            "rules": game.rules,
+            "house": game.house,
+            "over": game.over,
+            "winners": game.winners,
+            "names": game.names,
+            "players": [{"name": each.name, "sets": each.sets, "sips": each.sips} for each in game.players],
+        }
+
+    def totals(of: Totals) -> Json:
+        return {"name": of.name, "games": of.games, "wins": of.wins, "sets": of.sets, "sips": of.sips}
+
+    return {
+        "type": "history",
+        "games": list(map(game, past.games)),
+        "players": list(map(totals, past.players)),
+        "tonight": list(map(totals, past.tonight)),
+    }
+
+
 def _game(game: PastGame) -> list[str]:
     scores = [f"{player.name} {player.sets}" for player in game.players if any(each.sets for each in game.players)]
     when = f"{game.started.astimezone():%a %d %b %Y %H:%M}"
     return [
         when,
         " + ".join([game.rules, *game.house]),
-        listed(game.winners) or "unfinished",
+        listed(game.winners) or ("no winner" if game.over else "unfinished"),
         ", ".join(scores or game.names),
     ]
 

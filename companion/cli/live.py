@@ -1,6 +1,5 @@
 """Wires up live play: microphone, speaker, keyboard and screens."""
 
-import signal
 import sys
 import threading
 from argparse import Namespace
@@ -9,7 +8,7 @@ from contextlib import ExitStack, suppress
 
 from companion.audio.devices import Kind
 from companion.audio.room import Room
-from companion.cli import wiring
+from companion.cli import output, wiring
 from companion.errors import Problem
 from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
@@ -46,9 +45,9 @@ def play(
         lasts = bool(room.microphone or link)
         threading.Thread(target=_forward_typing, args=(inbox, lasts), daemon=True).start()
     stack.enter_context(staying_awake())
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    own_words = playback.said_during if playback else lambda start, end: ""
     with suppress(KeyboardInterrupt):
-        play_live(referee, inbox, feed, room, interpreter, playback.said_during if playback else lambda start, end: "")
+        play_live(referee, inbox, feed, room, interpreter, own_words, output.state_printer(options, referee))
     return referee
 
 

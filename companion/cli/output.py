@@ -2,11 +2,13 @@
 
 from argparse import Namespace
 
-import msgspec
-
+from companion.referee.questions import Question
 from companion.referee.referee import Referee
+from companion.runtime.loops import Watcher, unwatched
 from companion.runtime.screen_feed import ScreenFeed
+from companion.screens import json_lines
 from companion.screens.printer import harmless, print_json, print_note
+from companion.understanding.meaning import Understood
 
 
 def printing_feed(options: Namespace) -> ScreenFeed:
@@ -14,12 +16,27 @@ def printing_feed(options: Namespace) -> ScreenFeed:
 
 
 def print_summary(referee: Referee, as_json: bool) -> None:
-    result, view = referee.result, referee.view
+    view = referee.view
     if as_json:
-        players = msgspec.to_builtins(result.players)
-        print_json({"type": "summary", "over": result.over, "winners": result.winners, "players": players})
-        return
-    for player, shown in zip(result.players, view.players, strict=False):
-        tallies = [(player.sets, view.set_word), (shown.sips, view.sip_word)]
+        return print_json(json_lines.summary(view))
+    for player in view.players if view.phase != "setup" else ():
+        tallies = [(len(player.sets), view.set_word), (player.sips, view.sip_word)]
         counts = [f"{count} {word}{'s' * (count != 1)}" for count, word in tallies if word and count is not None]
-        print(harmless(f"{player.name}{': ' * bool(counts)}{', '.join(counts)}{' (winner)' * shown.winner}"))
+        print(harmless(f"{player.name}{': ' * bool(counts)}{', '.join(counts)}{' (winner)' * player.winner}"))
+    return None
+
+
+def state_printer(options: Namespace, referee: Referee) -> Watcher:
+    """For --states. A question is printed once, in the first state after it was asked."""
+    printed: Question | None = None
+
+    def print_state(at: float, understood: Understood | None) -> None:
+        nonlocal printed
+        view, asked = referee.view, referee.session.questions.spoken
+        speaker = (
+            None if understood is None or understood.speaker is None else referee.context.names[understood.speaker]
+        )
+        print_json(json_lines.state(view, at, speaker, None if asked is printed else view.question))
+        printed = asked
+
+    return print_state if options.states else unwatched

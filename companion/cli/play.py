@@ -1,6 +1,7 @@
 """gofish play"""
 
 import re
+import signal
 import sys
 from argparse import Namespace
 from collections import deque
@@ -14,12 +15,13 @@ from companion.parsing.names import tidy
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Playback
-from companion.runtime.loops import play_lines, play_recording
+from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
 from companion.store.games import Archive
+from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
-from companion.store.text import nearest, read_lines, read_text, slug
+from companion.store.text import lines_of, nearest, read_lines, read_text, slug
 
 AUDIO_MARKS = re.compile(rb"RIFF|RF64|fLaC|OggS|FORM|ID3|\0...ftyp", re.DOTALL)
 AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".mp4", ".aac"}
@@ -30,12 +32,14 @@ def run(options: Namespace) -> int:
     plan, feed = _plan(options, settings, rulebook), output.printing_feed(options)
     if options.input and (options.page or options.share):
         raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")
+    if options.states and not options.json:
+        raise Problem("--states prints JSON. Add --json.")
     if options.mic or options.speaker:
         wiring.remember_devices(options, settings)
 
     def seat(playback: Playback) -> Referee:
         archive = Archive(paths.home() / "games", lambda text: feed.complain("disk", text))
-        referee = Referee(rulebook, settings, playback, feed.report, archive)
+        referee = Referee(rulebook, settings, playback, feed.report, archive, Night(paths.home()))
         stack.callback(referee.close)
         if options.players and options.rules:
             referee.start(plan)
@@ -44,6 +48,7 @@ def run(options: Namespace) -> int:
         return referee
 
     with ExitStack() as stack:
+        _stop_gently_on_signals(stack)
         if options.input is None:
             from companion.cli.live import play
 
@@ -51,9 +56,16 @@ def run(options: Namespace) -> int:
         else:
             referee = seat(_playback(stack, options, settings, feed))
             with suppress(KeyboardInterrupt):
-                _play_input(referee, options.input, settings)
+                _play_input(referee, options.input, settings, output.state_printer(options, referee))
     output.print_summary(referee, options.json)
     return 0
+
+
+def _stop_gently_on_signals(stack: ExitStack) -> None:
+    """A closed terminal or a shutdown ends the evening as Ctrl-C does, with a summary."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
 
 
 def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
@@ -78,7 +90,7 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
     for name in options.not_drinking if plan.names else ():
         if name.casefold() not in map(str.casefold, plan.names):
             raise Problem(f'--not-drinking names "{name}", who is not playing. {nearest(name, plan.names)}')
-    plan.begin(rulebook) if len(plan.names) > 1 else rulebook.rules(plan.preset, plan.house)
+    plan.rules(rulebook)
     return plan
 
 
@@ -89,12 +101,12 @@ def _playback(stack: ExitStack, options: Namespace, settings: Settings, feed: Sc
     return wiring.open_playback(stack, settings, room, feed) if room.speaker else Mute()
 
 
-def _play_input(referee: Referee, source: str, settings: Settings) -> None:
+def _play_input(referee: Referee, source: str, settings: Settings, watch: Watcher) -> None:
     path = Path(source)
     if source == "-":
-        play_lines(referee, read_lines(sys.stdin.buffer))
+        play_lines(referee, read_lines(sys.stdin.buffer), watch)
     elif not _is_audio(path):
-        play_lines(referee, read_text(path).split("\n"))
+        play_lines(referee, lines_of(read_text(path)), watch)
     else:
         from companion.audio.files import read_blocks
         from companion.audio.utterances import cut
@@ -102,7 +114,10 @@ def _play_input(referee: Referee, source: str, settings: Settings) -> None:
         from companion.understanding.interpreter import Interpreter
 
         next(read_blocks(path))  # a bad file is refused before a model is fetched for it
-        deque(play_recording(referee, Interpreter(open_recogniser(settings)), cut(read_blocks(path))), maxlen=0)
+        deque(
+            play_recording(referee, Interpreter(open_recogniser(settings)), cut(read_blocks(path)), watch=watch),
+            maxlen=0,
+        )
 
 
 def _is_audio(path: Path) -> bool:

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from companion.game import costs
 from companion.game.costs import Outcomes
-from companion.game.moves import Ask, Give, GoFish, Lucky, Rank, Seat
-from companion.game.position import Claim, Debt, Draw, Position
-from companion.game.table import NONE, Asked, Caught, Hit, Missed, Ruling, Span
+from companion.game.moves import Ask, Give, GoFish, Lucky, Player
+from companion.game.position import Claim, Draw, Position
+from companion.game.table import NONE, Asked, Caught, Hit, Missed, Ruling, Span, left_of
 
 
 def ask(position: Position, move: Ask) -> Outcomes:
@@ -24,7 +24,7 @@ def ask(position: Position, move: Ask) -> Outcomes:
             cost, rank = cost + costs.SLIP, None
         elif not ready.may_hold(asker, rank):
             cost += costs.SLIP
-        elif rank not in ready.players[asker].holds:
+        elif rank not in ready.hands[asker].holds:
             cost += costs.NEW_RANK
         if earlier := position.ask:
             repeated = earlier.rank in (rank, None) and (None in (target, earlier.target) or target == earlier.target)
@@ -40,18 +40,18 @@ def ask(position: Position, move: Ask) -> Outcomes:
 def _askers(position: Position) -> list[tuple[float, Position, Position]]:
     """Whose ask it may be: the cost, the position, and that position settled for the ask."""
     now, cost, choices = position.copy(), 0.0, []
-    for _ in position.players:
+    for _ in position.hands:
         ready = now.copy()
         ready.settle()
         choices.append((cost, now, ready))
-        if ready.players[ready.turn].hand.fewest or len(choices) == 3:
+        if ready.hands[ready.turn].size.fewest or len(choices) == 3:
             break
         now, cost = ready.copy(), cost + costs.MAYBE_OUT
         now.empty_hand(now.turn)
         now.pond = NONE
-    if position.is_out(position.turn) and not position.players[position.turn].left:
+    if position.is_out(position.turn) and not position.hands[position.turn].left:
         now = position.copy()
-        now.update(now.turn, hand=Span(1, now.rules.set_size))
+        now.update(now.turn, size=Span(1, now.rules.set_size))
         choices.append((costs.SLIP, now, now))
     return choices
 
@@ -62,40 +62,28 @@ def _answer(position: Position, asked: Asked) -> Position:
     now.turn = asked.asker
     now.settle()
     now.turn, now.ask, now.answered, now.draw, now.fresh_sets = asked.asker, None, asked, None, 0
-    asker = now.players[asked.asker]
-    now.update(asked.asker, hand=asker.hand.at_least(1))
+    asker = now.hands[asked.asker]
+    now.update(asked.asker, size=asker.size.at_least(1))
     if asked.rank is not None:
         now.know(asked.asker, asked.rank, max(1, asker.holds.count(asked.rank)))
-        _clear_suspect(now, asked.asker, asked.rank)
+        now.tab = now.tab.after_ask(asked.asker, asked.rank)
     return now
 
 
-def _clear_suspect(now: Position, seat: Seat, rank: Rank) -> None:
-    """Whoever asks for a rank, and has not drawn since it was handed over, was not its giver."""
-    debts, now.debts = now.debts, ()
-    for debt in debts:
-        cleared = debt.rank == rank and seat in debt.undrawn
-        suspects = debt.suspects - {seat} if cleared else debt.suspects
-        if len(suspects) == 1:
-            now.charge(suspects, debt.sips)
-        else:
-            now.debts += (Debt(debt.sips, debt.rank, suspects, debt.undrawn),)
-
-
-def _stake_claim(now: Position, asked: Asked, givers: frozenset[Seat]) -> None:
+def _stake_claim(now: Position, asked: Asked, givers: frozenset[Player]) -> None:
     if asked.rank is not None:
         others = (claim for claim in now.claims if claim.rank != asked.rank)
         now.claims = frozenset([*others, Claim(asked.rank, asked.asker, givers)])
 
 
-def _receive(now: Position, asked: Asked, count: int, givers: frozenset[Seat]) -> None:
+def _receive(now: Position, asked: Asked, count: int, givers: frozenset[Player]) -> None:
     """The asker gains cards of the rank asked for, and lays the set if that must complete it."""
-    held = 1 if asked.rank is None else now.players[asked.asker].holds.count(asked.rank)
+    held = 1 if asked.rank is None else now.hands[asked.asker].holds.count(asked.rank)
     now.know(asked.asker, asked.rank, held + count)
     if held + count >= now.rules.set_size:
         now.lay(asked.asker, asked.rank, givers)
     if now.rules.hand_over_payer == "others":
-        now.charge(now.others(asked.asker), now.rules.card_price(asked.rank))
+        now.tab = now.tab.charge(now.others(asked.asker), now.rules.card_price(asked.rank))
 
 
 def give(position: Position, move: Give) -> Outcomes:
@@ -105,15 +93,15 @@ def give(position: Position, move: Give) -> Outcomes:
         asked = replace(asked, target=move.player)
     now, rank = _answer(position, asked), asked.rank
     named = now.others(asked.asker) if asked.target is None else [asked.target]
-    able = [seat for seat in named if now.may_hold(seat, rank)]
-    shown = min((now.players[seat].holds.count(rank) for seat in able), default=0)
+    able = [player for player in named if now.may_hold(player, rank)]
+    shown = min((now.hands[player].holds.count(rank) for player in able), default=0)
     cost = costs.SLIP if not able else 0.0 if shown else costs.UNSHOWN_HIT
     givers = frozenset(able or named)
 
-    most = min(now.rules.set_size - 1, max(now.players[seat].hand.most for seat in givers) or 1)
+    most = min(now.rules.set_size - 1, max(now.hands[player].size.most for player in givers) or 1)
     possible = now.rules.set_size - 1
     if rank is not None:
-        spare = now.unseen(rank) + max(now.players[seat].holds.count(rank) for seat in givers)
+        spare = now.unseen(rank) + max(now.hands[player].holds.count(rank) for player in givers)
         most = max(1, min(most, spare))
         possible = min(possible, max(1, now.in_play(rank) - 1))
     cards = Span(min(max(1, shown), most), most)
@@ -124,20 +112,20 @@ def give(position: Position, move: Give) -> Outcomes:
         cost += 0 if cards.fewest <= move.count <= cards.most else costs.MISCOUNT
         cards = Span.exactly(move.count)
 
-    for seat in givers:
+    for player in givers:
         lost = cards if len(givers) == 1 else Span(0, cards.most)
-        now.update(seat, hand=now.players[seat].hand.minus(lost))
+        now.update(player, size=now.hands[player].size.minus(lost))
         if len(givers) == 1:
-            now.rule_out(seat, rank)
+            now.rule_out(player, rank)
         if rank is None:
-            now.update(seat, holds=())
-        now.know(seat, rank, 0)
-    now.update(asked.asker, hand=now.players[asked.asker].hand.plus(cards))
+            now.update(player, holds=())
+        now.know(player, rank, 0)
+    now.update(asked.asker, size=now.hands[asked.asker].size.plus(cards))
     if len(givers) == 1:
         asked = replace(asked, target=min(givers))
     now.happen(Hit(asked, cards.most if cards.fewest == cards.most else None))
     if now.rules.hand_over_payer == "giver":
-        now.charge_one_of(givers, cards.fewest * now.rules.card_price(rank), rank)
+        now.tab = now.tab.charge_one_of(givers, cards.fewest * now.rules.card_price(rank), rank)
     _stake_claim(now, asked, givers)
     _receive(now, asked, cards.fewest, givers)
     if len(givers) > 1 and now.rules.drinks == "counted":
@@ -150,29 +138,30 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
         return
     now, cost, rules = _answer(position, asked), 0.0, position.rules
     if asked.target is not None:
-        if asked.rank in now.players[asked.target].holds:
+        if asked.rank in now.hands[asked.target].holds:
             cost = costs.OVERLOOKED
             if not now.gaps:
                 now.happen(Ruling("look_again", asked.target))
         now.rule_out(asked.target, asked.rank)
     answerers = frozenset(now.others(asked.asker) if asked.target is None else [asked.target])
     payers = answerers if rules.miss_payer == "asked" else frozenset([asked.asker])
-    now.charge_one_of(payers, rules.miss_sips, None)
+    now.tab = now.tab.charge_one_of(payers, rules.miss_sips, None)
 
-    now.draw = Draw(asked, now.players[asked.asker], possible=now.pond.most > 0)
+    now.draw = Draw(asked, now.hands[asked.asker], possible=now.pond.most > 0)
     if now.draw.possible:
         now.take_from_pond(asked.asker, 1)
         now.update(asked.asker, streak=0)
     _stake_claim(now, asked, frozenset())
     now.happen(Missed(asked, now.draw.possible))
 
-    now.turn = (asked.asker + 1) % len(now.players)
+    now.turn = left_of(asked.asker, now.seating)
     if rules.after_miss == "left":
         yield cost, now
         return
     now.wanted = "asked" if len(answerers) > 1 else None
-    for seat in sorted(answerers, key=lambda seat: (seat - asked.asker) % len(now.players)):
-        yield cost, replace(now, turn=seat)
+    seat = now.seating.index
+    for player in sorted(answerers, key=lambda player: (seat(player) - seat(asked.asker)) % len(now.seating)):
+        yield cost, replace(now, turn=player)
 
 
 def lucky(position: Position, move: Lucky) -> Outcomes:
@@ -187,7 +176,7 @@ def lucky(position: Position, move: Lucky) -> Outcomes:
     cost = 0.0
     if not draw.possible:
         cost = costs.SLIP
-        now.update(asked.asker, hand=now.players[asked.asker].hand.plus(Span.exactly(1)))
+        now.update(asked.asker, size=now.hands[asked.asker].size.plus(Span.exactly(1)))
     streak = draw.before.streak + 1
     if streak == now.rules.shark_streak:
         streak, now.wanted = 0, "shark"

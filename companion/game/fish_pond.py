@@ -1,33 +1,21 @@
 """Fish Pond: rounds of beating a card, which the referee calls and the table reports."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Self
 
+from companion.game.deck import Rank
 from companion.game.log import Heard
-from companion.game.moves import (
-    Card,
-    Failed,
-    Highest,
-    King,
-    Leave,
-    Move,
-    Out,
-    Rank,
-    Seat,
-    Slowest,
-    Stop,
-    Treat,
-    Turn,
-)
+from companion.game.moves import Card, Failed, Highest, King, Leave, Move, Out, Player, Sit, Slowest, Stop, Treat, Turn
+from companion.game.position import Story
 from companion.game.rules import Rules
-from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, next_seat
+from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, left_of, seated
 
 
 @dataclass(frozen=True)
 class Round:
     card: Rank | None = None
-    failed: frozenset[Seat] = frozenset()
+    failed: frozenset[Player] = frozenset()
     slowest: Slowest | None = None
     highest: Highest | None = None
     king: bool | None = None
@@ -51,19 +39,26 @@ class Round:
 class FishPond:
     rules: Rules
     sips: tuple[int, ...]
-    leader: Seat = 0
+    seating: tuple[Player, ...]
+    leader: Player = 0
     round: Round = Round()
-    left: frozenset[Seat] = frozenset()
-    winners: tuple[Seat, ...] = ()
+    left: frozenset[Player] = frozenset()
+    winners: tuple[Player, ...] = ()
     prize: int = 0  # drinks that the winner has yet to give out
     events: tuple[Event, ...] = ()
+    said: Story = field(default=Story(), compare=False)
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
-        return cls(rules, (0,) * players)
+        return cls(rules, (0,) * players, tuple(range(players)))
+
+    @property
+    def stories(self) -> list[Story]:
+        return [self.said]
 
     def after(self, heard: Heard) -> "FishPond":
-        now = reduce(FishPond._play, heard.readings[0].moves, replace(self, events=()))
+        moves = heard.alternatives[0].moves
+        now = reduce(FishPond._play, moves, replace(self, events=(), said=Story(moves, self.said)))
         events = now.events
         if now.round.passes_hands and not self.round.passes_hands and not now.winners:
             events += (HandsPassed(),)
@@ -82,6 +77,9 @@ class FishPond:
             case Slowest(player):
                 refunded = self._drink(this.slowest.player if this.slowest else None, -self.rules.slowest_sips)
                 return refunded._drink(player, self.rules.slowest_sips)._note(slowest=move)
+            case Sit(player, after):
+                sips = (*self.sips, 0) if player == len(self.sips) else self.sips
+                return replace(self, sips=sips, seating=seated(player, after, self.seating), left=self.left - {player})
             case _ if self.winners:
                 return self
             case Card("K") if this.missing == "king":
@@ -106,16 +104,16 @@ class FishPond:
                 return now._play(Stop()) if len(now.left) >= len(self.sips) - 1 else now
             case Stop():
                 # Nobody went out, so those who drank least did best.
-                seats = [seat for seat in range(len(self.sips)) if seat not in self.left]
-                least = min(self.sips[seat] for seat in seats)
-                return replace(self, winners=tuple(seat for seat in seats if self.sips[seat] == least))
+                players = [player for player in range(len(self.sips)) if player not in self.left]
+                least = min(self.sips[player] for player in players)
+                return replace(self, winners=tuple(player for player in players if self.sips[player] == least))
         return self
 
     def _note(self, **reports: object) -> "FishPond":
         return replace(self, round=replace(self.round, **reports))  # type: ignore[arg-type]
 
-    def _drink(self, player: Seat | None, drinks: int) -> "FishPond":
-        return replace(self, sips=tuple(sips + drinks * (seat == player) for seat, sips in enumerate(self.sips)))
+    def _drink(self, player: Player | None, drinks: int) -> "FishPond":
+        return replace(self, sips=tuple(sips + drinks * (each == player) for each, sips in enumerate(self.sips)))
 
     @cached_property
     def table(self) -> Table:
@@ -126,7 +124,8 @@ class FishPond:
             wanted = "card"
         players = len(self.sips)
         return Table(
-            turn=next_seat(self.leader, players, self.left) if self.leader in self.left else self.leader,
+            turn=left_of(self.leader, self.seating, self.left) if self.leader in self.left else self.leader,
+            seating=self.seating,
             sips=self.sips,
             finished_drinks=(0,) * players,
             left=self.left,

@@ -1,141 +1,113 @@
 """A game as a fold over its log. Undo, edits, changed rules and resuming are all: append, then derive."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import reduce
-from itertools import islice
-
-from msgspec.structs import replace
+from itertools import takewhile
+from typing import NamedTuple
 
 from companion.game.deduction import Deduction
 from companion.game.fish_pond import FishPond
-from companion.game.log import Alias, Amend, Begin, Dry, Entry, Heard, Recast, Redo, Result, Standing, Undo, certain
-from companion.game.moves import Ask, Give, GoFish, Lucky, Seat, Tally
+from companion.game.log import Alias, Begin, Dry, Entry, Join, Log, Pause, Recast, Result, Standing, can_be_undone
+from companion.game.moves import Move, Player
+from companion.game.position import Story
 from companion.game.rules import Rules
+from companion.game.steps import Step, steps
 from companion.game.table import Event, Table
 
-EDITABLE = 6  # how many utterances back an amendment may reach
+KINDS: dict[str, type[Deduction | FishPond]] = {"go-fish": Deduction, "fish-pond": FishPond}
 
 
-@dataclass(frozen=True, eq=False)
-class Moment:
-    """The game after an utterance, linked to the moment before."""
+class Happening(NamedTuple):
+    """One step of the game, as it is now understood."""
 
-    rules: Rules
-    state: Deduction | FishPond
-    heard: Heard | None = None
-    previous: "Moment | None" = None
-
-    @classmethod
-    def dealt(cls, rules: Rules, players: int) -> "Moment":
-        kind = FishPond if rules.game == "fish-pond" else Deduction
-        return cls(rules, kind.dealt(rules, players))
-
-    def after(self, heard: Heard) -> "Moment":
-        return Moment(self.rules, self.state.after(heard), heard, self)
-
-    def backwards(self) -> Iterator[tuple["Moment", Heard]]:
-        """Each utterance, latest first, with the moment before it."""
-        moment = self
-        while moment.previous and moment.heard:
-            yield moment.previous, moment.heard
-            moment = moment.previous
+    step: Step
+    moves: tuple[Move, ...]  # those that it is taken to stand for, heard or inferred
+    before: Deduction | FishPond
+    after: Deduction | FishPond
 
 
 class Game:
-    def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
-        self.names = begin.names
-        self.dry: frozenset[Seat] = frozenset()
-        self.aliases: dict[str, Seat] = {}
-        self.announced: Result | None = None
-        self._done = [Moment.dealt(begin.rules, len(begin.names))]
-        self._undone: list[Moment] = []
-        for entry in entries:
-            self.apply(entry)
+    """Who is playing, and by which rules, is read off the log. The table is deduced only when it is asked for."""
 
-    @property
-    def rules(self) -> Rules:
-        return self._done[-1].rules
+    def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
+        self.begin, self.log = begin, Log()
+        self._rules: Rules | None = None  # that the states were derived under
+        self._steps: list[Step] = []
+        self._states: list[Deduction | FishPond] = []  # at the deal, and after each step
+        self._derived = False
+        for entry in entries:
+            self.log.append(entry)
+        self._read_log()
+
+    def append(self, entry: Entry) -> None:
+        self.log.append(entry)
+        self._read_log()
+
+    def _read_log(self) -> None:
+        self.rules, self.names = self.begin.rules, self.begin.names
+        self.waiting: tuple[str, ...] = ()  # for the next game
+        self.dry: frozenset[Player] = frozenset()
+        self.aliases: dict[str, Player] = {}
+        self.announced: Result | None = None
+        self.paused = self._derived = False
+        for entry in self.log.standing.values():
+            match entry:
+                case Recast(rules):
+                    self.rules = rules
+                case Join(name, waiting=True):
+                    self.waiting += (name,)
+                case Join(name) if name not in self.names:
+                    self.names += (name,)
+                case Dry(player, dry):
+                    self.dry = self.dry | {player} if dry else self.dry - {player}
+                case Alias(player, word):
+                    self.aliases[word] = player
+                case Pause(paused):
+                    self.paused = paused
+                case Result(over):
+                    self.announced = entry if over else None
+
+    def _derive(self) -> list[Deduction | FishPond]:
+        """Only from the first step that has changed."""
+        if not self._derived:
+            if self._rules != self.rules:
+                self._rules, self._steps = self.rules, []
+                self._states = [KINDS[self.rules.game].dealt(self.rules, len(self.begin.names))]
+            wanted = steps(self.begin, self.log)
+            same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(self._steps, wanted, strict=False))))
+            del self._states[same + 1 :]
+            for step in wanted[same:]:
+                self._states.append(self._states[-1].after(step.heard))
+            self._steps, self._derived = wanted, True
+        return self._states
 
     @property
     def table(self) -> Table:
-        return self._done[-1].state.table
+        return self._derive()[-1].table
 
     @property
     def begun(self) -> bool:
-        return len(self._done) > 1
+        return any(map(can_be_undone, self.log.standing.values()))
+
+    def accounts(self) -> Iterator[Iterator[Happening]]:
+        """The game, latest first, by each plausible reading of it, best first."""
+        return map(self._backwards, self._derive()[-1].stories)
+
+    def backwards(self) -> Iterator[Happening]:
+        return next(self.accounts())
+
+    def _backwards(self, story: Story) -> Iterator[Happening]:
+        states = self._states
+        for at, moves in zip(reversed(range(len(self._steps))), story.backwards(), strict=False):
+            yield Happening(self._steps[at], moves, states[at], states[at + 1])
 
     def events(self) -> list[Event]:
         """Everything that has happened, in order."""
-        now = self._done[-1]
-        moments = [now, *(moment for moment, _ in now.backwards())]
-        return [event for moment in reversed(moments) for event in moment.state.table.events]
+        return [event for state in self._derive() for event in state.table.events]
 
     def result(self) -> Result:
         table, counted = self.table, self.rules.drinks == "counted"
         players = (
-            Standing(name, table.count(seat), table.sips[seat] if counted and seat not in self.dry else 0)
-            for seat, name in enumerate(self.names)
+            Standing(self.names[each], table.count(each), table.sips[each] if counted and each not in self.dry else 0)
+            for each in table.seating
         )
-        return Result(table.over, tuple(self.names[seat] for seat in table.winners), tuple(players))
-
-    def apply(self, entry: Entry) -> bool:
-        """Take the next entry of the log. False if there was nothing for it to act on."""
-        now = self._done[-1]
-        match entry:
-            case Heard():
-                return self._advance(now.after(entry))
-            case Amend(rank=None, answer=Give() | GoFish() as answer) if self.table.ask:
-                return self._advance(now.after(certain(answer)))
-            case Amend():
-                return self._advance(_amended(now, entry))
-            case Recast(rules):
-                heard = [heard for _, heard in now.backwards()]
-                if rules.set_size != now.rules.set_size:  # so many pairs are not so many books
-                    heard = [
-                        each for each in heard if not any(isinstance(move, Tally) for move in each.readings[0].moves)
-                    ]
-                return self._advance(reduce(Moment.after, reversed(heard), Moment.dealt(rules, len(self.names))))
-            case Undo() if len(self._done) > 1:
-                self._undone.append(self._done.pop())
-            case Redo() if self._undone:
-                self._done.append(self._undone.pop())
-            case Dry(player, dry):
-                self.dry = self.dry | {player} if dry else self.dry - {player}
-            case Alias(player, word):
-                self.aliases[word] = player
-            case Result():
-                self.announced = entry if entry.over else None
-            case _:
-                return False
-        return True
-
-    def _advance(self, moment: Moment | None) -> bool:
-        if moment is None:
-            return False
-        now = self._done[-1]
-        if moment.rules == now.rules and not moment.state.table.events and _outward(moment) == _outward(now):
-            # An echo or a doubt: evidence worth keeping, but not a step that "undo" should stop at.
-            self._done[-1] = moment
-        else:
-            self._done.append(moment)
-            self._undone.clear()
-        return True
-
-
-def _outward(moment: Moment) -> Table:
-    return replace(moment.state.table, events=(), gaps=0)
-
-
-def _amended(now: Moment, amend: Amend) -> Moment | None:
-    later: list[Heard] = []
-    for before, heard in islice(now.backwards(), EDITABLE):
-        moves = heard.readings[0].moves
-        for index in reversed(range(len(moves))):
-            if edited := amend.edit(moves[index]):
-                replay = [certain(*moves[:index], edited, *moves[index + 1 :], at=heard.at), *reversed(later)]
-                return reduce(Moment.after, replay, before)
-        # What only followed from the old answer goes with it: a lucky catch, or the next player's ask.
-        if not (amend.answer and all(isinstance(move, Lucky | Ask) for move in moves)):
-            later.append(heard)
-    return None
+        return Result(table.over, tuple(self.names[each] for each in table.winners), tuple(players))

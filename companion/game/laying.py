@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from companion.game import asking, costs
 from companion.game.costs import Outcomes
-from companion.game.moves import Book, Lucky, Rank, Seat
+from companion.game.deck import Rank
+from companion.game.moves import Book, Lucky, Player
 from companion.game.position import Position
-from companion.game.table import Ruling
+from companion.game.table import Laid, Ruling
 
 
 def book(position: Position, move: Book) -> Outcomes:
@@ -18,8 +19,8 @@ def book(position: Position, move: Book) -> Outcomes:
     if rank is not None and position.in_play(rank) <= 0:
         yield _refuse(position, move.player, rank)
     elif len(position.sets) < position.rules.total_sets:
-        for cost, seat in _owners(position, move, rank):
-            for more, now in _lay(position, seat, rank):
+        for cost, player in _owners(position, move, rank):
+            for more, now in _lay(position, player, rank):
                 if move.player is None and (position.answered is None or cost >= costs.ANYONES_SET):
                     now.wanted = "owner"
                 now.mark_called(-1)
@@ -40,23 +41,23 @@ def _echoes(position: Position, move: Book) -> Outcomes:
         now = position.copy()
         if unnamed or owner != laid.player:
             claim = now.claim(move.rank)
-            now.pick_up(index)
             paid_alone = len(laid.payers) == 1 and owner == laid.player
-            now.lay(owner, move.rank, frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset())
-            index = -1
+            sets = {place: Laid(each.player, each.rank) for place, each in enumerate(now.sets)}
+            givers = frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset()
+            now.rearrange_sets(sets | {index: Laid(owner, move.rank)}, givers)
         now.mark_called(index)
         yield costs.ECHO * (laid.called and _refilled_since(now, owner, laid.rank)), now
         return
 
 
-def _refilled_since(position: Position, seat: Seat, rank: Rank | None) -> bool:
+def _refilled_since(position: Position, player: Player, rank: Rank | None) -> bool:
     """Whether a fresh hand could have brought a second set of a rank that was just laid."""
-    rules, player = position.rules, position.players[seat]
-    drew = not player.hand.most or (rules.set_size == 2 and rank not in player.lacks)
+    rules, hand = position.rules, position.hands[player]
+    drew = not hand.size.most or (rules.set_size == 2 and rank not in hand.lacks)
     return drew and position.answered is not None and rules.refill >= rules.set_size
 
 
-def _refuse(position: Position, named: Seat | None, rank: Rank) -> tuple[float, Position]:
+def _refuse(position: Position, named: Player | None, rank: Rank) -> tuple[float, Position]:
     now = position.copy()
     owners = {laid.player for laid in now.sets if laid.rank == rank}
     if owners and named in (None, *owners):
@@ -65,57 +66,57 @@ def _refuse(position: Position, named: Seat | None, rank: Rank) -> tuple[float, 
     return costs.SLIP, now
 
 
-def _owners(position: Position, move: Book, rank: Rank | None) -> Iterator[tuple[float, Seat]]:
+def _owners(position: Position, move: Book, rank: Rank | None) -> Iterator[tuple[float, Player]]:
     if move.player is not None:
         yield 0.0, move.player
         return
     rules, draw, answered = position.rules, position.draw, position.answered
-    only_set = rules.copies == rules.set_size
+    only_set = rules.deck.copies == rules.set_size
     if claim := position.claim(rank):
         latest = answered is not None and answered.rank == rank
         # A pair is scored as it is made, so it is never waiting to be called.
         yield 0.0 if latest else costs.LATE_SET if rules.set_size > 2 else costs.SLIP, claim.asker
     if draw and draw.possible and not draw.caught:
         drawer = draw.ask.asker
-        held_elsewhere = only_set and any(rank in position.players[seat].holds for seat in position.others(drawer))
+        held_elsewhere = only_set and any(rank in position.hands[player].holds for player in position.others(drawer))
         unlikely = held_elsewhere or rank in draw.before.lacks
         yield costs.SPURIOUS if unlikely else costs.DRAWN_SET, drawer
     if rules.refill >= rules.set_size and position.pond.most:
-        for seat, player in enumerate(position.players):
-            if not player.hand.most and not player.left:
-                yield costs.REFILLED_SET, seat
+        for player, hand in enumerate(position.hands):
+            if not hand.size.most and not hand.left:
+                yield costs.REFILLED_SET, player
     if answered is None:
         yield costs.LATE_SET, position.turn
     else:
         yield costs.ANYONES_SET + (costs.MISCOUNT if rules.set_size == 2 else 0), answered.asker
 
 
-def _lay(position: Position, seat: Seat, rank: Rank | None) -> Outcomes:
+def _lay(position: Position, player: Player, rank: Rank | None) -> Outcomes:
     cost, now, size = 0.0, position.copy(), position.rules.set_size
     draw = position.draw
-    if draw and not draw.caught and rank is not None and (draw.ask.asker, draw.ask.rank) == (seat, rank):
+    if draw and not draw.caught and rank is not None and (draw.ask.asker, draw.ask.rank) == (player, rank):
         cost, now = next(asking.lucky(position, Lucky()))
         if len(now.sets) > len(position.sets):
             yield cost, now
             return
-    if now.players[seat].hand.most < size:
+    if now.hands[player].size.most < size:
         now.refill_hands()
-    if now.players[seat].hand.most < size:
+    if now.hands[player].size.most < size:
         cost += costs.MISCOUNT
     if now.ask is not None and now.ask.rank == rank:
         cost += costs.SLIP  # the ask was answered, unheard
     claim = now.claim(rank)
-    drawn = draw is not None and draw.ask.asker == seat
-    now.lay(seat, rank, claim.givers if claim and claim.asker == seat and not drawn else frozenset())
+    drawn = draw is not None and draw.ask.asker == player
+    now.lay(player, rank, claim.givers if claim and claim.asker == player and not drawn else frozenset())
     yield cost, now
 
 
 def lay_last_sets(position: Position) -> None:
     """When one player must hold every card that is left, they are that player's sets, called or not."""
     missing = position.rules.total_sets - len(position.sets)
-    if position.pond.most or not 0 < missing <= 2:
+    if position.pond.most or position.disputed or not 0 < missing <= 2:
         return
-    holders = [seat for seat, player in enumerate(position.players) if player.hand.most]
+    holders = [player for player, hand in enumerate(position.hands) if hand.size.most]
     if len(holders) != 1:
         return
     size = position.rules.set_size

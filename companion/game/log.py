@@ -1,9 +1,11 @@
-"""The entries of a game's log. The log is the game: everything else is derived from it."""
+"""The entries of a game's log, and which of them stand. The log is the game: everything else is derived from it.
+
+Entries are numbered from 0. A repair names the entry that it is about, so its meaning never depends on the deduction.
+"""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from companion.game.moves import Ask, Book, Card, Give, GoFish, Move, Rank, Record, Seat
+from companion.game.moves import Move, Player, Record
 from companion.game.rules import Rules
 
 
@@ -16,36 +18,31 @@ class Alternative(Struct, frozen=True, omit_defaults=True):
     """One thing that an utterance may have meant."""
 
     moves: tuple[Move, ...]
-    cost: float = 0.0  # minus the log of its odds against the likeliest reading
+    cost: float = 0.0  # minus the log of its odds against the likeliest
 
 
 class Heard(Record, frozen=True, tag="heard"):
-    readings: tuple[Alternative, ...]  # likeliest first
+    alternatives: tuple[Alternative, ...]  # likeliest first
     at: float = 0.0  # seconds
+    speakers: tuple[float, ...] = ()  # the cost of each player's having said it, if anything is known
 
 
 class Amend(Record, frozen=True, tag="amend"):
-    """Edits the latest move that has what is given here."""
+    """What really happened at a heard entry, with any moves that went unheard just before it."""
 
-    rank: Rank | None = None
-    player: Seat | None = None
-    count: int | None = None
-    answer: Give | GoFish | None = None
+    entry: int
+    moves: tuple[Move, ...]
+    drops: tuple[int, ...] = ()  # later entries that only followed from the mistake
 
-    def edit(self, move: object) -> Move | None:
-        """The move as amended; None if this is not about it."""
-        match move:
-            case Give() | GoFish() if self.answer:
-                return self.answer
-            case _ if self.answer:
-                return None
-            case Give() if self.count:
-                return replace(move, count=self.count)
-            case Ask() if self.rank or self.player is not None:
-                return Ask(move.player if self.player is None else self.player, self.rank or move.rank)
-            case Book() | Card() if self.rank and self.player is None:
-                return replace(move, rank=self.rank)
-        return None
+
+class Undo(Record, frozen=True, tag="undo"):
+    """Takes back this entry, and the echoes and doubts that came after it."""
+
+    entry: int
+
+
+class Redo(Record, frozen=True, tag="redo"):
+    entry: int
 
 
 class Recast(Record, frozen=True, tag="recast"):
@@ -54,26 +51,30 @@ class Recast(Record, frozen=True, tag="recast"):
     rules: Rules
 
 
-class Undo(Record, frozen=True, tag="undo"):
-    pass
-
-
-class Redo(Record, frozen=True, tag="redo"):
-    pass
+class Join(Record, frozen=True, tag="join"):
+    name: str
+    after: Player | None = None  # None: last
+    waiting: bool = False  # for the next game
 
 
 class Dry(Record, frozen=True, tag="dry"):
     """This player is not drinking, or is again."""
 
-    player: Seat
+    player: Player
     dry: bool = True
+    kept: bool = False  # it was not said in play, so undo passes over it
 
 
 class Alias(Record, frozen=True, tag="alias"):
     """Another name for a player: "Daddy" is Tom."""
 
-    player: Seat
+    player: Player
     word: str
+    kept: bool = False
+
+
+class Pause(Record, frozen=True, tag="pause"):
+    paused: bool = True
 
 
 class Standing(Struct, frozen=True):
@@ -90,8 +91,33 @@ class Result(Record, frozen=True, tag="result"):
     players: tuple[Standing, ...]
 
 
-Entry = Heard | Amend | Recast | Undo | Redo | Dry | Alias | Result
+Entry = Heard | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
 
 
 def certain(*moves: Move, at: float = 0.0) -> Heard:
     return Heard((Alternative(moves),), at)
+
+
+def can_be_undone(entry: Entry) -> bool:
+    return not (entry.kept if isinstance(entry, Dry | Alias) else isinstance(entry, Pause | Result))
+
+
+class Log:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self.standing: dict[int, Entry] = {}  # in order, without undos, redos and what has been undone
+        self.undone: dict[int, dict[int, Entry]] = {}  # what each undo took, the latest last
+
+    def append(self, entry: Entry) -> None:
+        """Raises LookupError for a repair of an entry that is not there."""
+        match entry:
+            case Undo(first) | Amend(first) if first not in self.standing:
+                raise LookupError(first)
+            case Undo(first):
+                taken = [number for number, each in self.standing.items() if number >= first and can_be_undone(each)]
+                self.undone[first] = {number: self.standing.pop(number) for number in taken}
+            case Redo(first):
+                self.standing = dict(sorted((self.standing | self.undone.pop(first)).items()))
+            case _:
+                self.standing[len(self.entries)] = entry
+        self.entries.append(entry)

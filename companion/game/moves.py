@@ -1,11 +1,12 @@
 """Everything that a player can say which changes the table. `None` means "not said"."""
 
+from typing import TypeGuard
+
 from msgspec import Struct
 
-Seat = int
-Rank = str
-RANKS: tuple[Rank, ...] = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
-COURT = frozenset("AJQK")
+from companion.game.deck import Rank
+
+Player = int  # who, by order of arrival; where they sit is the table's business
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
@@ -13,13 +14,13 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
 
 class Ask(Record, frozen=True, tag="ask"):
-    player: Seat | None = None
+    player: Player | None = None
     rank: Rank | None = None
 
 
 class Give(Record, frozen=True, tag="give"):
     count: int | None = None
-    player: Seat | None = None
+    player: Player | None = None
 
 
 class GoFish(Record, frozen=True, tag="go_fish"):
@@ -33,13 +34,13 @@ class Lucky(Record, frozen=True, tag="lucky"):
 class Book(Record, frozen=True, tag="book"):
     """A set is laid: a book or a pair."""
 
-    player: Seat | None = None
+    player: Player | None = None
     rank: Rank | None = None
     another: bool = False
 
 
 class Out(Record, frozen=True, tag="out"):
-    player: Seat | None = None
+    player: Player | None = None
 
 
 class PondEmpty(Record, frozen=True, tag="pond_empty"):
@@ -47,37 +48,51 @@ class PondEmpty(Record, frozen=True, tag="pond_empty"):
 
 
 class Turn(Record, frozen=True, tag="turn"):
-    player: Seat
+    player: Player
 
 
 class Tally(Record, frozen=True, tag="tally"):
     """This player has this many sets in all."""
 
-    player: Seat
+    player: Player
     count: int
 
 
 class Owner(Record, frozen=True, tag="owner"):
-    """The last set was this player's."""
+    """The set of this rank is this player's. With no rank said, it is the last set."""
 
-    player: Seat
+    player: Player
+    rank: Rank | None = None
+
+
+class Deny(Record, frozen=True, tag="deny"):
+    """No set of this rank went down."""
+
+    rank: Rank | None = None
 
 
 class Giver(Record, frozen=True, tag="giver"):
     """This player made the last hand-over whose giver is unknown."""
 
-    player: Seat
+    player: Player
 
 
 class Treat(Record, frozen=True, tag="treat"):
     """Drinks that someone has won the right to give out: the shark's, or the Fish Pond winner's."""
 
-    player: Seat
+    player: Player
     count: int | None = None
 
 
 class Leave(Record, frozen=True, tag="leave"):
-    player: Seat
+    player: Player
+
+
+class Sit(Record, frozen=True, tag="sit"):
+    """Someone is dealt in, new or back again. Never said or saved: it is what a join does to the table."""
+
+    player: Player
+    after: Player | None = None
 
 
 class Stop(Record, frozen=True, tag="stop"):
@@ -91,15 +106,15 @@ class Card(Record, frozen=True, tag="card"):
 
 
 class Failed(Record, frozen=True, tag="failed"):
-    player: Seat | None = None  # None, here and below: nobody
+    player: Player | None = None  # None, here and below: nobody
 
 
 class Slowest(Record, frozen=True, tag="slowest"):
-    player: Seat | None = None
+    player: Player | None = None
 
 
 class Highest(Record, frozen=True, tag="highest"):
-    player: Seat | None = None
+    player: Player | None = None
     rank: Rank | None = None
 
 
@@ -108,5 +123,12 @@ class King(Record, frozen=True, tag="king"):
 
 
 PondMove = Card | Failed | Slowest | Highest | King
-Correction = Out | PondEmpty | Turn | Tally | Owner | Giver | Treat | Leave | Stop
+SetCorrection = Tally | Owner | Deny
+Repair = SetCorrection | Turn | Giver  # put the referee right
+Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Stop  # are obeyed, not weighed
 Move = Ask | Give | GoFish | Lucky | Book | Correction | PondMove
+
+
+def names_its_sets(move: Move) -> TypeGuard[SetCorrection]:
+    """Whether it is a correction that means the same whenever it is read, as "the last set" does not."""
+    return isinstance(move, Tally) or (isinstance(move, Owner | Deny) and move.rank is not None)

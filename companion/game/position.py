@@ -3,118 +3,128 @@
 A position's fields are all immutable, so a copy is cheap. Copy one, then change the copy.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterator, Mapping
 from copy import copy
 from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from companion.game.moves import Rank, Seat
+from companion.game.deck import Rank
+from companion.game.moves import Move, Player
 from companion.game.rules import Rules
-from companion.game.table import NONE, Asked, Event, Refill, Span, Wanted, next_seat
+from companion.game.sips import Tab
+from companion.game.table import NONE, Asked, Event, Laid, Refill, Span, Wanted, left_of
 
 
-class Player(Struct, frozen=True):
-    hand: Span
+class Hand(Struct, frozen=True):
+    size: Span
     holds: tuple[Rank, ...] = ()  # cards known to be in the hand, sorted
     lacks: frozenset[Rank] = frozenset()  # true until the next draw
-    sips: int = 0
-    finished_drinks: int = 0
     streak: int = 0  # lucky catches running
     left: bool = False
 
 
 class Set(NamedTuple):
-    player: Seat
+    player: Player
     rank: Rank | None
-    payers: tuple[Seat, ...]  # kept so that a correction can refund them
+    payers: tuple[Player, ...]  # kept so that a correction can refund them
     called: bool = False  # said aloud, and not only deduced
-
-
-class Debt(NamedTuple):
-    """Sips that one of `suspects` owes."""
-
-    sips: int
-    rank: Rank | None
-    suspects: frozenset[Seat]
-    undrawn: frozenset[Seat]  # those of them who have not drawn since
 
 
 class Claim(NamedTuple):
     """The latest answered ask for a rank."""
 
     rank: Rank
-    asker: Seat
-    givers: frozenset[Seat]  # who may have handed it over; empty after a miss
+    asker: Player
+    givers: frozenset[Player]  # who may have handed it over; empty after a miss
 
 
 class Draw(NamedTuple):
     """The latest miss, with what the drawer's hand was like before it."""
 
     ask: Asked
-    before: Player
+    before: Hand
     possible: bool  # the pond may have had a card
     caught: bool = False
 
 
+class Story(NamedTuple):
+    """The moves that a reading takes an utterance for, and the same for those before it."""
+
+    moves: tuple[Move, ...] = ()
+    earlier: "Story | None" = None
+
+    def backwards(self) -> Iterator[tuple[Move, ...]]:
+        story: Story | None = self
+        while story:
+            yield story.moves
+            story = story.earlier
+
+
 class Position(Struct):
     rules: Rules
+    opening_hand: int
     gaps: int
     slipped: bool  # the latest utterance contradicted this reading
     events: tuple[Event, ...]
+    story: Story
     # Positions that agree from here on are the same reading.
-    players: tuple[Player, ...]
+    hands: tuple[Hand, ...]
+    seating: tuple[Player, ...]
     pond: Span
-    turn: Seat = 0
+    tab: Tab
+    turn: Player = 0
     ask: Asked | None = None
     answered: Asked | None = None
     draw: Draw | None = None
     sets: tuple[Set, ...] = ()
     fresh_sets: int = 0  # laid since the latest answer: a call of one of these is an echo
+    disputed: bool = False  # the sets are as the table corrected them, so none may be assumed on top
     claims: frozenset[Claim] = frozenset()
-    debts: tuple[Debt, ...] = ()
     wanted: Wanted | None = None
     stopped: bool = False
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
         cards = rules.hand_size(players)
-        pond = Span.exactly(rules.deck_size - cards * players)
-        return cls(rules, 0, False, (), (Player(Span.exactly(cards)),) * players, pond)
+        hands, pond = (Hand(Span.exactly(cards)),) * players, Span.exactly(rules.deck.size - cards * players)
+        return cls(
+            rules, cards, 0, False, (), Story(), hands, tuple(range(players)), pond, Tab().with_newcomers(players)
+        )
 
     def key(self) -> Hashable:
-        return astuple(self)[4:]
+        return astuple(self)[6:]
 
     def copy(self) -> Self:
         return copy(self)
 
     # What is known
 
-    def others(self, seat: Seat) -> list[Seat]:
-        return [other for other, player in enumerate(self.players) if other != seat and not player.left]
+    def others(self, player: Player) -> list[Player]:
+        return [other for other, hand in enumerate(self.hands) if other != player and not hand.left]
 
-    def is_out(self, seat: Seat) -> bool:
-        player = self.players[seat]
-        return player.left or not (player.hand.most or self.pond.most)
+    def is_out(self, player: Player) -> bool:
+        hand = self.hands[player]
+        return hand.left or not (hand.size.most or self.pond.most)
 
     def in_play(self, rank: Rank) -> int:
         """How many cards of this rank are not yet down."""
         if rank not in self.rules.ranks:
             return 0
-        return self.rules.copies - self.rules.set_size * sum(laid.rank == rank for laid in self.sets)
+        return self.rules.deck.copies - self.rules.set_size * sum(laid.rank == rank for laid in self.sets)
 
     def unseen(self, rank: Rank) -> int:
         """How many cards of this rank could be anywhere."""
-        return self.in_play(rank) - sum(player.holds.count(rank) for player in self.players)
+        return self.in_play(rank) - sum(hand.holds.count(rank) for hand in self.hands)
 
-    def may_hold(self, seat: Seat, rank: Rank | None) -> bool:
-        player = self.players[seat]
+    def may_hold(self, player: Player, rank: Rank | None) -> bool:
+        hand = self.hands[player]
         if rank is None:
-            return player.hand.most > 0
-        if rank in player.holds:
+            return hand.size.most > 0
+        if rank in hand.holds:
             return True
-        return rank not in player.lacks and player.hand.most > len(player.holds) and self.unseen(rank) > 0
+        return rank not in hand.lacks and hand.size.most > len(hand.holds) and self.unseen(rank) > 0
 
     def claim(self, rank: Rank | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.rank == rank), None)
@@ -122,76 +132,74 @@ class Position(Struct):
     @property
     def over(self) -> bool:
         dry = self.rules.ends == "dry-pond" and not self.pond.most
-        alone = sum(not player.left for player in self.players) < 2
+        alone = sum(not hand.left for hand in self.hands) < 2
         return self.stopped or dry or alone or len(self.sets) >= self.rules.total_sets
 
     # Changes
 
-    def update(self, seat: Seat, **changes: Any) -> None:
-        players = list(self.players)
-        players[seat] = replace(players[seat], **changes)
-        self.players = tuple(players)
+    def update(self, player: Player, **changes: Any) -> None:
+        hands = list(self.hands)
+        hands[player] = replace(hands[player], **changes)
+        self.hands = tuple(hands)
+
+    def take_as(self, *moves: Move) -> None:
+        self.story = Story((*self.story.moves, *moves), self.story.earlier)
 
     def happen(self, event: Event) -> None:
         self.events += (event,)
 
-    def know(self, seat: Seat, rank: Rank | None, count: int) -> None:
+    def know(self, player: Player, rank: Rank | None, count: int) -> None:
         """The player holds at least `count` of this rank, and no more are known of."""
         if rank is not None:
-            player = self.players[seat]
-            holds = tuple(sorted([held for held in player.holds if held != rank] + [rank] * count))
-            lacks = player.lacks - {rank} if count else player.lacks
-            self.update(seat, holds=holds, lacks=lacks, hand=player.hand.at_least(len(holds)))
+            hand = self.hands[player]
+            holds = tuple(sorted([held for held in hand.holds if held != rank] + [rank] * count))
+            lacks = hand.lacks - {rank} if count else hand.lacks
+            self.update(player, holds=holds, lacks=lacks, size=hand.size.at_least(len(holds)))
 
-    def rule_out(self, seat: Seat, rank: Rank | None) -> None:
+    def rule_out(self, player: Player, rank: Rank | None) -> None:
         if rank is not None:
-            player = self.players[seat]
-            holds = tuple(held for held in player.holds if held != rank)
-            self.update(seat, holds=holds, lacks=player.lacks | {rank})
+            hand = self.hands[player]
+            holds = tuple(held for held in hand.holds if held != rank)
+            self.update(player, holds=holds, lacks=hand.lacks | {rank})
 
-    def take_from_pond(self, seat: Seat, count: int) -> None:
+    def take_from_pond(self, player: Player, count: int) -> None:
         if self.pond.most:
-            self.update(seat, hand=self.players[seat].hand.plus(self.pond.capped(count)), lacks=frozenset())
+            self.update(player, size=self.hands[player].size.plus(self.pond.capped(count)), lacks=frozenset())
             self.pond = self.pond.minus(Span.exactly(count))
-            self.debts = tuple(debt._replace(undrawn=debt.undrawn - {seat}) for debt in self.debts)
+            self.tab = self.tab.after_draw(player)
 
-    def charge(self, seats: Iterable[Seat], sips: int) -> None:
-        for seat in seats if sips else ():
-            self.update(seat, sips=self.players[seat].sips + sips)
-
-    def charge_one_of(self, suspects: frozenset[Seat], sips: int, rank: Rank | None) -> None:
-        if len(suspects) == 1:
-            self.charge(suspects, sips)
-        elif sips:
-            self.debts += (Debt(sips, rank, suspects, suspects),)
-
-    def lay(self, seat: Seat, rank: Rank | None, givers: frozenset[Seat] = frozenset()) -> None:
-        rules, player = self.rules, self.players[seat]
+    def lay(self, player: Player, rank: Rank | None, givers: frozenset[Player] = frozenset()) -> None:
+        """Unless the deck has no such set left."""
+        rules, hand = self.rules, self.hands[player]
+        if len(self.sets) >= rules.total_sets or (rank is not None and self.in_play(rank) <= 0):
+            return
         # A set from a hand that we thought too small for one shows that the count was wrong.
-        fits = player.hand.most >= rules.set_size
-        self.update(seat, hand=player.hand.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size))
+        fits = hand.size.most >= rules.set_size
+        self.update(player, size=hand.size.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size))
         if rank is None:
-            self.update(seat, holds=())
+            self.update(player, holds=())
         elif rules.set_size == 2 and self.answered:  # only the deal can leave a third card behind
-            self.rule_out(seat, rank)
+            self.rule_out(player, rank)
         else:
-            self.know(seat, rank, max(0, player.holds.count(rank) - rules.set_size))
-        payers = tuple(self.others(seat))
-        if rules.set_payer == "maker":
-            payers = (seat,)
-        elif rules.set_payer == "giver" and len(givers) > 1:
-            payers = ()
-            self.charge_one_of(givers, rules.set_price(rank), rank)
-        elif rules.set_payer == "giver" and givers:
-            payers = tuple(givers)
-        self.charge(payers, rules.set_price(rank))
-        self.sets += (Set(seat, rank, payers),)
+            self.know(player, rank, max(0, hand.holds.count(rank) - rules.set_size))
+        self.sets += (Set(player, rank, self._charge_for_set(player, rank, givers)),)
+        self.disputed = False
         self.fresh_sets += 1
         if rank is not None and self.in_play(rank) <= 0:
             self.claims = frozenset(claim for claim in self.claims if claim.rank != rank)
-            for other, holder in enumerate(self.players):
+            for other, holder in enumerate(self.hands):
                 if rank in holder.holds:
                     self.rule_out(other, rank)
+
+    def _charge_for_set(self, maker: Player, rank: Rank | None, givers: frozenset[Player]) -> tuple[Player, ...]:
+        """Returns those who are known to have paid."""
+        payer, price = self.rules.set_payer, self.rules.set_price(rank)
+        if payer == "giver" and givers:
+            self.tab = self.tab.charge_one_of(givers, price, rank)
+            return tuple(givers) if len(givers) == 1 else ()
+        payers = (maker,) if payer == "maker" else tuple(self.others(maker))
+        self.tab = self.tab.charge(payers, price)
+        return payers
 
     def mark_called(self, index: int) -> None:
         sets = list(self.sets)
@@ -203,54 +211,63 @@ class Position(Struct):
         laid = self.sets[index]
         self.fresh_sets -= index >= len(self.sets) - self.fresh_sets
         self.sets = self.sets[:index] + self.sets[index + 1 :]
-        self.charge(laid.payers, -self.rules.set_price(laid.rank))
-        hand = self.players[laid.player].hand.plus(Span.exactly(self.rules.set_size))
-        self.update(laid.player, hand=hand, lacks=frozenset())
+        self.tab = self.tab.charge(laid.payers, -self.rules.set_price(laid.rank))
+        size = self.hands[laid.player].size.plus(Span.exactly(self.rules.set_size))
+        self.update(laid.player, size=size, lacks=frozenset())
         return laid
 
-    def empty_hand(self, seat: Seat) -> None:
-        self.update(seat, hand=NONE, holds=())
+    def rearrange_sets(self, wanted: Mapping[int, Laid], givers: frozenset[Player] = frozenset()) -> None:
+        """Make the sets as wanted, by their places in the order. Those that are not listed are picked up."""
+        count, first_fresh = len(self.sets), len(self.sets) - self.fresh_sets
+        places = {place: laid for place, laid in enumerate(self.sets) if wanted.get(place) == laid[:2]}
+        for place in reversed(range(count)):
+            if place not in places:
+                self.pick_up(place)
+        for place in sorted(wanted.keys() - places.keys()):
+            self.lay(*wanted[place], givers)
+            places[place] = self.sets[-1]
+        self.sets = tuple(places[place] for place in sorted(places))
+        self.fresh_sets = sum(place >= first_fresh for place in places)
+
+    def empty_hand(self, player: Player) -> None:
+        self.update(player, size=NONE, holds=())
 
     def forget(self) -> None:
-        self.players = tuple(replace(player, holds=(), lacks=frozenset()) for player in self.players)
+        self.hands = tuple(replace(hand, holds=(), lacks=frozenset()) for hand in self.hands)
         self.claims = frozenset()
 
     # Refills wait for the next answer, because a set called meanwhile changes who draws first.
 
-    def refill(self, seat: Seat) -> tuple[Refill, ...]:
+    def refill(self, player: Player) -> tuple[Refill, ...]:
         """Top up a hand that is or may be empty. Reports the refill only if it is certain."""
-        hand, cards = self.players[seat].hand, self.pond.capped(self.rules.refill)
-        if hand.fewest or not cards.most or self.players[seat].left:
+        size, cards = self.hands[player].size, self.pond.capped(self.rules.refill)
+        if size.fewest or not cards.most or self.hands[player].left:
             return ()
-        if hand.most:
-            self.update(seat, hand=Span(min(1, cards.fewest), max(hand.most, cards.most)), lacks=frozenset())
+        if size.most:
+            self.update(player, size=Span(min(1, cards.fewest), max(size.most, cards.most)), lacks=frozenset())
             self.pond = self.pond.minus(Span(0, cards.most))
             return ()
-        self.take_from_pond(seat, self.rules.refill)
-        return (Refill(seat, cards.most),) if cards.fewest else ()
+        self.take_from_pond(player, self.rules.refill)
+        return (Refill(player, cards.most),) if cards.fewest else ()
 
-    def refill_hands(self, but: Seat | None = None) -> tuple[Refill, ...]:
+    def refill_hands(self, but: Player | None = None) -> tuple[Refill, ...]:
         if self.rules.refill_when != "at-once" or not self.pond.most:
             return ()
         first = self.answered.asker if self.answered else 0
-        seats = [seat for seat in (first, *self.others(first)) if seat != but]
-        return tuple(refill for seat in seats for refill in self.refill(seat))
+        players = [player for player in (first, *self.others(first)) if player != but]
+        return tuple(refill for player in players for refill in self.refill(player))
 
     def settle(self) -> tuple[Refill, ...]:
         """Do what must happen before the next ask: refill hands, and skip those who are out."""
         refills = self.refill_hands()
         if self.is_out(self.turn):
-            self.turn = self.left_of(self.turn)
+            self.turn = left_of(self.turn, self.seating, list(filter(self.is_out, self.seating)))
         return refills + self.refill(self.turn)
-
-    def left_of(self, seat: Seat) -> Seat:
-        count = len(self.players)
-        return next_seat(seat, count, filter(self.is_out, range(count)))
 
     def balance(self) -> None:
         """Hands, pond and sets make up the deck: narrow each range by the rest, or widen all if they cannot."""
-        spans = [*(player.hand for player in self.players), self.pond]
-        cards = max(0, self.rules.deck_size - len(self.sets) * self.rules.set_size)
+        spans = [*(hand.size for hand in self.hands), self.pond]
+        cards = max(0, self.rules.deck.size - len(self.sets) * self.rules.set_size)
         spare = cards - sum(span.fewest for span in spans)
         room = sum(span.most for span in spans) - cards
         if spare == room == 0:
@@ -260,10 +277,10 @@ class Position(Struct):
         elif room < 0 and any(span.most for span in spans):
             spans = [Span(fewest, most and most - room) for fewest, most in spans]
         elif room < 0:
-            spans = [*(NONE if player.left else Span(0, cards) for player in self.players), NONE]
+            spans = [*(NONE if hand.left else Span(0, cards) for hand in self.hands), NONE]
         else:
             spans = [Span(max(fewest, most - room), min(most, fewest + spare)) for fewest, most in spans]
         self.pond = spans.pop()
-        for seat, hand in enumerate(spans):
-            if hand != self.players[seat].hand:
-                self.update(seat, hand=hand)
+        for player, size in enumerate(spans):
+            if size != self.hands[player].size:
+                self.update(player, size=size)

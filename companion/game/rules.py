@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from companion.game.moves import COURT, RANKS, Rank
+from companion.game.deck import COURT, RANKS, Deck, Rank
 
 MAX_PLAYERS = 10
 Players = Annotated[int, Meta(ge=2, le=MAX_PLAYERS)]
@@ -51,17 +51,16 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     prize_sips: Sips = 0
 
     @property
-    def copies(self) -> int:
-        """How many cards there are of each rank."""
-        return 4 * self.decks
-
-    @property
-    def deck_size(self) -> int:
-        return len(self.ranks) * self.copies
+    def deck(self) -> Deck:
+        return Deck(self.ranks, 4 * self.decks)
 
     @property
     def total_sets(self) -> int:
-        return self.deck_size // self.set_size
+        return self.deck.size // self.set_size
+
+    @property
+    def plays_pairs(self) -> bool:
+        return self.game == "go-fish" and self.set_size == 2
 
     def hand_size(self, players: int) -> int:
         return self.big_hand if players <= self.big_hand_up_to else self.hand

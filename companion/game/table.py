@@ -1,11 +1,13 @@
 """The referee's opinion of the table, and what has just happened on it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.game.moves import Rank, Seat
+from companion.game.deck import Rank
+from companion.game.moves import Player
 
 
 class Span(NamedTuple):
@@ -39,8 +41,8 @@ class Event(Struct, frozen=True):
 
 
 class Asked(Event, frozen=True):
-    asker: Seat
-    target: Seat | None
+    asker: Player
+    target: Player | None
     rank: Rank | None
 
 
@@ -62,7 +64,7 @@ class Ruling(Event, frozen=True):
     """Something was said that cannot be."""
 
     kind: Literal["rank_down", "not_in_deck", "too_many", "look_again", "lost"]
-    player: Seat | None = None
+    player: Player | None = None
     rank: Rank | None = None
 
 
@@ -79,12 +81,12 @@ class RoundOver(Event, frozen=True):
 
 
 class Laid(NamedTuple):
-    player: Seat
+    player: Player
     rank: Rank | None
 
 
 class Refill(NamedTuple):
-    player: Seat
+    player: Player
     cards: int
 
 
@@ -93,10 +95,12 @@ Wanted = Literal["giver", "asked", "owner", "turn", "shark", "card", "highest", 
 
 
 class Table(Struct, frozen=True, kw_only=True):
-    turn: Seat
+    turn: Player
+    seating: tuple[Player, ...]  # in order of play
     sips: tuple[int, ...]  # kept in every game; the rules say whether they are shown
     finished_drinks: tuple[int, ...]
     sets: tuple[Laid, ...] = ()
+    closing_sips: tuple[int, ...] = ()  # the part of `sips` that fell due at the end
     unassigned_sips: int = 0
     hands: tuple[Span, ...] = ()
     pond: Span | None = None
@@ -104,22 +108,38 @@ class Table(Struct, frozen=True, kw_only=True):
     fishing: Asked | None = None  # missed, and may yet prove a lucky catch
     missed: bool = False  # the latest answer was "go fish"
     refills: tuple[Refill, ...] = ()  # certain, and due now
-    out: frozenset[Seat] = frozenset()
-    left: frozenset[Seat] = frozenset()
+    out: frozenset[Player] = frozenset()
+    left: frozenset[Player] = frozenset()
     ranks: tuple[Rank, ...] = ()  # still in play
     over: bool = False
-    winners: tuple[Seat, ...] = ()  # none if it was stopped before anyone scored
+    winners: tuple[Player, ...] = ()  # none if it was stopped before anyone scored
     tie_broken: bool = False
     wanted: Wanted | None = None
     gaps: int = 0  # moves that were assumed or could not be
     events: tuple[Event, ...] = ()  # of the latest utterance
 
-    def count(self, seat: Seat) -> int:
-        return sum(laid.player == seat for laid in self.sets)
+    def for_as_many_as(self, other: "Table") -> "Table":
+        """With tallies for anyone who has joined since, and none for anyone whose joining was undone."""
+
+        def fitted(tally: tuple[int, ...]) -> tuple[int, ...]:
+            return (tally + (0,) * len(other.sips))[: len(other.sips)]
+
+        return replace(self, sips=fitted(self.sips), finished_drinks=fitted(self.finished_drinks))
+
+    def count(self, player: Player) -> int:
+        return sum(laid.player == player for laid in self.sets)
 
 
-def next_seat(seat: Seat, players: int, skipping: Iterable[Seat]) -> Seat:
-    """The first seat to the left that is not skipped; `seat` itself if there is none."""
-    skipped = set(skipping)
-    circle = ((seat + step) % players for step in range(1, players))
-    return next((other for other in circle if other not in skipped), seat)
+def left_of(player: Player, seating: Sequence[Player], skipping: Container[Player] = ()) -> Player:
+    """The first player to the left who is not skipped; `player` if there is none."""
+    seat = seating.index(player)
+    return next((other for other in (*seating[seat + 1 :], *seating[:seat]) if other not in skipping), player)
+
+
+def seated(player: Player, after: Player | None, seating: tuple[Player, ...]) -> tuple[Player, ...]:
+    """A newcomer sits last, and someone who comes back where they were, unless they are told where."""
+    if after is None or after == player:
+        return seating if player in seating else (*seating, player)
+    others = [other for other in seating if other != player]
+    others.insert(others.index(after) + 1, player)
+    return tuple(others)

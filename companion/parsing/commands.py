@@ -5,11 +5,15 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from companion.game.log import Alias, Amend, Dry, Redo, Undo
-from companion.game.moves import Ask, Book, Move, Rank, Seat
+from companion.game.deck import Rank
+from companion.game.log import Alias, Dry
+from companion.game.moves import Ask, Book, Move, Player
+from companion.game.repairs import Edit
 
 
 class Request(StrEnum):
+    UNDO = "undo"
+    REDO = "redo"
     SCORE = "score"
     SIPS = "sips"
     WHOSE_TURN = "whose-turn"
@@ -39,7 +43,7 @@ class Reply(Struct, frozen=True):
     """A short answer to the referee's question."""
 
     yes: bool | None = None
-    player: Seat | None = None
+    player: Player | None = None
     count: int | None = None
     rank: Rank | None = None
 
@@ -63,12 +67,20 @@ class Names(Struct, frozen=True):
 
 
 class Rename(Struct, frozen=True):
-    player: Seat
+    player: Player
     word: str
 
 
+class Newcomer(Struct, frozen=True):
+    """Someone joins in mid-game: a new name, or a player who had left."""
+
+    word: str = ""
+    player: Player | None = None
+    after: Player | None = None
+
+
 class Drop(Struct, frozen=True):
-    player: Seat
+    player: Player
 
 
 class Deal(Struct, frozen=True):
@@ -79,7 +91,7 @@ class Deal(Struct, frozen=True):
     house: tuple[str, ...] = ()
 
 
-Act = Move | Amend | Undo | Redo | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop | Deal
+Act = Move | Edit | Newcomer | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop | Deal
 
 
 def has_call(acts: Iterable[Act]) -> bool:

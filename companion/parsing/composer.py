@@ -7,8 +7,10 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from companion.game import moves
-from companion.game.log import Alias, Amend, Dry, Redo, Undo
-from companion.game.moves import Ask, Book, Failed, Give, GoFish, Lucky, Rank, Seat
+from companion.game.deck import Rank
+from companion.game.log import Alias, Dry
+from companion.game.moves import Ask, Book, Failed, Give, GoFish, Lucky, Player
+from companion.game.repairs import Edit
 from companion.parsing import commands
 from companion.parsing.commands import Act, Request
 from companion.parsing.context import Context
@@ -28,9 +30,9 @@ _ACTS: dict[str, Callable[..., Act]] = {
     "slowest": moves.Slowest,
     "highest": moves.Highest,
     "king": moves.King,
-    "amend": Amend,
-    "undo": Undo,
-    "redo": Redo,
+    "amend": Edit,
+    "deny": moves.Deny,
+    "late-join": commands.Newcomer,
     "dry": Dry,
     "choose": commands.Choose,
     "alias": Alias,
@@ -48,14 +50,14 @@ class Composer:
     segments: list[Segment]
     acts: list[Act] = field(default_factory=list)
     stray: Give | GoFish | None = None
-    names: list[Seat] = field(default_factory=list)  # said, and not yet used
+    names: list[Player] = field(default_factory=list)  # said, and not yet used
     correcting: bool = False
     firm: bool = False  # the answer so far is more than a bare yes or no
 
     def compose(self) -> tuple[Act, ...]:
         for index, segment in enumerate(self.segments):
             self._take(segment, self.segments[index + 1 :])
-        if not self.firm and any(isinstance(act, Request | Undo | Redo | Amend) for act in self.acts):
+        if not self.firm and any(isinstance(act, Request | Edit) for act in self.acts):
             self.acts = [act for act in self.acts if not isinstance(act, Give | GoFish)]
         if any(isinstance(act, Ask) for act in self.acts):  # "Same again, Sam, any tens?"
             self.acts = [act for act in self.acts if act not in (Request.REMATCH, Request.WHY, Request.HELP)]
@@ -130,11 +132,11 @@ class Composer:
         if act not in self.acts:
             self.acts.append(act)
 
-    def _name(self, seat: Seat, segment: Segment, rest: Sequence[Segment]) -> None:
+    def _name(self, player: Player, segment: Segment, rest: Sequence[Segment]) -> None:
         if isinstance(self.last, Ask) and (self.last.player is None or self.correcting or not rest):
-            self.acts[-1] = replace(self.last, player=seat)
+            self.acts[-1] = replace(self.last, player=player)
         elif not (isinstance(self.last, Give | GoFish) and segment.pause in (".", "!")):  # "Go fish, Maya."
-            self.names.append(seat)
+            self.names.append(player)
 
     def _ask(self, ask: Ask) -> None:
         if ask.player is None and self.names:
@@ -176,7 +178,7 @@ class Composer:
         if isinstance(last, Book) and last.rank is None and rank is not None:  # "A match! Two sixes!"
             self.acts[-1] = replace(last, rank=rank)
         elif isinstance(answer, Give) and is_open and rank is not None and asked != rank == self._missed_rank:
-            self.acts.append(Amend(rank=rank, answer=answer))  # "Oh wait, I do have a two", an ask too late
+            self.acts.append(Edit(rank=rank, answer=answer))  # "Oh wait, I do have a two", an ask too late
         elif isinstance(answer, GoFish) and isinstance(last, Ask | Book) and rank not in (None, asked):
             self.acts[-1] = replace(last, rank=rank)  # "fives, no, sixes"
         elif isinstance(answer, GoFish) and isinstance(last, Give) and rank in ("2", "3") and rank != asked:
@@ -185,8 +187,8 @@ class Composer:
             return  # about some other card
         elif isinstance(last, Lucky | Book) and weak:
             return  # "Book of nines, yes!"
-        elif isinstance(last, Amend) and last.answer:
-            self.acts[-1] = Amend(answer=_merged(last.answer, answer) if type(last.answer) is type(answer) else answer)
+        elif isinstance(last, Edit) and last.answer:
+            self.acts[-1] = Edit(answer=_merged(last.answer, answer) if type(last.answer) is type(answer) else answer)
         elif isinstance(last, Give | GoFish):
             if type(last) is type(answer):
                 self.acts[-1] = _merged(last, answer)
@@ -197,7 +199,7 @@ class Composer:
             self.acts.append(answer)
             self.firm = firm
         elif self.correcting and firm and isinstance(answer, Give) == self.context.missed:
-            self.acts.append(Amend(answer=answer))
+            self.acts.append(Edit(answer=answer))
         elif rank is not None and answer == Give(1) and self.context.fishing:
             self._lucky(rank)
         elif weak:

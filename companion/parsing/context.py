@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.game.moves import RANKS, Rank, Seat
+from companion.game.deck import RANKS, Rank
+from companion.game.moves import Player
 from companion.game.table import Asked
 from companion.parsing.grammar import Mode
 
@@ -14,11 +15,11 @@ Expected = Literal["yes", "player", "count", "rank", "name", "ready"]
 class Context:
     names: tuple[str, ...] = ()
     mode: Mode = "go-fish"
-    aliases: tuple[tuple[str, Seat], ...] = ()
+    aliases: tuple[tuple[str, Player], ...] = ()
     games: tuple[tuple[str, str], ...] = ()  # what a preset is called aloud, and its name
     house_rules: tuple[tuple[str, str], ...] = ()
     set_word: str = "book"
-    turn: Seat | None = None
+    turn: Player | None = None
     ask: Asked | None = None
     fishing: Asked | None = None  # missed, and may yet prove a lucky catch
     missed: bool = False  # the latest answer was "go fish"

@@ -13,7 +13,7 @@ from companion.parsing.templates import Choice, Compiler
 
 FILE = "phrases.toml"
 Mode = Literal["go-fish", "fish-pond", "setup"]
-SLOTS = {"name", "whose", "other", "rank", "ranks", "count", "number", "game", "rule", "word", "new", "gap"}
+SLOTS = {"name", "whose", "other", "after", "rank", "ranks", "count", "number", "game", "rule", "word", "new", "gap"}
 
 
 class Placement(IntEnum):
@@ -38,6 +38,7 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     titles: frozenset[str]
     names: frozenset[str]
     double_names: frozenset[str]
+    referee: frozenset[str]
     reserved: frozenset[str]
 
 

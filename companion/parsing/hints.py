@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import cycle, islice, product
 
-from companion.game.moves import RANKS
+from companion.game.deck import RANKS
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode, grammar
 from companion.vocabulary import NUMBERS, capitalised, listed, plural, singular

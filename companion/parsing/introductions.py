@@ -72,8 +72,8 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
 
 
 def _name(segment: Segment, context: Context) -> str:
-    seat = segment.get("player")
-    return (segment.get("word") or "") if seat is None else context.names[seat]
+    player = segment.get("player")
+    return (segment.get("word") or "") if player is None else context.names[player]
 
 
 def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> list[int]:

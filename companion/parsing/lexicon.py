@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from companion.game.moves import RANKS, Seat
+from companion.game.deck import RANKS
+from companion.game.moves import Player
 from companion.parsing.context import Context
 from companion.parsing.grammar import grammar
 from companion.parsing.names import spellings
@@ -31,12 +32,13 @@ def _fixed_slots() -> dict[str, Fillers]:
 
 
 class Lexicon:
-    def __init__(self, names: dict[tuple[str, ...], Seat], games: Named, house_rules: Named) -> None:
-        whose = {(*name[:-1], f"{name[-1]}s"): seat for name, seat in names.items()}
-        whose |= {name: seat for name, seat in names.items() if name[-1].endswith("s")}  # James' turn
+    def __init__(self, names: dict[tuple[str, ...], Player], games: Named, house_rules: Named) -> None:
+        whose = {(*name[:-1], f"{name[-1]}s"): player for name, player in names.items()}
+        whose |= {name: player for name, player in names.items() if name[-1].endswith("s")}  # James' turn
         self.slots = {
             "name": names,
             "other": names,
+            "after": names,
             "whose": whose,
             **_fixed_slots(),
             "game": _fillers(games),

@@ -1,12 +1,12 @@
 """Players' names: finding them in speech, and checking them at set-up."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
 from companion.errors import Problem
-from companion.game.moves import Seat
+from companion.game.moves import Player
 from companion.game.rules import MAX_PLAYERS
 from companion.parsing.grammar import grammar
 from companion.parsing.sounds import homophones, likeness, sound
@@ -17,28 +17,30 @@ MAX_NAME = 40
 CLOSE = 0.74  # a strange word this like a name is that name
 
 
-def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Seat]]) -> dict[tuple[str, ...], Seat]:
+def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Player]]) -> dict[tuple[str, ...], Player]:
     """Every way to say each name. "Uncle Bob" is also "Bob", unless there is another."""
-    whole = {texts_of(name): seat for name, seat in [*aliases, *((name, seat) for seat, name in enumerate(names))]}
-    parts = [(part, seat) for seat, name in enumerate(names) for part in texts_of(name)]
-    unique = {
-        (part,): seat
-        for part, seat in parts
-        if (part in grammar().lists.names or part not in grammar().words)
-        and all(other == seat for same, other in parts if same == part)
+    whole = {
+        texts_of(name): player for name, player in [*aliases, *((name, player) for player, name in enumerate(names))]
     }
-    return unique | {("".join(name),): seat for name, seat in whole.items()} | whole
+    parts = [(part, player) for player, name in enumerate(names) for part in texts_of(name)]
+    unique = {
+        (part,): player
+        for part, player in parts
+        if (part in grammar().lists.names or part not in grammar().words)
+        and all(other == player for same, other in parts if same == part)
+    }
+    return unique | {("".join(name),): player for name, player in whole.items()} | whole
 
 
-def closest(word: str, known: dict[tuple[str, ...], Seat], at_least: float = CLOSE) -> Seat | None:
+def closest(word: str, known: dict[tuple[str, ...], Player], at_least: float = CLOSE) -> Player | None:
     """Whose name a strange word is, if it is clearly nearest to one."""
-    scores: dict[Seat, float] = {}
-    for texts, seat in known.items():
+    scores: dict[Player, float] = {}
+    for texts, player in known.items():
         name = "".join(map(sound, texts))
         ways = (name, f"{name}E", f"{name.removesuffix('a')}3" if name.endswith("a") else name)  # Sammy; Emmer
         score = max(likeness(sound(word), way) for way in ways)
-        scores[seat] = max(score, scores.get(seat, 0))
-    close = [seat for seat, score in scores.items() if score >= at_least and score == max(scores.values())]
+        scores[player] = max(score, scores.get(player, 0))
+    close = [player for player, score in scores.items() if score >= at_least and score == max(scores.values())]
     return close[0] if len(close) == 1 else None
 
 
@@ -51,6 +53,11 @@ def _ordinary_words() -> frozenset[str]:
 def namelike(word: str) -> bool:
     """Whether a plain word would be taken for a name with no capital to go by."""
     return word in grammar().lists.names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
+
+
+def among(name: str, others: Iterable[str]) -> bool:
+    """Whether one of the others is this name, however it is spelled."""
+    return any(homophones(texts_of(name), texts_of(other)) for other in others)
 
 
 def tidy(name: str) -> str:

@@ -65,8 +65,8 @@ class Matcher:
             if (value := fillers.get(tuple(self.texts[at:end]))) is not None:
                 yield end, {} if name == "other" else {field: value}
         nearly_a_name = field == "player" and self.strange(at)
-        if nearly_a_name and (seat := closest(self.texts[at], fillers)) is not None:
-            yield at + 1, {field: seat}
+        if nearly_a_name and (player := closest(self.texts[at], fillers)) is not None:
+            yield at + 1, {field: player}
 
     def _new_name(self, at: int, any_word: bool) -> Matches:
         """A name that is no player's yet, with its title and its hyphens."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from companion.game.moves import RANKS
+from companion.game.deck import RANKS
 from companion.parsing.grammar import grammar
 from companion.parsing.sounds import plain, sound
 from companion.vocabulary import NUMBERS, plural

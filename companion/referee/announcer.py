@@ -29,6 +29,8 @@ class Announcer:
 
     def changed(self, now: float, repaired: bool = False) -> None:
         table = self._game.table
+        self._told = self._told.for_as_many_as(table)
+        self._before_last_line = self._before_last_line and self._before_last_line.for_as_many_as(table)
         events = () if repaired else table.events
         self._events = [] if repaired else [*self._events, *events]
         self._repaired |= repaired

@@ -1,12 +1,13 @@
-"""What the referee asks during play, and how seldom."""
+"""What the referee asks during play, how seldom, and what each reply amounts to."""
 
-from collections.abc import Callable
+from msgspec.structs import replace
 
 from companion.game.game import Game
-from companion.game.log import Amend, Entry, certain
-from companion.game.moves import Ask, Book, Giver, Highest, King, Move, Owner, Seat, Slowest, Treat, Turn
+from companion.game.moves import Ask, Book, Giver, Highest, King, Owner, Slowest, Treat, Turn
+from companion.game.repairs import Edit
 from companion.game.table import Missed, Table, Wanted
-from companion.referee.questions import Question
+from companion.parsing.commands import Act, Reply, Request
+from companion.referee.questions import About, Question
 from companion.referee.session import Session
 from companion.understanding.meaning import Understood
 from companion.vocabulary import plural
@@ -18,16 +19,8 @@ PLAYING = 12.0  # and to play one
 
 
 class Clarifier:
-    def __init__(
-        self,
-        session: Session,
-        game: Game,
-        repair: Callable[[Entry], None],
-        play: Callable[[Move], None],
-        count_up: Callable[[], None],
-    ) -> None:
+    def __init__(self, session: Session, game: Game) -> None:
         self._session, self._game = session, game
-        self._repair, self._play, self._count_up = repair, play, count_up
         self._turns_since = len(game.names)
         self._offered_count = False
 
@@ -39,75 +32,47 @@ class Clarifier:
         return True
 
     def after_move(self, before: Table) -> None:
-        table = self._game.table
+        table, questions = self._game.table, self._session.questions
         self._turns_since += sum(isinstance(event, Missed) for event in table.events)
+        waiting_to_ask = questions.open and not questions.spoken
         if table.over and not before.over and table.gaps:
             self._offer_count()
-        elif table.wanted and (table.events or table.wanted != before.wanted or not self._asked_already()):
-            self._want(table.wanted, table)
+        elif table.wanted and (table.events or table.wanted != before.wanted or waiting_to_ask):
+            self.ask_for(table.wanted)
 
-    def _asked_already(self) -> bool:
-        question = self._session.questions.open
-        return question is None or question.asked_at is not None
-
-    def _want(self, wanted: Wanted, table: Table) -> None:
-        say, now = self._session.lines, self._session.now
+    def ask_for(self, wanted: Wanted) -> None:
+        session, table = self._session, self._game.table
         match wanted:
-            case "giver" if self._may_ask():
-                self._who(say("who-gave"), lambda seat: self._play(Giver(seat)))
-            case "owner" if self._may_ask():
-                text = say("whose-set", set=set_word(self._game.rules))
-                self._who(text, lambda seat: self._repair(certain(Owner(seat), at=now)))
-            case "asked":
-                self._who(
-                    say("who-was-asked"),
-                    lambda seat: self._repair(Amend(player=seat)),
-                    ignored=lambda: self._session.say("turn", name=self._game.names[self._game.table.turn]),
-                )
-            case "turn":
-                self._who(say("lost"), lambda seat: self._repair(certain(Turn(seat), at=now)))
-            case "shark":
-                self._who(say("shark", name=self._game.names[table.turn]), lambda seat: self._play(Treat(seat)))
-            case "highest":
-                delay = PLAYING if table.events else REPORTING
-                self._who(
-                    say("who-highest"), lambda seat: self._play(Highest(seat)), lambda: self._play(Highest()), delay
-                )
-            case "slowest":
-                self._who(
-                    say("who-slowest"), lambda seat: self._play(Slowest(seat)), lambda: self._play(Slowest()), REPORTING
-                )
+            case "giver" | "owner" if self._may_ask():
+                self._who(wanted)
+            case "asked" | "turn" | "shark":
+                self._who(wanted)
+            case "highest" | "slowest":
+                self._who(wanted, PLAYING if wanted == "highest" and table.events else REPORTING)
             case "king":
-                self._session.ask(
-                    Question(
-                        say("any-king"),
-                        "yes",
-                        lambda reply: self._play(King(bool(reply.yes))),
-                        lambda: self._play(King(False)),
-                        delay=REPORTING / 2,
-                    )
-                )
+                session.confirm("king", session.lines("any-king"), REPORTING / 2)
 
-    def _who(
-        self, text: str, named: Callable[[Seat], None], ignored: Callable[[], None] = lambda: None, delay: float = 0
-    ) -> None:
-        self._session.ask(Question(text, "player", lambda reply: named(reply.player or 0), ignored, delay=delay))
+    def _who(self, about: About, delay: float = 0.0) -> None:
+        game, table = self._game, self._game.table
+        text = self._session.lines(f"who-{about}", name=game.names[table.turn], set=set_word(game.rules))
+        present = tuple(game.names[player] for player in table.seating if player not in table.left)
+        rank = table.sets[-1].rank if about == "owner" and table.sets else None
+        self._session.ask(Question(about, text, "player", present, rank=rank), delay)
 
     def about_doubt(self, understood: Understood) -> None:
         """ "Nines or fives?" where the doubt is that small, and otherwise "Say again?"."""
         if self._game.table.over or not self._may_ask():
             return
         say, names = self._session.lines, self._game.names
-        one, other = (meaning.acts[0] if len(meaning.acts) == 1 else None for meaning in understood.meanings[:2])
-        question = Question(say("say-again"))
-        if isinstance(one, Ask | Book) and isinstance(other, Ask | Book) and type(one) is type(other):
-            kind, player, rank = type(one), one.player, one.rank
-            if rank and other.rank and rank != other.rank:
-                text = say("this-or-that", one=plural(rank), other=plural(other.rank))
-                question = Question(text, "rank", lambda reply: self._play(kind(player, reply.rank)))
-            elif player is not None and other.player is not None:
-                text = say("this-or-that", one=names[player], other=names[other.player])
-                question = Question(text, "player", lambda reply: self._play(kind(reply.player, rank)))
+        question = Question("move", say("say-again"))
+        match [meaning.acts for meaning in understood.meanings[:2]]:
+            case [[Ask() as one], [Ask() as other]] | [[Book() as one], [Book() as other]]:
+                if one.rank and other.rank and one.rank != other.rank:
+                    choices = plural(one.rank), plural(other.rank)
+                    question = Question("move", say("this-or-that", choices=choices), "rank", choices, move=one)
+                elif one.player is not None and other.player is not None:
+                    choices = names[one.player], names[other.player]
+                    question = Question("move", say("this-or-that", choices=choices), "player", choices, move=one)
         self._session.ask(question)
 
     def about_a_stall(self) -> bool:
@@ -120,6 +85,34 @@ class Clarifier:
         if self._offered_count:
             return False
         self._offered_count = True
-        text = self._session.lines("offer-count")
-        self._session.ask(Question(text, "yes", lambda reply: self._count_up() if reply.yes else None))
+        self._session.confirm("count_up", self._session.lines("offer-count"))
         return True
+
+
+def meaning_of(question: Question, reply: Reply | None) -> Act | None:
+    """What the reply amounts to, or the default where there was none."""
+    reply = reply or Reply()
+    match question.about, reply.player:
+        case "highest", player:
+            return Highest(player)
+        case "slowest", player:
+            return Slowest(player)
+        case "king", _:
+            return King(bool(reply.yes))
+        case "count_up", _ if reply.yes:
+            return Request.COUNT_UP
+        case "move", None if question.move and reply.rank:
+            return replace(question.move, rank=reply.rank)
+        case "move", int(player) if question.move:
+            return replace(question.move, player=player)
+        case "asked", player:
+            return Request.WHOSE_TURN if player is None else Edit(player=player)
+        case "giver", int(player):
+            return Giver(player)
+        case "owner", int(player):
+            return Owner(player)
+        case "turn", int(player):
+            return Turn(player)
+        case "shark", int(player):
+            return Treat(player)
+    return None

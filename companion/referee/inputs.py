@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from companion.game.log import Redo, Undo
 from companion.game.moves import Tally, Turn
 from companion.parsing.commands import Deal, Request
 
-__all__ = ["Deal", "Pressed", "Redo", "Request", "Tally", "Turn", "Typed", "Undo"]
+__all__ = ["Deal", "Pressed", "Request", "Tally", "Turn", "Typed"]
 
 MAX_LINE = 2_000  # characters
 
@@ -20,4 +19,4 @@ class Typed:
 class Pressed:
     """A button. The screen has already asked for any confirmation."""
 
-    command: Undo | Redo | Request | Deal | Turn | Tally
+    command: Request | Deal | Turn | Tally

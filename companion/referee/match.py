@@ -1,256 +1,254 @@
-"""One game in progress: puts what was said in the log, and reacts to what it did."""
+"""One game in progress: passes what was said to whoever deals with it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from msgspec.structs import replace
+import msgspec
 
-from companion.errors import Problem
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Amend, Dry, Entry, Heard, Recast, Redo, Undo, certain
-from companion.game.moves import Book, Giver, Move, Owner, Tally, Turn
-from companion.game.table import Asked, Caught, Flipped, Hit, Missed, Ruling, Table
-from companion.parsing.commands import Act, Choose, Reply, Request
-from companion.referee.announcer import Announcer
+from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result, certain
+from companion.game.moves import Book, Deny, Giver, Move, Owner, Repair, Tally, Turn
+from companion.game.repairs import Edit
+from companion.parsing.commands import Act, Choose, Newcomer, Reply, Request
+from companion.parsing.context import Context
 from companion.referee.answers import answer
-from companion.referee.clarifying import Clarifier
-from companion.referee.reminders import Reminders
+from companion.referee.clarifying import Clarifier, meaning_of
+from companion.referee.contexts import game_context
+from companion.referee.plan import Plan
+from companion.referee.questions import Question
+from companion.referee.repairing import Repairer
 from companion.referee.roll_call import RollCall
+from companion.referee.roster import Roster
+from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.session import Session
-from companion.referee.speech_queue import Cue, Note
+from companion.referee.stage import Stage, Stages
+from companion.referee.view import View
+from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
 from companion.understanding.meaning import Meaning, Understood
-from companion.vocabulary import counted, number, plural
-from companion.wording import descriptions
+from companion.vocabulary import number
 from companion.wording.announcements import Talk, opening
 
-CUES: dict[type, Cue] = {Asked: "tick", Flipped: "tick", Missed: "splash", Hit: "rise", Caught: "rise"}
 UNSURE = 0.5  # the cost of a move that was too doubtful to act on; what follows may yet bear it out
 
 
-class Match:
-    def __init__(self, session: Session, game: Game, file: GameFile | None) -> None:
-        self.session, self.game, self._file = session, game, file
-        self.announcer = Announcer(game, session.lines)
-        self.reminders = Reminders(session.settings.nudge_after, session.settings.example_after)
-        self.reminders.restart(session.now)
-        self.last_move = ""
-        self._clarifier = Clarifier(session, game, self.repair, self.play, self.count_up)
+class Match(Stage):
+    def __init__(self, session: Session, stages: Stages, game: Game, file: GameFile | None) -> None:
+        self._session, self._stages, self.game = session, stages, game
+        self._keeper = Scorekeeper(session, game, file)
+        self._repairer, self._roster = Repairer(self._keeper), Roster(self._keeper)
+        self._clarifier = Clarifier(session, game)
         self._roll_call: RollCall | None = None
-        self._ruled: set[Ruling] = set()
 
-    def open(self) -> None:
-        self.session.tell(opening(self.game, self.session.lines))
-        if self.game.rules.set_size == 2 and self.game.rules.game == "go-fish":
-            self._roll_call = RollCall(self.session, self.game, self._opening_counted)
+    @property
+    def plan(self) -> Plan:
+        return Plan.like(self.game)
 
-    def reopen(self, introductions: Sequence[Entry]) -> None:
-        self.reminders.restart(self.session.now)
-        for entry in introductions:
-            self.record(entry)
-        self.session.say("resumed")
-        for request in (Request.SCORE, Request.WHOSE_TURN):
-            self.session.tell(answer(request, self.game, "", self.session.lines))
+    @property
+    def in_play(self) -> bool:
+        return not self.game.table.over
+
+    @property
+    def result(self) -> Result:
+        return self.game.result()
+
+    def context(self, blank: Context) -> Context:
+        return game_context(blank, self.game)
+
+    def view(self, blank: View) -> View:
+        return replace(game_view(blank, self.game), last_move=self._keeper.last_move)
+
+    # Beginning and ending
+
+    def open(self, plan: Plan, aloud: bool) -> None:
+        self._roster.introduce(plan)
+        self._keeper.reminders.restart(self._session.now)
+        if aloud:
+            self._session.tell(opening(self.game, self._session.lines))
+        if aloud and self.game.rules.plays_pairs:
+            self._call_the_roll(at_the_deal=True)
+
+    def reopen(self, plan: Plan, unpause: bool) -> None:
+        self._roster.introduce(plan)
+        if self.game.paused and not unpause:
+            return self._session.say("paused")
+        self._session.say("resumed")
+        self.obey(Request.SCORE)
+        return self.obey(Request.RESUME)
+
+    def prompt(self) -> None:
+        """The table knows what to do."""
 
     def close(self) -> None:
-        if self._file:
-            self._file.close()
+        self._end_roll_call()
+        if self._keeper.file:
+            self._keeper.file.close()
 
-    def record(self, entry: Entry) -> bool:
-        """Saves before anything is announced, so that a crash cannot lose a move that the table was told of."""
-        if not self.game.apply(entry):
-            return False
-        if self._file:
-            self._file.append(entry)
-        result = self.game.result()
-        if (result if result.over else None) != self.game.announced:
-            self.record(result)
-        return True
+    # What is said
 
-    # Moves
+    def heeds(self, act: Act) -> bool:
+        return not self.game.paused or act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply)
 
     def hear(self, understood: Understood) -> None:
-        """Take the moves and repairs in an utterance. Requests are the referee's own business."""
-        without_requests = [
-            Meaning(tuple(act for act in acts if not isinstance(act, Request | Reply)), cost)
-            for acts, cost in understood.meanings
-        ]
-        meanings = [meaning for meaning in without_requests if all(isinstance(act, Move) for act in meaning.acts)]
-        acts = without_requests[0].acts if understood.acts else ()
-        if acts and not any(map(self._is_repair, acts)):
-            self._play_readings(meanings)
+        if self.game.paused:
+            return
+        if understood.acts:
+            self._keeper.reminders.restart(self._session.now)
+        meanings = [Meaning(tuple(filter(_is_about_the_game, acts)), cost) for acts, cost in understood.meanings]
+        plays = [meaning for meaning in meanings if all(map(_is_play, meaning.acts))]
+        acts = meanings[0].acts if understood.acts else ()
+        if acts and all(map(_is_play, acts)) and not any(map(self._roster.objection, acts)):
+            self._play(plays, understood.speakers)
         elif acts:
             for act in acts:
-                self.do(act)
-        elif not understood.acts and any(meaning.acts for meaning in meanings):
-            self._doubt(understood, meanings)
+                self._do(act, understood.speaker)
+        elif doubts := [Meaning(acts, max(cost, UNSURE)) for acts, cost in plays if acts and not understood.acts]:
+            self._observe(self._heard([Meaning(()), *doubts], understood.speakers))
+            if understood.verdict == "ask":
+                self._clarifier.about_doubt(understood)
 
-    def do(self, act: Act) -> None:
-        match act:
-            case Giver(player) if not self.game.table.unassigned_sips:
-                self.do(Owner(player) if self.game.table.wanted == "owner" else Amend(player=player))
-            case Undo() | Redo() | Amend():
-                self.repair(act)
-            case Turn() | Tally() | Owner():
-                self.repair(certain(act, at=self.session.now))
-            case Dry(player, dry):
-                self.record(act)
-                if self.game.rules.drinks != "none":
-                    self.session.say("dry" if dry else "wet", name=self.game.names[player])
-            case Alias(player, word):
-                self.record(act)
-                self.session.say("alias", alias=word, name=self.game.names[player])
-            case Choose():
-                self._choose(act)
-            case _ if isinstance(act, Move):
-                self.play(act)
-
-    @staticmethod
-    def _is_repair(act: Act) -> bool:
-        return not isinstance(act, Move) or isinstance(act, Turn | Tally | Owner | Giver)
-
-    def play(self, *moves: Move) -> None:
-        self._play_readings([Meaning(moves)])
-
-    def _play_readings(self, meanings: Sequence[Meaning]) -> None:
-        roll_call, first = self._roll_call, meanings[0].acts[0]
-        if roll_call and (called := roll_call.called) is not None:
-            if isinstance(first, Book) and first.player is None and not self.game.table.ask:
-                # "Maya?" "Pair of fours."
-                books = [replace(act, player=called) for act in meanings[0].acts if isinstance(act, Book)]
-                self._observe(certain(*books, at=self.session.now))
-                self.session.questions.answer(Reply())
-                return
-            self.session.questions.drop()  # before the move, so that the counts come first in the log
-        self._observe(self._heard(meanings))
-
-    def _heard(self, meanings: Sequence[Meaning]) -> Heard:
-        readings = (
-            Alternative(tuple(act for act in meaning.acts if isinstance(act, Move)), round(meaning.cost, 2))
-            for meaning in meanings
-        )
-        return Heard(tuple(readings), round(self.session.now, 2))
-
-    def _doubt(self, understood: Understood, meanings: Sequence[Meaning]) -> None:
-        moves = [Meaning(acts, max(cost, UNSURE)) for acts, cost in meanings if acts]
-        heard = self._heard([Meaning(()), *moves])
-        self._observe(heard, doubted=True)
-        if understood.verdict == "ask":
-            self._clarifier.about_doubt(understood)
-
-    def _observe(self, heard: Heard, doubted: bool = False) -> None:
-        before, session = self.game.table, self.session
-        self.record(heard)
+    def _do(self, act: Act, speaker: int | None = None) -> None:
         table = self.game.table
-        if doubted and not table.events:
-            return
-        if table.events:
-            session.questions.drop()
-        if table.events and session.speech.playback.busy:
-            session.speech.playback.hush()
-            self.announcer.cut_off(session.now)
-        self._show(before, table)
-        if cue := "fanfare" if table.over and not before.over else self._cue(before, table):
-            session.speech.playback.cue(cue)
-        for event in table.events:
-            if isinstance(event, Ruling) and event.kind != "lost" and event not in self._ruled:
-                self._ruled.add(event)
-                session.tell(descriptions.ruling(event, self.game.names, session.lines))
-        self.announcer.changed(session.now)
-        self.reminders.restart(session.now)
-        self._clarifier.after_move(before)
+        if objection := self._roster.objection(act):
+            self._session.tell(objection)
+            return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
+        if not isinstance(act, Dry | Alias | Book):
+            self._end_roll_call()
+        match act:
+            case Giver(player) if not table.unassigned_sips:  # "That was Leo"
+                self._do(Owner(player) if table.wanted == "owner" else Edit(player=player))
+            case Edit():
+                self._repairer.edit(act)
+            case Turn():
+                self._repairer.turn(act)
+            case Tally() | Owner() | Deny():
+                self._repairer.correct_sets(act)
+            case Choose():
+                self._repairer.change_rules(act)
+            case Dry(player, dry=False) if speaker not in (None, player):
+                self._session.say("only-they-can-say", name=self.game.names[player])
+            case Dry():
+                self._roster.drinking(act)
+            case Alias():
+                self._roster.alias(act)
+            case Newcomer(word, player):
+                self._roster.join(word or self.game.names[player or 0], act.after)
+            case _ if isinstance(act, Move):
+                self._play([Meaning((act,))])
+        return None
 
-    @staticmethod
-    def _cue(before: Table, table: Table) -> Cue | None:
-        cues = [CUES[type(event)] for event in table.events if type(event) in CUES]
-        return cues[-1] if cues else "rise" if len(table.sets) > len(before.sets) else None
+    def obey(self, act: Act) -> None:
+        session, seating = self._session, self.game.table.seating
+        self._keeper.reminders.restart(session.now)
+        match act:
+            case Turn(seat) | Tally(seat) if seat < len(seating):  # the page knows players by their seats
+                self._do(msgspec.structs.replace(act, player=seating[seat]))
+            case Request.UNDO | Request.REDO:
+                self._end_roll_call()
+                self._repairer.undo() if act is Request.UNDO else self._repairer.redo()
+            case Request.NEW_GAME:
+                self._stages.set_up(replace(self.plan, names=(), house=()), self.plan)
+            case Request.REMATCH:
+                self._stages.start(self.plan)
+            case Request.PAUSE:
+                session.questions.close()
+                self._keeper.record(Pause())
+                session.say("paused")
+            case Request.COUNT_UP:
+                self._call_the_roll(at_the_deal=False)
+            case Request():
+                if act is Request.RESUME and self.game.paused:
+                    self._keeper.record(Pause(False))
+                session.tell(answer(act, self.game, self._keeper.last_move, session.lines))
 
-    def _show(self, before: Table, table: Table) -> None:
-        lines, game = self.session.lines, self.game
-        moves = [text for event in table.events if (text := descriptions.describe(event, game.names, lines))]
-        moves += [descriptions.describe_set(laid, game, lines) for laid in table.sets[len(before.sets) :]]
-        if moves:
-            self.last_move = ". ".join(moves[-2:])
-            self.session.speech.report(Note("move", self.last_move))
+    def answer(self, question: Question, reply: Reply | None) -> None:
+        if question.about == "sets" and self._roll_call:
+            self._roll_call.take(reply)
+            self._go_on_with(self._roll_call)
+        elif isinstance(act := meaning_of(question, reply), Request):
+            self.obey(act)
+        elif act:
+            self._do(act)
 
-    # Repairs
+    # Play
 
-    def repair(self, entry: Entry) -> None:
-        session = self.session
-        session.questions.drop()
-        before = self.game.table
-        if not self.record(entry):
-            session.say({Undo: "nothing-to-undo", Redo: "nothing-to-redo"}.get(type(entry), "nothing-to-change"))
-            return
-        self.last_move = ""
-        self._show(self.game.table, self.game.table)
-        session.tell(self._read_back(entry, before))
-        self.announcer.changed(session.now, repaired=True)
-        self.reminders.restart(session.now)
-
-    def _read_back(self, entry: Entry, before: Table) -> str:
-        """The repair in a word or two. What it changed is announced after."""
-        say, game = self.session.lines, self.game
-        match entry:
-            case Undo():
-                return say("undone")
-            case Redo():
-                return say("redone")
-            case Recast(rules):
-                return say("changed-to", what=descriptions.title(rules))
-            case Amend(rank=str(rank)):
-                return say("changed-to", what=plural(rank))
-            case Amend(player=int(seat)):
-                return say("changed-to", what=game.names[seat])
-            case Amend(count=int(count)):
-                return say("changed-to", what=number(count))
-            case Heard(readings=(Alternative(moves=(Turn(seat),)),)) if before.turn == seat and not before.ask:
-                return descriptions.whose_turn(game, say)
-            case Heard(readings=(Alternative(moves=(Tally(seat, count),)),)) if before.count(seat) == count:
-                return say("has-sets", name=game.names[seat], sets=counted(count, descriptions.set_word(game.rules)))
-        return say("changed")
-
-    def _choose(self, choice: Choose) -> None:
-        rules, rulebook = self.game.rules, self.session.rulebook
-        if self.game.table.sets and not choice.meant:
-            self.session.say(
-                "rules-locked", set=descriptions.set_word(rules), rule=(choice.rule or "").replace("-", " ")
-            )
-            return
-        try:
-            house = (
-                rulebook.adding(rules.house, choice.rule)
-                if choice.rule
-                else rulebook.fitting(choice.game or "", rules.house)
-            )
-            new = rulebook.rules(choice.game or rules.name, house, len(self.game.names))
-        except Problem as problem:
-            self.session.tell(str(problem))
-            return
-        if new.game == rules.game:
-            self.repair(Recast(new))
+    def _play(self, meanings: Sequence[Meaning], speakers: tuple[float, ...] = ()) -> None:
+        books = [act for act in meanings[0].acts if isinstance(act, Book) and act.player is None]
+        if self._roll_call and len(books) == len(meanings[0].acts) and not self.game.table.ask:
+            # "Maya?" "Pair of fours."
+            owned = (msgspec.structs.replace(book, player=self._roll_call.called) for book in books)
+            self._keeper.observe(certain(*owned, at=self._session.now))
+            self._roll_call.take(Reply())
+            self._go_on_with(self._roll_call)
         else:
-            self.session.say("other-game")
+            self._end_roll_call()  # before the move, so that the counts come first in the log
+            self._observe(self._heard(meanings, speakers))
+
+    def _heard(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
+        alternatives = (
+            Alternative(tuple(act for act in acts if isinstance(act, Move)), round(cost, 2)) for acts, cost in meanings
+        )
+        return Heard(tuple(alternatives), round(self._session.now, 2), speakers)
+
+    def _observe(self, heard: Heard) -> None:
+        before = self.game.table
+        if self._keeper.observe(heard):
+            self._clarifier.after_move(before)
 
     # Roll calls
 
-    def count_up(self) -> None:
-        self._roll_call = RollCall(self.session, self.game, self._counted_up)
+    def _call_the_roll(self, at_the_deal: bool) -> None:
+        self._end_roll_call()
+        self._roll_call = RollCall(self.game, at_the_deal)
+        self._go_on_with(self._roll_call)
 
-    def _opening_counted(self, tallies: list[Tally]) -> None:
-        if tallies := [tally for tally in tallies if tally.count != self.game.table.count(tally.player)]:
-            self._observe(certain(*tallies, at=self.session.now))
-        self.announcer.name_the_turn(self.session.now)
+    def _go_on_with(self, roll_call: RollCall) -> None:
+        self._end_roll_call() if roll_call.finished else self._session.ask(roll_call.question(self._session.lines))
 
-    def _counted_up(self, tallies: list[Tally]) -> None:
-        table, rules = self.game.table, self.game.rules
-        total = len(table.sets) + sum(tally.count - table.count(tally.player) for tally in tallies)
-        if total > rules.total_sets or (len(table.sets) == rules.total_sets != total):
-            self.session.say("count-wrong", count=number(total), total=number(rules.total_sets))
-        elif tallies:
-            self.repair(certain(*tallies, at=self.session.now))
+    def _end_roll_call(self) -> None:
+        roll_call, self._roll_call = self._roll_call, None
+        if roll_call is None:
+            return
+        session, table, total = self._session, self.game.table, self.game.rules.total_sets
+        if session.questions.open and session.questions.open.about == "sets":
+            session.questions.close()
+        counted = len(table.sets) + sum(tally.count - table.count(tally.player) for tally in roll_call.tallies)
+        if roll_call.at_the_deal:
+            if changes := [tally for tally in roll_call.tallies if tally.count != table.count(tally.player)]:
+                self._observe(certain(*changes, at=session.now))
+            self._keeper.announcer.name_the_turn(session.now)
+        elif counted > total or len(table.sets) == total != counted:
+            session.say("count-wrong", count=number(counted), total=number(total))
+        elif roll_call.tallies:
+            self._repairer.correct_sets(*roll_call.tallies)
+
+    # Speaking up
+
+    def take_lines(self, talking: bool) -> list[str]:
+        session, announcer, question = self._session, self._keeper.announcer, self._session.questions.open
+        if self._keeper.file:
+            self._keeper.file.retry(session.now)
+        if not (question and question.about == "sets"):
+            self._end_roll_call()  # something has overtaken it
+        if self.game.paused:
+            return []
+        announcer.heard_out()
+        return [announcer.take_line(session.now, talking, session.talk)]
+
+    def holds_back_questions(self) -> bool:
+        return self._keeper.announcer.about_to_speak and not self.game.paused
 
     def take_reminder(self) -> str:
-        if self.game.table.over or self.session.talk is Talk.SCORE or self.session.questions.open:
+        session = self._session
+        if self.game.table.over or self.game.paused or session.talk is Talk.SCORE or session.questions.open:
             return ""
-        line = self.reminders.take_line(self.session.now, self.game, self.session.lines)
+        line = self._keeper.reminders.take_line(session.now, self.game, session.lines)
         return "" if line and self._clarifier.about_a_stall() else line
+
+
+def _is_about_the_game(act: Act) -> bool:
+    return not isinstance(act, Request | Reply)
+
+
+def _is_play(act: Act) -> bool:
+    return isinstance(act, Move) and not isinstance(act, Repair)

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 
+from companion.errors import Problem
 from companion.game.game import Game
-from companion.game.log import Alias, Begin, Dry, Entry
-from companion.parsing import names
-from companion.parsing.words import sounds_of
+from companion.game.log import Begin
+from companion.game.rules import Rules
+from companion.parsing.context import Context
+from companion.parsing.names import checked, tidy
+from companion.referee.view import PlayerView, View
 from companion.store.rulebook import Rulebook
+from companion.wording.lines import fragment
 
 
 @dataclass(frozen=True)
@@ -19,13 +23,15 @@ class Plan:
 
     @classmethod
     def like(cls, game: Game) -> "Plan":
-        staying = tuple(name for seat, name in enumerate(game.names) if seat not in game.table.left)
+        seating, left = game.table.seating, game.table.left
+        staying = [player for player in seating if player not in left]
+        names = [game.names[player] for player in (staying if len(staying) > 1 else seating)]
         return cls(
-            staying if len(staying) > 1 else game.names,
+            tuple(dict.fromkeys([*names, *game.waiting])),
             game.rules.name,
             game.rules.house,
-            frozenset(game.names[seat] for seat in game.dry),
-            {alias: game.names[seat] for alias, seat in game.aliases.items()},
+            frozenset(game.names[player] for player in game.dry),
+            {alias: game.names[player] for alias, player in game.aliases.items()},
         )
 
     def renamed(self, old: str, new: str) -> "Plan":
@@ -36,15 +42,19 @@ class Plan:
         seated = (mended(name) for name in self.names if name != new or new == old)
         return replace(self, names=tuple(seated), dry=frozenset(map(mended, self.dry)), aliases=aliases)
 
-    def begin(self, rulebook: Rulebook) -> Begin:
-        """Raises a problem if this game cannot be played."""
-        players = names.checked(self.names)
-        return Begin(rulebook.rules(self.preset, self.house, len(players)), players)
+    def rules(self, rulebook: Rulebook) -> Rules:
+        """Raises a problem if the names so far, or the rules, will not do."""
+        players = len(checked(self.names))
+        return rulebook.rules(self.preset, self.house, players if players > 1 else None)
 
-    def introductions(self, players: tuple[str, ...]) -> list[Entry]:
-        """What the log of a game between these players should be told. Names match by sound."""
-        seats = {sounds_of(name): seat for seat, name in enumerate(players)}
-        return [
-            *(Dry(seats[sounds_of(name)]) for name in sorted(self.dry) if sounds_of(name) in seats),
-            *(Alias(seats[sounds_of(name)], word) for word, name in self.aliases.items() if sounds_of(name) in seats),
-        ]
+    def begin(self, rulebook: Rulebook) -> Begin:
+        if len(self.names) < 2:
+            raise Problem(fragment("too-few-names"))
+        return Begin(self.rules(rulebook), tuple(map(tidy, self.names)))
+
+    def context(self, blank: Context) -> Context:
+        aliases = tuple((word, self.names.index(name)) for word, name in self.aliases.items() if name in self.names)
+        return replace(blank, mode="setup", names=self.names, aliases=aliases)
+
+    def view(self, blank: View) -> View:
+        return replace(blank, preset=self.preset, house=self.house, players=tuple(map(PlayerView, self.names)))

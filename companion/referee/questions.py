@@ -1,58 +1,61 @@
 """The referee's questions: one at a time, each with a default."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
-from companion.parsing.commands import Reply
+from companion.game.deck import Rank
+from companion.game.moves import Ask, Book
 from companion.parsing.context import Expected
 
 WAIT = 8.0  # seconds for a reply
+About = Literal[
+    "ready", "names", "carry_on", "new_game", "quit",
+    "turn", "asked", "giver", "owner", "move", "shark", "sets", "count_up",
+    "highest", "slowest", "king",
+]  # fmt: skip
 
 
-@dataclass
+@dataclass(frozen=True)
 class Question:
+    """The same value is spoken, shown and printed. Whoever asked it is handed it back with the reply."""
+
+    about: About
     text: str
     expects: Expected | None = None
-    answered: Callable[[Reply], None] = lambda reply: None
-    ignored: Callable[[], None] = lambda: None
-    dropped: Callable[[], None] = lambda: None
-    delay: float = 0.0  # the table may well say it unasked
-    asked_at: float | None = None
+    choices: tuple[str, ...] = ()  # replies, where there are only a few
+    player: str | None = None  # whom it is about
+    rank: Rank | None = None
+    move: Ask | Book | None = None  # that the reply completes
 
 
 class Questions:
     def __init__(self) -> None:
         self.open: Question | None = None
         self._due = 0.0
+        self._asked_at: float | None = None
 
-    def ask(self, question: Question, now: float) -> None:
-        self.drop()
-        self.open, self._due = question, now + question.delay
+    @property
+    def spoken(self) -> Question | None:
+        return None if self._asked_at is None else self.open
 
-    def drop(self) -> None:
-        """Play has overtaken the question."""
+    def ask(self, question: Question, now: float, delay: float = 0.0) -> None:
+        """With a delay, the table has a chance to say it unasked."""
+        self.open, self._due, self._asked_at = question, now + delay, None
+
+    def close(self) -> Question | None:
         question, self.open = self.open, None
-        if question:
-            question.dropped()
-
-    def answer(self, reply: Reply) -> None:
-        if question := self.open:
-            self.open = None
-            question.answered(reply)
+        return question
 
     def take_line(self, now: float) -> str:
-        if self.open is None or self.open.asked_at is not None or now < self._due:
+        if self.open is None or self.spoken or now < self._due:
             return ""
-        self.open.asked_at = now
+        self._asked_at = now
         return self.open.text
 
-    def wait(self, now: float, listening: bool) -> None:
-        """Fall back on the default in time. The clock starts once the referee has finished asking."""
-        question = self.open
-        if question is None or question.asked_at is None:
-            return
+    def take_ignored(self, now: float, listening: bool) -> Question | None:
+        """The question, once its time is up. The clock starts when the referee has finished asking."""
+        if self.open is None or self._asked_at is None:
+            return None
         if not listening:
-            question.asked_at = now
-        elif now >= question.asked_at + WAIT:
-            self.open = None
-            question.ignored()
+            self._asked_at = now
+        return self.close() if now >= self._asked_at + WAIT else None

@@ -6,37 +6,37 @@ from dataclasses import replace
 from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.log import Result
-from companion.game.moves import Ask, Book, Tally, Turn
 from companion.parsing.commands import Act, Deal, Reply, Request
 from companion.parsing.context import Context
-from companion.referee import view_builder
-from companion.referee.answers import answer
+from companion.parsing.transcripts import strip_labels
+from companion.referee.contexts import blank_context
 from companion.referee.inputs import MAX_LINE
 from companion.referee.match import Match
 from companion.referee.plan import Plan
-from companion.referee.questions import Question
-from companion.referee.resume import LastGame, Offer
+from companion.referee.questions import About, Question
+from companion.referee.resume import LastGame, Resume
 from companion.referee.session import Session
 from companion.referee.setup import Setup
 from companion.referee.speech_queue import Note, Playback, SpeechQueue
-from companion.referee.view import View
+from companion.referee.stage import Stage
+from companion.referee.view import QuestionView, View
+from companion.referee.view_builder import blank_view
 from companion.store.games import Archive
+from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
-from companion.understanding.meaning import Understood, understand_text
-from companion.wording import descriptions
+from companion.understanding.meaning import Understood, labelled, understand_text
 from companion.wording.announcements import Talk
-from companion.wording.explanations import in_brief
 
-Stage = Offer | Setup | Match
 VOICE_STEPS = {
     Request.LOUDER: {"volume": 1.4},
     Request.QUIETER: {"volume": 1 / 1.4},
     Request.SLOWER: {"speed": 0.85},
     Request.FASTER: {"speed": 1 / 0.85},
 }
-AT_SETUP = (Request.WAIT, Request.START, Request.ALL_HERE)
-CONFIRMED = {Request.NEW_GAME: "confirm-new-game", Request.QUIT: "confirm-quit"}
+TALK_STEPS = {Request.TALK_LESS: -1, Request.TALK_MORE: 1, Request.JUST_SCORE: -len(Talk)}
+CONFIRMED: dict[About, Request] = {"new_game": Request.NEW_GAME, "quit": Request.QUIT}
+TOO_LONG = f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line."
 
 
 class Referee:
@@ -47,209 +47,130 @@ class Referee:
         playback: Playback,
         report: Callable[[Note], None],
         archive: Archive | None = None,
+        night: Night | None = None,
     ) -> None:
-        self.session = Session(SpeechQueue(playback, report), rulebook, settings, archive, Talk[settings.talk.upper()])
-        self.stage: Stage = Setup(self.session, Plan(), None, self.start)
-        self.paused = self.finished = False
-        self._blank_view, self._blank_context = view_builder.offers(rulebook), view_builder.vocabulary(rulebook)
+        speech, talk = SpeechQueue(playback, report), Talk[settings.talk.upper()]
+        self.session = Session(speech, rulebook, settings, archive, night or Night(), talk)
+        self.stage: Stage = Setup(self.session, self, Plan(), None)
+        self.finished = False
+        self._games = 0
+        self._blank_view, self._blank_context = blank_view(rulebook), blank_context(rulebook)
 
     # What others may know
 
     @property
     def context(self) -> Context:
-        if isinstance(self.stage, Match):
-            context = view_builder.game_context(self._blank_context, self.stage.game)
-        else:
-            context = view_builder.setup_context(self._blank_context, self.stage.plan)
         question = self.session.questions.open
-        return replace(context, expects=question.expects) if question else context
+        return replace(self.stage.context(self._blank_context), expects=question.expects if question else None)
 
     @property
     def view(self) -> View:
-        if not isinstance(self.stage, Match):
-            return replace(view_builder.setup_view(self._blank_view, self.stage.plan), said=self.session.speech.said)
-        view = view_builder.game_view(self._blank_view, self.stage.game)
-        phase = "paused" if self.paused else view.phase
-        return replace(view, phase=phase, last_move=self.stage.last_move, said=self.session.speech.said)
+        asked = self.session.questions.spoken
+        question = QuestionView(asked.about, asked.text, asked.choices, asked.player, asked.rank) if asked else None
+        said = self.session.speech.said
+        return replace(self.stage.view(self._blank_view), game=self._games, said=said, question=question)
 
     @property
     def result(self) -> Result:
-        return self.stage.game.result() if isinstance(self.stage, Match) else Result(False, (), ())
+        return self.stage.result
 
-    # Games
+    # Stages
 
     def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
         """Offer an unfinished game, unless it is not the one that was asked for; otherwise begin, or ask who plays."""
-        earlier = LastGame(self.session)
-        last = earlier.table(plan, keep_rules=rules_given)
-
-        def afresh() -> None:
-            self.start(plan) if names_given else self._set_up(plan, last)
-
-        def resume(match: Match) -> None:
-            self._enter(match)
-            match.reopen(plan.introductions(match.game.names))
-
-        if held := earlier.unfinished(plan.names if names_given else None, plan if rules_given else None):
-            self._enter(offer := Offer(self.session, held, Setup(self.session, plan, last, self.start), resume, afresh))
-            offer.greet()
+        self.session.night.add(plan.dry)
+        last_game = LastGame(self.session)
+        last = last_game.plan(plan, keep_rules=rules_given)
+        if held := last_game.reopen(plan.names if names_given else None, plan if rules_given else None):
+            self.enter(Resume(self.session, self, Match(self.session, self, *held), plan, last, names_given))
+            self.stage.prompt()
+        elif names_given:
+            self.start(plan)
         else:
-            afresh()
+            self.set_up(plan, last)
 
-    def _set_up(self, plan: Plan, last: Plan | None) -> None:
-        self._enter(setup := Setup(self.session, plan, last, self.start))
-        setup.greet()
+    def set_up(self, plan: Plan, last: Plan | None, quietly: bool = False) -> None:
+        self.enter(Setup(self.session, self, plan, last))
+        if not quietly:
+            self.stage.prompt()
 
-    def start(self, plan: Plan, aloud: bool = True) -> None:
+    def start(self, plan: Plan, aloud: bool = True) -> bool:
         session = self.session
+        session.night.add(plan.dry)
         try:
             begin = plan.begin(session.rulebook)
         except Problem as problem:
             session.tell(str(problem))
-            return
-        match = Match(session, Game(begin), session.archive.create(begin) if session.archive else None)
-        self._enter(match)
-        for entry in plan.introductions(begin.names):
-            match.record(entry)
-        if aloud:
-            match.open()
+            return False
+        match = Match(session, self, Game(begin), session.archive.create(begin) if session.archive else None)
+        self.enter(match)
+        match.open(plan, aloud)
+        return True
 
-    def _enter(self, stage: Stage) -> None:
+    def enter(self, stage: Stage) -> None:
         self.close()
-        self.stage, self.paused = stage, False
-        self._blank_view = replace(self._blank_view, game=self._blank_view.game + isinstance(stage, Match))
+        self.stage = stage
+        self._games += stage.in_play
 
     def close(self) -> None:
-        self.session.questions.drop()
-        if not isinstance(self.stage, Setup):
-            self.stage.close()
+        self.session.questions.close()
+        self.stage.close()
 
     # Input
 
-    def read(self, text: str) -> Understood:
-        if len(text) > MAX_LINE:
-            self.session.speech.report(
-                Note("notice", f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line.")
-            )
-            text = ""
-        understood = understand_text(text, self.context)
+    def read(self, line: str) -> Understood:
+        if len(line) > MAX_LINE:
+            self.session.report(Note("notice", TOO_LONG))
+            line = ""
+        context = self.context
+        speaker, text = strip_labels(line, context)
+        understood = replace(understand_text(text, context), speakers=labelled(speaker, len(context.names)))
         self.hear(understood)
         return understood
 
     def hear(self, understood: Understood) -> None:
-        acts = understood.acts
-        if self.paused:
-            acts = tuple(act for act in acts if act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply))
-        elif not isinstance(self.stage, Match) and any(isinstance(act, Ask | Book) for act in acts):
-            known = self.stage.plan.names  # they have begun without waiting
-            if isinstance(self.stage, Offer):
-                self.stage.accept()
-            elif self.stage.plan.names:
-                self.start(self.stage.plan, aloud=False)
-            if isinstance(self.stage, Match):  # read again if the names were not known
-                self.hear(understood) if known == self.stage.game.names else self.read(understood.text)
+        requests = [act for act in understood.acts if isinstance(act, Request | Reply) and self.stage.heeds(act)]
+        stage = self.stage
+        stage.hear(understood)
+        for act in requests if stage is self.stage else ():
+            if isinstance(act, Reply):
+                self._answer(self.session.questions.close(), act)
+            elif act is Request.QUIT or (act is Request.NEW_GAME and stage.in_play):
+                self.session.confirm(
+                    "quit" if act is Request.QUIT else "new_game", self.session.lines(f"confirm-{act}")
+                )
+            elif not (act is Request.REMATCH and stage.in_play):  # "same again" in mid-game is about the drinks
+                self.press(act)
+
+    def _answer(self, question: Question | None, reply: Reply | None) -> None:
+        if question is None:
             return
-        elif isinstance(self.stage, Match):
-            self.stage.hear(understood)
-        elif isinstance(self.stage, Offer) and Request.START in acts:
-            self.stage.accept()
-        elif choices := tuple(act for act in acts if act in AT_SETUP or not isinstance(act, Request | Reply)):
-            self._setup().take(choices)
-        elif isinstance(self.stage, Setup) and understood.text and not acts:
-            self.stage.miss()
-        for act in acts:
-            if isinstance(act, Request | Reply) and act not in AT_SETUP:
-                self._request(act)
-
-    def _setup(self) -> Setup:
-        """Talk of a new table declines the offer of an old game."""
-        if isinstance(self.stage, Offer):
-            self._enter(self.stage.setup)
-        assert isinstance(self.stage, Setup)
-        return self.stage
-
-    def _request(self, act: Request | Reply) -> None:
-        playing = isinstance(self.stage, Match) and not self.stage.game.table.over
-        if isinstance(act, Reply):
-            self.session.questions.answer(act)
-        elif act is Request.REMATCH and playing:
-            return  # "same again" in mid-game is about the drinks
-        elif act in CONFIRMED and (playing or act is Request.QUIT):
-            text = self.session.lines(CONFIRMED[act])
-            self.session.ask(
-                Question(text, "yes", lambda reply: self.press(act) if reply.yes else self._greet(), self._greet)
-            )
+        if question.about not in CONFIRMED:
+            self.stage.answer(question, reply)
+        elif reply and reply.yes:
+            self.press(CONFIRMED[question.about])
         else:
-            self.press(act)
-
-    def _greet(self) -> None:
-        if not isinstance(self.stage, Match):
-            self.stage.greet()
+            self.stage.prompt()
 
     def press(self, act: Act) -> None:
         """Obey without asking."""
-        session, stage = self.session, self.stage
+        session = self.session
         match act:
-            case Deal(names, preset, house):
-                plan = Plan.like(stage.game) if isinstance(stage, Match) else stage.plan
-                if preset in session.rulebook.presets:
-                    self.start(replace(plan, names=names, preset=preset, house=house))
-            case Request():
-                self._obey(act)
-            case Turn(seat) | Tally(seat) if not (isinstance(stage, Match) and 0 <= seat < len(stage.game.names)):
-                pass  # from a page that was showing an earlier game
-            case _ if isinstance(stage, Match):
-                stage.do(act)
-
-    def _obey(self, request: Request) -> None:
-        session, stage = self.session, self.stage
-        if isinstance(stage, Match):
-            stage.reminders.restart(session.now)
-        match request:
+            case Deal(names, preset, house) if preset in session.rulebook.presets:
+                self.start(replace(self.stage.plan, names=names, preset=preset, house=house))
             case Request.QUIT:
                 session.say("goodbye")
                 self.finished = True
             case Request.REPEAT:
                 session.tell(session.speech.said or session.lines("nothing-said"))
-            case Request.TALK_LESS | Request.TALK_MORE | Request.JUST_SCORE:
-                step = {Request.TALK_LESS: -1, Request.TALK_MORE: 1}.get(request, -len(Talk))
-                session.talk = Talk(min(max(session.talk + step, Talk.SCORE), Talk.MORE))
-                session.say(request.value)
-            case _ if request in VOICE_STEPS:
-                session.speech.playback.adjust(**VOICE_STEPS[request])
+            case Request() if act in TALK_STEPS:
+                session.talk = Talk(min(max(session.talk + TALK_STEPS[act], Talk.SCORE), Talk.MORE))
+                session.say(act.value)
+            case Request() if act in VOICE_STEPS:
+                session.speech.playback.adjust(**VOICE_STEPS[act])
                 session.say("voice-changed")
-            case _ if isinstance(stage, Match):
-                self._obey_in_play(request, stage)
-            case Request.REMATCH:
-                self._setup().take((request,))
-            case Request.NEW_GAME:
-                self._setup().greet()
-            case Request.RESUME if isinstance(stage, Offer):
-                stage.accept()
-            case Request.HOW_TO_PLAY if not isinstance(stage, Match):
-                session.tell(in_brief(session.rulebook.rules(stage.plan.preset, stage.plan.house)))
-            case Request.HELP:
-                self._greet()
-
-    def _obey_in_play(self, request: Request, match: Match) -> None:
-        session = self.session
-        match request:
-            case Request.NEW_GAME:
-                last = Plan.like(match.game)
-                self._set_up(replace(last, names=(), house=()), last)
-            case Request.REMATCH:
-                self.start(Plan.like(match.game))
-            case Request.PAUSE:
-                session.questions.drop()
-                self.paused = True
-                session.say("paused")
-            case Request.RESUME:
-                self.paused = False
-                session.tell(descriptions.whose_turn(match.game, session.lines))
-            case Request.COUNT_UP:
-                match.count_up()
             case _:
-                session.tell(answer(request, match.game, match.last_move, session.lines))
+                self.stage.obey(act)
 
     # Time
 
@@ -257,17 +178,13 @@ class Referee:
         """Move the clock on, and speak if there is something to say and room to say it."""
         session, speech = self.session, self.session.speech
         session.now = now
-        session.questions.wait(now, listening=not speech.playback.busy)
+        self._answer(session.questions.take_ignored(now, listening=not speech.playback.busy), None)
         if speech.playback.busy:
             return
-        lines = speech.take_replies(now, talking)
-        match = self.stage if isinstance(self.stage, Match) and not (self.paused or self.finished) else None
-        if match:
-            match.announcer.heard_out()
-            lines.append(match.announcer.take_line(now, talking, session.talk))
-        if not talking and not (match and match.announcer.about_to_speak):
+        lines = [] if self.finished else self.stage.take_lines(talking)
+        lines = [*speech.take_replies(now, talking), *lines]
+        if not (talking or self.finished or self.stage.holds_back_questions()):
             lines.append(session.questions.take_line(now))
-            if match and not any(lines):
-                lines.append(match.take_reminder())
+            lines.append("" if any(lines) else self.stage.take_reminder())
         if text := " ".join(filter(None, lines)):
             speech.speak(text)

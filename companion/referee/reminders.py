@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.game.game import Game
-from companion.game.table import next_seat
+from companion.game.table import left_of
 from companion.vocabulary import plural
 from companion.wording.lines import Lines
 
@@ -47,5 +47,5 @@ def _example(game: Game, say: Lines) -> str:
     if table.ask:
         return say("example-answer")
     # Always the first rank in play, so that the example gives no hand away.
-    neighbour, rank = next_seat(table.turn, len(names), table.out), (table.ranks or game.rules.ranks)[0]
+    neighbour, rank = left_of(table.turn, table.seating, table.out), (table.ranks or game.rules.ranks)[0]
     return say("example-ask", name=names[table.turn], example=f"{names[neighbour]}, any {plural(rank)}?")

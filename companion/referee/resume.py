@@ -1,77 +1,99 @@
 """The last game that was saved: "same again", and the offer to carry on with it."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from companion.errors import Problem
 from companion.game.game import Game
+from companion.parsing.commands import Act, Reply, Request, has_call
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.session import Session
-from companion.referee.setup import Setup
+from companion.referee.stage import Stage, Stages
+from companion.store.games import GameFile
+from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 
 
 class LastGame:
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self._archive = session.archive
         self._saved = next(session.archive.games(), None) if session.archive else None
-        self._game: Game | None = None
-        with suppress(Problem):  # reported if it is reopened
-            self._game = self._saved.replay() if self._saved else None
+        self._game = session.archive.replay(self._saved) if session.archive and self._saved else None
         if self._game:
             session.rulebook.learn(self._game.rules)
 
-    def table(self, tonight: Plan, keep_rules: bool) -> Plan | None:
-        """What "same again" means. Rules that were asked for tonight, and who is not drinking, still hold."""
+    def plan(self, tonight: Plan, keep_rules: bool) -> Plan | None:
+        """What "same again" means. Rules that were asked for tonight still hold."""
         if self._game is None:
             return None
         last = Plan.like(self._game)
-        last = replace(last, dry=last.dry | tonight.dry, aliases=last.aliases | tonight.aliases)
+        last = replace(last, aliases=last.aliases | tonight.aliases)
         return replace(last, preset=tonight.preset, house=tonight.house) if keep_rules else last
 
-    def unfinished(self, names: tuple[str, ...] | None, rules: Plan | None) -> Match | None:
+    def reopen(self, names: tuple[str, ...] | None, rules: Plan | None) -> tuple[Game, GameFile] | None:
         """The game, held open, unless it is over, is another referee's, or has other names or rules."""
-        saved, game, archive = self._saved, self._game, self._session.archive
-        if not (saved and archive) or saved.result:
+        saved, game = self._saved, self._game
+        if not (saved and game and self._archive) or game.announced or not (game.begun or game.paused):
             return None
-        if game:
-            same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
-            if not (game.begun and same_rules and names in (None, game.names)):
-                return None
-        held = archive.reopen(saved.path)
-        return held and Match(self._session, *held)
+        same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
+        same_names = names in (None, game.begin.names, Plan.like(game).names)
+        return self._archive.reopen(saved.path) if same_rules and same_names else None
 
 
 @dataclass
-class Offer:
-    """The stage before set-up, while the table decides whether to carry on."""
+class Resume(Stage):
+    """While the table decides whether to carry on."""
 
     session: Session
-    match: Match | None
-    setup: Setup
-    resume: Callable[[Match], None]
-    afresh: Callable[[], None]
+    stages: Stages
+    match: Match
+    tonight: Plan  # from the flags and settings
+    last: Plan | None
+    names_given: bool
+    accepted: bool = False
 
     @property
     def plan(self) -> Plan:
-        return self.setup.plan
+        return self.tonight
 
-    def greet(self) -> None:
-        if self.match:
-            game = self.match.game
-            text = self.session.lines("offer-resume", game=game.rules.title, names=listed(game.names))
-            self.session.ask(
-                Question(text, "yes", lambda reply: self.accept() if reply.yes else self.afresh(), self.accept)
-            )
+    def prompt(self) -> None:
+        game = self.match.game
+        text = self.session.lines("offer-resume", game=game.rules.title, names=listed(self.match.plan.names))
+        self.session.confirm("carry_on", text)
 
-    def accept(self) -> None:
-        match, self.match = self.match, None
-        if match:
-            self.resume(match)
+    def hear(self, understood: Understood) -> None:
+        if has_call(understood.acts):  # they have simply played on
+            self._accept()
+            self.stages.read(understood.text)  # again, now that the names are known
+        elif not all(isinstance(act, Request | Reply) for act in understood.acts):  # talk of a new table declines
+            self.stages.set_up(self.plan, self.last, quietly=True)
+            self.stages.hear(understood)
+
+    def obey(self, act: Act) -> None:
+        match act:
+            case Request.RESUME:
+                self._accept(unpause=True)
+            case Request.START:
+                self._accept()
+            case Request.REMATCH | Request.NEW_GAME:
+                self.stages.set_up(self.plan, self.last, quietly=True)
+                self.stages.press(act)
+            case Request.HELP | Request.HOW_TO_PLAY | Request.WAIT:
+                self.prompt()
+
+    def answer(self, question: Question, reply: Reply | None) -> None:
+        if reply is None or reply.yes:
+            self._accept()
+        elif self.names_given:
+            self.stages.start(self.plan)
+        else:
+            self.stages.set_up(self.plan, self.last)
+
+    def _accept(self, unpause: bool = False) -> None:
+        self.accepted = True
+        self.stages.enter(self.match)
+        self.match.reopen(self.plan, unpause)
 
     def close(self) -> None:
-        if self.match:
+        if not self.accepted:
             self.match.close()

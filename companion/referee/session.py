@@ -1,10 +1,11 @@
-"""What set-up and play share: the voice, the open question, the time and the table's preferences."""
+"""What every stage shares: the voice, the open question, the time and the table's preferences."""
 
 from dataclasses import dataclass, field
 
-from companion.referee.questions import Question, Questions
-from companion.referee.speech_queue import SpeechQueue
+from companion.referee.questions import About, Question, Questions
+from companion.referee.speech_queue import Note, SpeechQueue
 from companion.store.games import Archive
+from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.wording.announcements import Talk
@@ -17,6 +18,7 @@ class Session:
     rulebook: Rulebook
     settings: Settings
     archive: Archive | None  # None saves nothing
+    night: Night
     talk: Talk
     now: float = 0.0
     lines: Lines = field(default_factory=Lines)
@@ -28,5 +30,11 @@ class Session:
     def say(self, key: str, /, **values: object) -> None:
         self.tell(self.lines(key, **values))
 
-    def ask(self, question: Question) -> None:
-        self.questions.ask(question, self.now)
+    def ask(self, question: Question, delay: float = 0.0) -> None:
+        self.questions.ask(question, self.now, delay)
+
+    def confirm(self, about: About, text: str, delay: float = 0.0) -> None:
+        self.ask(Question(about, text, "yes", (self.lines("yes"), self.lines("no"))), delay)
+
+    def report(self, note: Note) -> None:
+        self.speech.report(note)

@@ -1,63 +1,100 @@
 """Before the game: who is playing, and by which rules."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry
 from companion.game.moves import Turn
-from companion.parsing import names
-from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request
+from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
+from companion.parsing.names import among
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.seating import Seating
 from companion.referee.session import Session
+from companion.referee.stage import Stage, Stages
+from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 from companion.wording.descriptions import title
+from companion.wording.explanations import in_brief
 
 NEXT_NAME = 1.5  # seconds left for the next player to speak up
 
 
-class Setup:
-    def __init__(self, session: Session, plan: Plan, last: Plan | None, start: Callable[[Plan], None]) -> None:
-        self.plan = plan
-        self._session, self._last, self._start = session, last, start
+class Setup(Stage):
+    def __init__(self, session: Session, stages: Stages, plan: Plan, last: Plan | None) -> None:
+        self._session, self._stages, self._plan, self._last = session, stages, plan, last
         self._seating = Seating(session.lines, gathering=len(plan.names) < 2)
         self._held = False  # until someone says to start
         self._misses = 0  # lines running that were not understood
 
-    def greet(self) -> None:
+    @property
+    def plan(self) -> Plan:
+        return self._plan
+
+    def prompt(self) -> None:
         if self.plan.names:
             self._read_back()
         else:
             self._session.say("who-plays-again" if self._last else "who-plays")
 
-    def take(self, acts: tuple[Act, ...]) -> None:
-        self._misses = 0
-        self._held |= Request.WAIT in acts
-        plan, problem = self._changed_by(acts)
-        changed, self.plan = plan != self.plan, plan
+    def hear(self, understood: Understood) -> None:
+        acts = understood.acts
+        if has_call(acts):  # they have begun without waiting
+            if self.plan.names and self._stages.start(self.plan, aloud=False):
+                self._stages.hear(understood)
+        elif not all(isinstance(act, Request | Reply) for act in acts):
+            self._change(acts)
+        elif understood.text and not acts:
+            self._miss()
+
+    def obey(self, act: Act) -> None:
+        session = self._session
+        match act:
+            case Request.START if self._complete:
+                self._stages.start(self.plan)
+            case Request.REMATCH if self._last:
+                self._stages.start(self._last)
+            case Request.REMATCH:
+                session.say("no-last-game")
+            case Request.WAIT:
+                self._held, self._misses = True, 0
+                if session.questions.spoken or not session.questions.open:  # or a read-back is on its way
+                    session.ask(Question("ready", session.lines("waiting-to-start"), "ready"))
+            case Request.ALL_HERE:
+                self._seating.gathering = not self._complete
+                self.prompt()
+            case Request.HOW_TO_PLAY:
+                session.tell(in_brief(session.rulebook.rules(self.plan.preset, self.plan.house)))
+            case Request.START | Request.NEW_GAME | Request.HELP:
+                self.prompt()
+
+    def answer(self, question: Question, reply: Reply | None) -> None:
+        if question.about != "ready" or (reply is None and self._held):
+            return
+        if reply and not reply.yes:
+            self._held = self._seating.replaceable = self._seating.gathering = True
+            self._session.say("what-to-change")
+        elif self._complete:
+            self._stages.start(self.plan)
+
+    def _change(self, acts: tuple[Act, ...]) -> None:
+        before, self._misses = self.plan, 0
+        self._plan, problem = self._changed_by(acts)
         if problem:
-            self._session.questions.drop()
+            self._session.questions.close()
             self._session.tell(str(problem))
-            if changed:
-                self._read_back()
-        elif Request.REMATCH in acts or (Request.START in acts and self._complete):
-            self._start(plan)
-        elif Request.WAIT in acts and not changed:
-            self._session.ask(Question(self._session.lines("waiting-to-start"), "ready", self._confirmed))
         elif self._seating.doubted:
             self._session.say("names-kept")
-            self._read_back()
-        elif changed or not all(isinstance(act, Names) and len(act.names) == 1 for act in acts):
+        only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
+        if self.plan != before or not (problem or only_a_name):
             self._read_back()
 
-    def miss(self) -> None:
+    def _miss(self) -> None:
         """A line was not understood. At the second running, say what would work, and then leave them be."""
         session = self._session
         self._misses += 1
         if self._held:
-            session.questions.drop()  # a "yes" now would be an answer to that line
+            session.questions.close()  # a "yes" now would be an answer to that line
         if self._misses != 2:
             return
         if self._seating.unnamed in self.plan.names:
@@ -79,8 +116,7 @@ class Setup:
         for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
             try:
                 changed = self._changed(plan, act, seats)
-                names.checked(changed.names)
-                self._session.rulebook.rules(changed.preset, changed.house)
+                changed.rules(self._session.rulebook)
             except Problem as problem:
                 return plan, problem
             plan = changed
@@ -88,12 +124,6 @@ class Setup:
 
     def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
         match act:
-            case Request.REMATCH:
-                if self._last is None:
-                    raise Problem(self._session.lines("no-last-game"))
-                return self._last
-            case Request.ALL_HERE:
-                self._seating.gathering = len(plan.names) < 2
             case Names():
                 return self._seating.take(plan, act)
             case Drop(seat):
@@ -103,8 +133,12 @@ class Setup:
             case Turn(seat) if seats[seat] in plan.names:
                 first = plan.names.index(seats[seat])
                 return replace(plan, names=plan.names[first:] + plan.names[:first])
-            case Dry(seat, dry):
-                return replace(plan, dry=plan.dry | {seats[seat]} if dry else plan.dry - {seats[seat]})
+            case Dry(seat, dry=True):
+                self._session.night.add([seats[seat]])
+                return replace(plan, dry=plan.dry | {seats[seat]})
+            case Dry(seat):
+                self._session.night.remove([seats[seat]])
+                return replace(plan, dry=plan.dry - {seats[seat]})
             case Alias(seat, word):
                 self._session.say("alias", alias=word, name=seats[seat])
                 return replace(plan, aliases=plan.aliases | {word: seats[seat]})
@@ -118,32 +152,16 @@ class Setup:
 
     def _read_back(self) -> None:
         session, plan = self._session, self.plan
-        session.questions.drop()
-        try:
-            rules = session.rulebook.rules(plan.preset, plan.house, len(plan.names) if len(plan.names) > 1 else None)
-        except Problem as problem:
-            session.tell(str(problem))
-            return
-        game, delay = title(rules), NEXT_NAME * self._seating.gathering
+        session.questions.close()
+        rules, delay = plan.rules(session.rulebook), NEXT_NAME * self._seating.gathering
         if self._seating.unnamed in plan.names:
-            session.ask(Question(session.lines("your-name"), "name"))
+            session.ask(Question("names", session.lines("your-name"), "name"))
         elif not plan.names:
-            session.say("read-back-rules", game=game)
+            session.say("read-back-rules", game=title(rules))
         elif not self._complete:
-            session.ask(Question(session.lines("more-names", name=plan.names[0]), delay=delay))
+            session.ask(Question("names", session.lines("more-names", name=plan.names[0])), delay)
         else:
-            for name in sorted(plan.dry & set(plan.names)) if rules.drinks != "none" else ():
-                session.say("dry", name=name)
-            text = session.lines("read-back", names=listed(plan.names), game=game)
-            session.ask(Question(text, "yes", self._confirmed, self._unanswered, delay=delay))
-
-    def _confirmed(self, reply: Reply) -> None:
-        if not reply.yes:
-            self._held = self._seating.replaceable = self._seating.gathering = True
-            self._session.say("what-to-change")
-        elif self._complete:
-            self._start(self.plan)
-
-    def _unanswered(self) -> None:
-        if not self._held:
-            self._start(self.plan)
+            for name in plan.names if rules.drinks != "none" else ():
+                if among(name, plan.dry | session.night.not_drinking):
+                    session.say("dry", name=name)
+            session.confirm("ready", session.lines("read-back", names=listed(plan.names), game=title(rules)), delay)

@@ -27,8 +27,18 @@ class Option:
 
 
 @dataclass(frozen=True)
+class QuestionView:
+    about: str
+    text: str
+    choices: tuple[str, ...]
+    player: str | None
+    rank: str | None
+
+
+@dataclass(frozen=True)
 class View:
     phase: Literal["setup", "playing", "paused", "over"] = "setup"
+    over: bool = False  # also while paused
     game: int = 0  # counts the games since the referee started
     title: str = "Go Fish"
     preset: str = "family"
@@ -42,6 +52,7 @@ class View:
     unassigned_sips: int = 0
     last_move: str = ""  # as it was understood: "Maya asked Leo for sevens"
     said: str = ""  # the referee's latest line
+    question: QuestionView | None = None  # that it is waiting to have answered
     transcript: str = ""  # raw words, only when the user asked for them
     notices: tuple[str, ...] = ()  # what is wrong, and the cure
     level: float | None = None  # the microphone, from 0 to 1; None without one

@@ -19,11 +19,16 @@ if TYPE_CHECKING:  # typed play loads nothing that has to do with sound
     from companion.understanding.interpreter import Interpreter
 
 Inbox = SimpleQueue["Typed | Pressed | Utterance | None"]  # None ends the game
+Watcher = Callable[[float, Understood | None], None]  # told of the start and of each utterance, with the time
 LINE_GAP = 3.5  # seconds: typed lines count as well spaced
 STEP = 0.25
 POLL = 0.05
 STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
 TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny, or --engine vosk."
+
+
+def unwatched(at: float, understood: Understood | None) -> None:
+    pass
 
 
 def pass_time(referee: Referee, until: float, talking: bool = False) -> None:
@@ -39,15 +44,18 @@ def pass_time(referee: Referee, until: float, talking: bool = False) -> None:
 def _wind_down(referee: Referee) -> None:
     """Say what is still to be said, and let an open question take its default."""
     pass_time(referee, referee.session.now + LINE_GAP)
-    if (question := referee.session.questions.open) and question.asked_at is not None:
+    if referee.session.questions.spoken:
         pass_time(referee, referee.session.now + WAIT)
 
 
-def play_lines(referee: Referee, lines: Iterable[str]) -> None:
+def play_lines(referee: Referee, lines: Iterable[str], watch: Watcher = unwatched) -> None:
     pass_time(referee, referee.session.now + STEP)
-    for line in filter(str.strip, lines):
-        referee.read(line)
-        pass_time(referee, referee.session.now + LINE_GAP)
+    watch(0, None)
+    for line in lines:
+        at, understood = referee.session.now, referee.read(line)
+        if understood.text.strip():
+            pass_time(referee, at + LINE_GAP)
+        watch(at, understood)
         if referee.finished:
             return
     _wind_down(referee)
@@ -55,7 +63,7 @@ def play_lines(referee: Referee, lines: Iterable[str]) -> None:
 
 def listen(referee: Referee, interpreter: "Interpreter", utterance: "Utterance", own_words: str = "") -> Understood:
     understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, referee.context, own_words)
-    if understood.text and not referee.paused:
+    if understood.text and referee.view.phase != "paused":
         referee.session.speech.report(Note("heard", understood.text))
     referee.hear(understood)
     return understood
@@ -66,14 +74,20 @@ def play_recording(
     interpreter: "Interpreter",
     utterances: Iterable["Utterance"],
     aloud: Callable[["Utterance"], None] = lambda utterance: None,
+    watch: Watcher = unwatched,
 ) -> Iterator[Understood]:
     """Yields what it makes of each utterance, on the recording's own clock."""
     offset = referee.session.now
+    pass_time(referee, offset)
+    watch(0, None)
     for utterance in utterances:
         pass_time(referee, offset + utterance.start)
         aloud(utterance)
         pass_time(referee, offset + utterance.end, talking=True)
-        yield listen(referee, interpreter, utterance)
+        understood = listen(referee, interpreter, utterance)
+        pass_time(referee, offset + utterance.end)
+        watch(utterance.end, understood)
+        yield understood
         if referee.finished:
             break
     _wind_down(referee)
@@ -86,9 +100,13 @@ def play_live(
     room: "Room",
     interpreter: "Interpreter | None",
     own_words: Callable[[float, float], str],
+    watch: Watcher = unwatched,
 ) -> None:
     began, playback = time.monotonic(), referee.session.speech.playback
+    referee.tick(0)
+    watch(0, None)
     while not referee.finished:
+        understood = None
         with suppress(Empty):
             item = inbox.get(timeout=POLL)
             referee.session.now = time.monotonic() - began
@@ -97,16 +115,18 @@ def play_live(
                     pass_time(referee, referee.session.now + LINE_GAP)
                     return
                 case Typed(text):
-                    referee.read(text)
+                    understood = referee.read(text)
                 case Pressed(command):
                     referee.press(command)
                 case _ if time.monotonic() - item.end > STALE:
                     feed.complain("speed", TOO_SLOW)
                 case _ if interpreter:
-                    listen(referee, interpreter, item, own_words(item.start, item.end))
+                    understood = listen(referee, interpreter, item, own_words(item.start, item.end))
         while not feed.to_say.empty():
             referee.session.tell(feed.to_say.get())
         referee.tick(time.monotonic() - began, talking=room.talking or not inbox.empty())
+        if understood:
+            watch(referee.session.now, understood)
         feed.post(referee.view, round(room.health.level, 2) if room.microphone else None)
     while playback.busy:
         time.sleep(POLL)

@@ -1,22 +1,32 @@
 """Saved games: one append-only file of JSON lines for each, headed by its format version."""
 
+import codecs
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from companion.errors import Problem
 from companion.game.game import Game
-from companion.game.log import Begin, Entry, Result
+from companion.game.log import Begin, Entry, Recast, Result
+from companion.game.rules import Rules
+from companion.store import format_1
+from companion.store.atomic import write_whole
 
-FORMAT = 1
+FORMAT = 2
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
+RETRY = 5.0  # seconds between tries at a disk that has refused
+DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
+    1: msgspec.json.Decoder(format_1.OldEntry),
+    2: msgspec.json.Decoder(Entry),
+}
 
 
 class Version(msgspec.Struct):
@@ -28,15 +38,13 @@ class Header(Version):
     game: Begin
 
 
-_ENTRY: msgspec.json.Decoder[Entry] = msgspec.json.Decoder(Entry)
-
-
 @dataclass(frozen=True)
 class SavedGame:
     path: Path
     header: Header
-    entries: tuple[Entry, ...]
+    entries: tuple[Any, ...]  # in the header's format
     length: int  # bytes that are whole
+    unterminated: bool  # the last of them is not a newline
 
     @property
     def result(self) -> Result | None:
@@ -44,12 +52,17 @@ class SavedGame:
         last = next((entry for entry in reversed(self.entries) if isinstance(entry, Result)), None)
         return last if last and last.over else None
 
+    @property
+    def rules(self) -> Rules:
+        changed = any(isinstance(entry, Recast) for entry in self.entries)
+        return self.replay().rules if changed else self.header.game.rules
+
     def replay(self) -> Game:
+        begin = self.header.game
         try:
-            game = Game(self.header.game, self.entries)
-            if not {*game.dry, *game.aliases.values(), game.table.turn, *game.table.winners} <= set(
-                range(len(game.names))
-            ):
+            game = Game(begin, format_1.upgrade(begin, self.entries) if self.header.format == 1 else self.entries)
+            named = {*game.dry, *game.aliases.values(), game.table.turn, *game.table.winners}
+            if not named <= set(range(len(game.names))):
                 raise IndexError
         except (LookupError, ValueError, ZeroDivisionError) as error:
             raise _damaged(self.path, "its moves do not fit its players") from error
@@ -64,46 +77,74 @@ def load(path: Path) -> SavedGame | None:
         data = path.read_bytes()
     except OSError as error:
         raise Problem(f"Cannot read a saved game: {path} ({error.strerror}). Check its permissions.") from error
-    # A line counts once its newline is on disk, and is announced only then; anything after the last is torn.
-    *lines, torn = data.split(b"\n")
-    if not lines:
+    *lines, last = data.removeprefix(codecs.BOM_UTF8).split(b"\n")
+    # A crash can tear the last line, which was then never announced. An editor may only have left off its newline.
+    whole = _is_json(last)
+    numbered = [(number, line) for number, line in enumerate([*lines, last * whole], start=1) if line.strip()]
+    if not numbered:
         return None
-    number = 1
+    number, first = numbered[0]
     try:
-        if msgspec.json.decode(lines[0], type=Version).format > FORMAT:
+        if (version := msgspec.json.decode(first, type=Version).format) > FORMAT:
             raise Problem(f"A saved game is from a newer gofish: {path}. It was left as it is. Upgrade to open it.")
-        header, entries = msgspec.json.decode(lines[0], type=Header), []
-        for number, line in enumerate(lines[1:], start=2):  # noqa: B007 (names the line that fails)
-            entries.append(_ENTRY.decode(line))
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        header, entries = msgspec.json.decode(first, type=Header), []
+        for number, line in numbered[1:]:  # noqa: B007 (names the line that fails)
+            entries.append(DECODERS[version].decode(line))
+    except (msgspec.DecodeError, UnicodeDecodeError, KeyError) as error:
         raise _damaged(path, f"line {number} cannot be read") from error
-    return SavedGame(path, header, tuple(entries), len(data) - len(torn))
+    return SavedGame(path, header, tuple(entries), len(data) - len(last) * (not whole), whole)
+
+
+def _is_json(line: bytes) -> bool:
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        return isinstance(msgspec.json.decode(line), dict)
+    return False
 
 
 def _damaged(path: Path, how: str) -> Problem:
     return Problem(f"A saved game is damaged: {path} ({how}). It was left as it is. Mend it or move it away.")
 
 
+def _encoded(records: Iterable[Header | Entry]) -> bytes:
+    return b"".join(msgspec.json.encode(record) + b"\n" for record in records)
+
+
 class GameFile:
     """Appends to one game, which no other referee may hold. What the disk refuses is offered again later."""
 
-    def __init__(self, path: Path, warn: Callable[[str], None], unsaved: bytes = b"", length: int = 0) -> None:
-        self._path, self._warn, self._unsaved, self._length = path, warn, unsaved, length
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self._path, self._warn = path, warn
+        self._length = 0  # bytes on disk that are to stay; with none, the file is written afresh
+        self._preamble = self._unsaved = b""  # the first is written only once there is something to add to it
+        self._retry_at = 0.0
         self.lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
 
-    def append(self, entry: Entry) -> None:
-        self._unsaved += msgspec.json.encode(entry) + b"\n"
+    def carry_on(self, saved: SavedGame, game: Game) -> None:
+        if saved.header.format == FORMAT:
+            self._length, self._preamble = saved.length, b"\n" * saved.unterminated
+        else:
+            self._preamble = _encoded([Header(FORMAT, saved.header.started, game.begin), *game.log.entries])
+
+    def append(self, record: Header | Entry) -> None:
+        self._unsaved, self._preamble = self._unsaved + self._preamble + _encoded([record]), b""
+        self._save()
+
+    def retry(self, now: float) -> None:
+        if self._unsaved and now >= self._retry_at:
+            self._retry_at = now + RETRY
+            self._save()
+
+    def close(self) -> None:
+        if self._unsaved:
+            self._save()
+        self.lock.release()
+
+    def _save(self) -> None:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             if not self.lock.is_locked:
                 self.lock.acquire()
-            self._path.touch()
-            with self._path.open("r+b") as file:
-                file.truncate(self._length)  # drops a torn line
-                file.seek(self._length)
-                file.write(self._unsaved)
-                file.flush()
-                os.fsync(file.fileno())
+            self._add_to_file() if self._length else self._write_afresh()
         except OSError as error:
             self._warn(
                 f"Cannot save the game: {error.strerror}, in {self._path.parent}. "
@@ -112,13 +153,23 @@ class GameFile:
         else:
             self._length, self._unsaved = self._length + len(self._unsaved), b""
 
-    def close(self) -> None:
-        self.lock.release()
+    def _add_to_file(self) -> None:
+        with self._path.open("r+b") as file:
+            file.truncate(self._length)  # drops a torn line
+            file.seek(self._length)
+            file.write(self._unsaved)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _write_afresh(self) -> None:
+        if self._path.exists():
+            write_whole(self._path.with_suffix(".format-1"), self._path.read_bytes())
+        write_whole(self._path, self._unsaved)
 
 
 class Archive:
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._folder, self._warn = folder, warn
+        self._folder, self.warn = folder, warn
 
     def games(self) -> Iterator[SavedGame]:
         """Newest first. One that cannot be read is reported and passed over."""
@@ -130,18 +181,24 @@ class Archive:
                 if saved := load(path):
                     yield saved
             except Problem as problem:
-                self._warn(str(problem))
+                self.warn(str(problem))
+
+    def replay(self, saved: SavedGame) -> Game | None:
+        try:
+            return saved.replay()
+        except Problem as problem:
+            self.warn(str(problem))
+        return None
 
     def create(self, begin: Begin) -> GameFile:
-        """The file appears with the first move, so a game that is never played leaves nothing."""
         started = datetime.now().astimezone()
-        name = f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}-{token_hex(2)}.jsonl"
-        header = msgspec.json.encode(Header(FORMAT, started, begin)) + b"\n"
-        return GameFile(self._folder / name, self._warn, header)
+        file = GameFile(self._folder / f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}-{token_hex(2)}.jsonl", self.warn)
+        file.append(Header(FORMAT, started, begin))
+        return file
 
     def reopen(self, path: Path) -> tuple[Game, GameFile] | None:
         """None while another referee has the game."""
-        file = GameFile(path, self._warn)
+        file = GameFile(path, self.warn)
         try:
             file.lock.acquire()
         except Timeout:
@@ -151,9 +208,9 @@ class Archive:
         try:
             # Read under the lock: the other referee may have gone on since the game was listed.
             if saved := load(path):
-                file._length = saved.length
-                return saved.replay(), file
+                file.carry_on(saved, game := saved.replay())
+                return game, file
         except Problem as problem:
-            self._warn(str(problem))
+            self.warn(str(problem))
         file.close()
         return None

@@ -1,14 +1,14 @@
 """Past games, wins by player and tonight's tally, from the results that were announced."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import datetime
 
 from msgspec import Struct
 
-from companion.game.log import Recast, Standing
-from companion.store.games import SavedGame
-
-NIGHT_ENDS = timedelta(hours=5)  # a game at one in the morning belongs to the evening before
+from companion.errors import Problem
+from companion.game.log import Standing
+from companion.store.games import Archive, SavedGame
+from companion.store.night import night_of
 
 
 class PastGame(Struct):
@@ -29,28 +29,28 @@ class Totals(Struct):
     sips: int = 0
 
 
-class History(Struct, tag="history"):
+class History(Struct):
     games: list[PastGame]
     players: list[Totals]
     tonight: list[Totals]
 
 
-def history(saved: Iterable[SavedGame], now: datetime) -> History:
-    games = [_past(game) for game in saved]
-    tonight = [game for game in games if _night(game.started.astimezone(now.tzinfo)) == _night(now)]
+def history(archive: Archive, now: datetime) -> History:
+    games = []
+    for saved in archive.games():
+        try:
+            games += [_past(saved)] if saved.entries else []  # dealt, and never played
+        except Problem as problem:
+            archive.warn(str(problem))
+    tonight = [game for game in games if night_of(game.started.astimezone(now.tzinfo)) == night_of(now)]
     return History(games, _totals(games), _totals(tonight))
 
 
-def _night(moment: datetime) -> date:
-    return (moment - NIGHT_ENDS).date()
-
-
 def _past(saved: SavedGame) -> PastGame:
-    begin, result = saved.header.game, saved.result
-    recast = any(isinstance(entry, Recast) for entry in saved.entries)
-    rules = saved.replay().rules if recast else begin.rules
+    rules, result = saved.rules, saved.result
     winners, players = (result.winners, result.players) if result else ((), ())
-    return PastGame(saved.header.started, rules.name, rules.house, result is not None, winners, begin.names, players)
+    names = tuple(player.name for player in players) or saved.header.game.names
+    return PastGame(saved.header.started, rules.name, rules.house, result is not None, winners, names, players)
 
 
 def _totals(games: Iterable[PastGame]) -> list[Totals]:

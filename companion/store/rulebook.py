@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from companion import paths
 from companion.config_files import read_config
 from companion.errors import Problem
-from companion.game.moves import COURT, RANKS
+from companion.game.deck import RANKS
 from companion.game.rules import MAX_PLAYERS, Rules
 from companion.store.text import nearest, read_toml, shaped, slug
 
@@ -131,7 +131,7 @@ class Rulebook:
         for rule in chosen.values():
             keys |= rule.set
         rules = msgspec.convert(keys | {"house": tuple(chosen)}, Rules)
-        if rules.court_set_sips != base.court_set_sips and COURT.isdisjoint(rules.ranks):
+        if rules.court_set_sips != base.court_set_sips and not rules.deck.court:
             raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
             _check_table(rules, players)
@@ -180,5 +180,5 @@ def _check_table(rules: Rules, players: int) -> None:
             f"{game} is for {rules.min_players} to {rules.max_players} players, not {players}. "
             "Change the players or the game."
         )
-    if rules.hand_size(players) * players > rules.deck_size:
-        raise Problem(f"{rules.deck_size} cards are too few to deal to {players}. Add ranks, or deal smaller hands.")
+    if rules.hand_size(players) * players > rules.deck.size:
+        raise Problem(f"{rules.deck.size} cards are too few to deal to {players}. Add ranks, or deal smaller hands.")

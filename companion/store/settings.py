@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from pathlib import Path
-from secrets import token_hex
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from companion.errors import Problem
+from companion.store.atomic import write_whole
 from companion.store.text import read_toml, shaped
 
 FORMAT = 1
@@ -61,7 +61,4 @@ def remember(home: Path, memory: Memory) -> None:
     if memory.format > FORMAT or memory == recall(home):
         return
     with suppress(OSError):  # a disk that refuses this is reported when the game is saved
-        home.mkdir(parents=True, exist_ok=True)
-        draft = home / f"remembered.{token_hex(4)}"
-        draft.write_bytes(msgspec.json.encode(memory))
-        draft.replace(home / "remembered.json")
+        write_whole(home / "remembered.json", msgspec.json.encode(memory))

@@ -15,6 +15,7 @@ from msgspec import inspect
 from companion.errors import Problem
 
 MAX_TEXT_BYTES = 10_000_000
+CHUNK = 1 << 16
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -37,13 +38,13 @@ def read_text(path: Path) -> str:
     text = decode(data)
     if "\0" in text:
         raise Problem(f"{path} is not text, nor WAV, FLAC, OGG, MP3 or M4A audio. Save it as one of those.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return StringIO(text, newline=None).read()
 
 
 def read_lines(stream: BinaryIO) -> Iterator[str]:
     """Lines as they arrive. Text that runs on for longer than any file may be is cut, to bound memory."""
     read, data = getattr(stream, "read1", stream.read), b""
-    while (more := read(MAX_TEXT_BYTES)) or data:
+    while (more := read(CHUNK)) or data:
         data += more or b""
         if not more or len(data) >= MAX_TEXT_BYTES or data.rstrip(b"\0").endswith(b"\n"):
             yield from lines_of(decode(data))

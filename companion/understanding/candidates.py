@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from companion.game.moves import RANKS
+from companion.game.deck import RANKS
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings

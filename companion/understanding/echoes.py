@@ -2,8 +2,8 @@
 
 from rapidfuzz import fuzz
 
-from companion.game.log import Amend
 from companion.game.moves import Ask, Give, GoFish
+from companion.game.repairs import Edit
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.understanding.candidates import sound_of
@@ -30,7 +30,7 @@ class RepeatedAnswers:
         just_answered = self._answer and context.ask is None and start - self._end < ECHO
         if just_answered and type(first) is type(self._answer):
             count = first.count if isinstance(first, Give) and first != self._answer else None
-            acts: tuple[Act, ...] = (*([Amend(count=count)] if count else []), *understood.acts[1:])
+            acts: tuple[Act, ...] = (*([Edit(count=count)] if count else []), *understood.acts[1:])
             understood = Understood(understood.text, (Meaning(acts),), "act" if acts else "ignore")
         for act in understood.acts:
             if isinstance(act, Ask | Give | GoFish):

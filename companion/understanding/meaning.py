@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from companion.game.moves import Player
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 
+MISLABELLED = 3.0  # the cost of a typed label being wrong
 STRAY_ANSWER = 0.5  # the cost of "yes" being an answer to an ask that nobody heard
 
 
@@ -20,11 +22,21 @@ class Understood:
     text: str
     meanings: tuple[Meaning, ...]  # likeliest first
     verdict: Literal["act", "ask", "ignore"]
+    speakers: tuple[float, ...] = ()  # the cost of each player's having said it, if anything is known
+
+    @property
+    def speaker(self) -> Player | None:
+        return self.speakers.index(min(self.speakers)) if self.speakers else None
 
     @property
     def acts(self) -> tuple[Act, ...]:
         """What is clear enough to act on."""
         return self.meanings[0].acts if self.verdict == "act" else ()
+
+
+def labelled(speaker: Player | None, players: int) -> tuple[float, ...]:
+    """The speakers' costs for a typed line."""
+    return () if speaker is None else tuple(MISLABELLED * (player != speaker) for player in range(players))
 
 
 def understand_text(text: str, context: Context) -> Understood:

@@ -45,14 +45,14 @@ class Announcement:
         return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._turn(), *self._refills()])
 
     def _sips(self) -> Iterator[str]:
-        return self.drinks.changes(self.told, self.now, refunds=self.repaired)
+        return self.drinks.changes(self.told, self.now, self.repaired)
 
     def _sets(self) -> Iterator[str]:
         word = set_word(self.rules)
-        for seat, name in enumerate(self.names):
-            count = self.now.count(seat)
-            gained = count - self.told.count(seat)
-            rank = next((laid.rank for laid in reversed(self.now.sets) if laid.player == seat), None)
+        for player, name in enumerate(self.names):
+            count = self.now.count(player)
+            gained = count - self.told.count(player)
+            rank = next((laid.rank for laid in reversed(self.now.sets) if laid.player == player), None)
             if gained < 0 or (gained and self.repaired):
                 yield self.say("has-sets", name=name, sets=counted(count, word))
                 continue
@@ -69,14 +69,14 @@ class Announcement:
         now, told = self.now, self.told
         if told.over:
             yield self.say("play-on")
-        for seat in sorted(now.left - told.left):
-            yield self.say("left", name=self.names[seat])
+        for player in sorted(now.left - told.left):
+            yield self.say("left", name=self.names[player])
         if self.talk is Talk.SCORE or now.ask:
             return
         if self.talk >= Talk.NORMAL and now.pond and told.pond and told.pond.most and not now.pond.most:
             yield self.say("pond-dry")
-        for seat in sorted(now.out - told.out - now.left):
-            yield self.say("out", name=self.names[seat])
+        for player in sorted(now.out - told.out - now.left):
+            yield self.say("out", name=self.names[player])
 
     def _refills(self) -> Iterator[str]:
         for refill in self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ():
@@ -111,7 +111,7 @@ class Announcement:
         if not now.winners:
             yield self.say("no-winner")
             return
-        winners, best = [self.names[seat] for seat in now.winners], now.count(now.winners[0])
+        winners, best = [self.names[player] for player in now.winners], now.count(now.winners[0])
         if len(winners) > 1:
             yield self.say("share-win", names=listed(winners), sets=counted(best, word))
         else:
@@ -123,8 +123,8 @@ class Announcement:
         if self.brisk:
             return
         if rest := [
-            fragment("has-count", name=name, count=number(now.count(seat)))
-            for seat, name in enumerate(self.names)
+            fragment("has-count", name=name, count=number(now.count(player)))
+            for player, name in enumerate(self.names)
             if name not in winners
         ]:
             yield fragment("score", scores=listed(rest))
@@ -132,7 +132,7 @@ class Announcement:
             yield from praise(self.game)
 
     def _fish_pond(self) -> Iterator[str]:
-        now, winners = self.now, [self.names[seat] for seat in self.now.winners]
+        now, winners = self.now, [self.names[player] for player in self.now.winners]
         yield from self._sips()
         if now.over and not self.told.over:
             went_out = now.wanted == "prize"
@@ -153,7 +153,7 @@ class Announcement:
 
 
 def _counts(table: Table) -> list[int]:
-    return [table.count(seat) for seat in range(len(table.sips))]
+    return [table.count(player) for player in range(len(table.sips))]
 
 
 def opening(game: Game, say: Lines) -> str:

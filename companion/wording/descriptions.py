@@ -65,7 +65,7 @@ def score(game: Game, say: Lines) -> str:
         return say("no-score", set=word)
     first, *rest = sorted(range(len(game.names)), key=table.count, reverse=True)
     scores = [fragment("has-count", name=game.names[first], count=counted(table.count(first), word))]
-    scores += [f"{game.names[seat]} {number(table.count(seat))}" for seat in rest]
+    scores += [f"{game.names[player]} {number(table.count(player))}" for player in rest]
     return fragment("score", scores=", ".join(scores))
 
 

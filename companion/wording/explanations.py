@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.game.moves import COURT, RANKS
+from companion.game.deck import RANKS
 from companion.game.rules import Rules
 from companion.vocabulary import capitalised, counted, listed, number, plural
 from companion.wording.descriptions import set_word, sip_word
@@ -27,7 +27,7 @@ def in_brief(rules: Rules) -> str:
 def _deal(rules: Rules) -> Iterator[str]:
     yield fragment("rule-players", fewest=rules.min_players, most=rules.max_players)
     only = "" if set(rules.ranks) == set(RANKS) else fragment("rule-only", ranks=listed(map(plural, rules.ranks)))
-    yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck_size)
+    yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck.size)
     bigger = fragment("rule-big-hand", cards=number(rules.big_hand), players=number(rules.big_hand_up_to))
     yield fragment(
         "rule-deal",
@@ -63,7 +63,7 @@ def prices(rules: Rules) -> dict[str, str]:
 def _cost(rules: Rules, plain: int, court: int, each: str = "") -> str:
     if rules.drinks == "called":
         return fragment("cost-called")
-    dearer = plain != court and not COURT.isdisjoint(rules.ranks)
+    dearer = plain != court and rules.deck.court
     sips = counted(plain, sip_word(rules)) + each
     return fragment("cost-court" if dearer else "cost", sips=sips, court=number(court))
 

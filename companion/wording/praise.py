@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from companion.game.game import Game
-from companion.game.moves import Seat
+from companion.game.moves import Player
 from companion.game.table import Caught, Event, Hit, Missed
 from companion.vocabulary import counted, number
 from companion.wording.descriptions import set_word
@@ -14,27 +14,27 @@ from companion.wording.lines import Lines, fragment
 def praise(game: Game) -> list[str]:
     """One line for each seat, of different kinds where the game allows."""
     events, say, lines = game.events(), Lines(), list[str]()
-    for seat, name in enumerate(game.names):
-        key, count = min(_merits(game, events, seat), key=lambda merit: say.used[merit[0]])
+    for player, name in enumerate(game.names):
+        key, count = min(_merits(game, events, player), key=lambda merit: say.used[merit[0]])
         lines.append(say(key, name=name, count=count, set=set_word(game.rules)))
     return lines
 
 
-def _merits(game: Game, events: Sequence[Event], seat: Seat) -> Iterator[tuple[str, str]]:
+def _merits(game: Game, events: Sequence[Event], player: Player) -> Iterator[tuple[str, str]]:
     """What is true of this player, the most exciting first."""
-    answers = [event for event in events if isinstance(event, Hit | Missed) and event.ask.asker == seat]
+    answers = [event for event in events if isinstance(event, Hit | Missed) and event.ask.asker == player]
     hits = [event for event in answers if isinstance(event, Hit)]
     run = max((len(list(same)) for kind, same in groupby(answers, type) if kind is Hit), default=0)
-    catches = sum(isinstance(event, Caught) and event.ask.asker == seat for event in events)
+    catches = sum(isinstance(event, Caught) and event.ask.asker == player for event in events)
     makers = [laid.player for laid in game.table.sets]
     merits = {
         ("praise-lucky", counted(catches, fragment("lucky-catch"))): catches > 0,
         ("praise-run", number(run)): run >= 3,
         ("praise-haul", ""): any(hit.count == 3 for hit in hits),
-        ("praise-first", ""): makers[:1] == [seat],
-        ("praise-last", ""): makers[-1:] == [seat],
+        ("praise-first", ""): makers[:1] == [player],
+        ("praise-last", ""): makers[-1:] == [player],
         ("praise-hits", counted(len(hits), fragment("good-ask"))): bool(hits),
-        ("praise-giver", ""): any(isinstance(event, Hit) and event.ask.target == seat for event in events),
+        ("praise-giver", ""): any(isinstance(event, Hit) and event.ask.target == player for event in events),
         ("praise-patient", ""): len(answers) - len(hits) > 1,
     }
     return iter([merit for merit, true in merits.items() if true] or [("praise-played", "")])

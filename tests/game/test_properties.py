@@ -1,7 +1,8 @@
 """Seeded properties, over really dealt games and every valid combination of rules."""
 
 import random
-from itertools import combinations, islice
+from collections import Counter
+from itertools import combinations, islice, permutations
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import Problem
+from companion.game import costs
 from companion.game.game import Game
-from companion.game.log import Begin, Undo, certain
+from companion.game.log import Begin, Join, Undo, certain
+from companion.game.moves import Deny, Owner, Tally
+from companion.game.repairs import undo
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
@@ -42,7 +46,9 @@ COMBINATIONS = valid_combinations()
 def hear(game, words):
     table = game.table
     acts = parse(words, Context(game.names, ask=table.ask, fishing=table.fishing, missed=table.missed)).acts
-    return bool(acts) and game.apply(certain(*acts))
+    if acts:
+        game.append(certain(*acts))
+    return bool(acts)
 
 
 def follow(deal, preset, house):
@@ -109,10 +115,74 @@ def test_a_move_then_undo_changes_nothing(preset, players):
     for words, game in zip(deal.words, follow(deal, preset, ()), strict=False):
         before = game.table
         if hear(game, words) and (game.table.events or game.table.sets != before.sets):
-            game.apply(Undo())
+            game.append(undo(game))
             assert game.table == before
             undone += 1
     assert undone > 40
+
+
+def check_bounds(game):
+    table, rules = game.table, game.rules
+    per_rank = Counter(laid.rank for laid in table.sets if laid.rank)
+    assert len(table.sets) <= rules.total_sets
+    assert all(count * rules.set_size <= rules.deck.copies and rank in rules.ranks for rank, count in per_rank.items())
+    if table.pond:
+        spans, cards = (*table.hands, table.pond), rules.deck.size - len(table.sets) * rules.set_size
+        assert all(0 <= span.fewest <= span.most <= rules.deck.size for span in spans)
+        assert sum(span.fewest for span in spans) <= cards
+    for player, sips in enumerate(table.sips) if rules.set_payer == "others" and not table.left else ():
+        present = player < len(game.begin.names) and not any(isinstance(e, Join) for e in game.log.entries)
+        assert sips >= present * rules.set_sips * (len(table.sets) - table.count(player))
+
+
+REPAIRS = [
+    *(f"{name} has {count} books" for name in NAMES[:3] for count in ("none", "one", "three", "twenty six")),
+    *(f"The {ranks} are {name}'s" for name in NAMES[:3] for ranks in ("twos", "sevens", "kings")),
+    *(f"That's {name}'s book" for name in NAMES[:3]),
+    *["That's not a book", "There is no book of twos", "Undo", "Undo", "Redo", "No, I said fours", "It was three"] * 3,
+    *["Oh wait, I do have one", "I asked Sam", "Nina is joining", "Leo is leaving", "We meant pairs", "Lucky catch!"],
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_repairs_keep_the_cards_and_sets_within_the_deck(seed):
+    chance, preset = random.Random(seed), ("family", "drinking")[seed % 2]
+    house = ["mini"] * (seed % 3 > 0)
+    deal, table = Deal(seed, 3, preset, house, loose=True), Table(NAMES[:3], preset, house)
+    for words in [*deal.words[:60], *[""] * 10]:
+        for line in [words, *chance.sample(REPAIRS, chance.choice([0, 0, 1, 3]))]:
+            table.say(line, pause=0.25)
+            check_bounds(table.game)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_corrections_give_the_same_table_in_any_order(seed):
+    chance, deal = random.Random(seed), Deal(seed, 3, "drinking", ["mini", "books"])
+    *_, game = islice(follow(deal, "drinking", ["mini", "books"]), chance.choice([25, None]))
+    ranks, players = chance.sample(game.rules.ranks, 3), chance.sample(range(3), 2)
+    corrections = [Deny(ranks[0]), *(Owner(chance.randrange(3), rank) for rank in ranks[1:])]
+    corrections = chance.sample([*corrections, *(Tally(player, chance.randrange(4)) for player in players)], 4)
+    tables = set()
+    for order in permutations(corrections):
+        first = len(game.log.entries)
+        for correction in order:
+            game.append(certain(correction))
+        tables.add(game.table)
+        assert all(game.table.count(each.player) == each.count for each in order if isinstance(each, Tally))
+        game.append(Undo(first))
+    assert len(tables) == 1
+
+
+def test_a_log_keeps_its_undo_targets_when_a_cost_changes(monkeypatch):
+    table, chance = Table(preset="drinking"), random.Random(1)
+    for words in Deal(1, 3, "drinking", loose=True).words[:80]:
+        table.say(words, *chance.choice([[], [], ["Yeah."], ["Yeah.", "Undo"], ["Undo", "Redo"], ["It was one"]]))
+    game = table.game
+    assert sum(isinstance(entry, Undo) for entry in game.log.entries) > 10
+    steps, scores = [each.step for each in game.backwards()], game.table.sips
+    monkeypatch.setattr(costs, "UNHEARD", -1)  # every stray "yeah" is now a move
+    again = Game(game.begin, game.log.entries)
+    assert ([each.step for each in again.backwards()], again.table.sips != scores) == (steps, True)
 
 
 def everything_sayable(mode):
@@ -152,8 +222,8 @@ def test_no_talk_raises_or_wedges_and_the_log_replays(seed, tmp_path):
         table.say(chance.choice(chance.choice(pools)), pause=chance.choice([0, 0.5, 4, 12]))
         table.referee.finished = False
         view = table.referee.view
-        assert sum(len(player.sets) for player in view.players) <= 52
-        assert all((player.sips or 0) >= 0 for player in view.players)
+        if view.phase != "setup":
+            check_bounds(table.game)
     table.say("Ref, carry on")
     if not isinstance(table.referee.stage, Setup):
         assert table.say("Whose turn is it?")

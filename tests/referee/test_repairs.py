@@ -23,7 +23,7 @@ def test_undo_and_redo_say_only_what_changed():
         Sam: Redo.
         Ref: Redone.
         Sam: Redo.
-        Ref: Redone. Maya has one pair. Leo four sips, Sam two. Maya's go.
+        Ref: Redone. Maya has one pair. Maya's go.
         Sam: Redo.
         Ref: Nothing to redo.
     """)
@@ -47,9 +47,9 @@ def test_editing_the_last_move():
         Sam: Here's one.
         Ref: Leo, three sips.
         Maya: I asked Sam.
-        Ref: Sam, got it. Three sips off for Leo. Sam, three sips.
+        Ref: Sam, got it. Three sips off for Leo.
         Sam: It was two.
-        Ref: Two, got it. Sam, three sips.
+        Ref: Two, got it.
     """)
     assert (table.sips, table.turn) == ({"Maya": 0, "Leo": 0, "Sam": 6}, "Maya")
     table.say("Undo")
@@ -62,7 +62,7 @@ def test_a_miss_becomes_a_hit():
         Leo: Go fish.
         Ref: Maya, one sip. Leo's up.
         Leo: Oh wait, I do have one.
-        Ref: Got it. Maya has one pair. One sip off for Maya. Leo four sips, Sam two. Maya's go.
+        Ref: Got it. Maya has one pair. One sip off for Maya. Maya's go.
     """)
     assert (table.sips, table.referee.view.pond) == ({"Maya": 0, "Leo": 4, "Sam": 2}, (37, 37))
 
@@ -253,3 +253,130 @@ def test_an_interrupted_roll_call_keeps_its_counts_until_the_pairs_prove_to_be_b
 
 def test_it_can_be_switched_off_while_paused():
     assert Table().say("Ref, pause.", "Ref, quit.", "Yes.") == "Goodbye."
+
+
+def played(lines, names="Maya Leo Sam", preset="family", **more):
+    table = Table(names, preset, **more)
+    table.say(*lines.split("|"))
+    return table
+
+
+def laid(table):
+    return [f"{table.game.names[player]} {rank}" for player, rank in table.game.table.sets]
+
+
+def test_an_edit_reaches_an_ask_that_was_only_inferred_and_leaves_an_old_book_alone():
+    table = played("Leo, any kings?|Yes.|Book of kings!|Go fish.|No, I said fours.")
+    assert (laid(table), table.game.table.fishing.rank) == (["Maya K"], "4")
+
+
+def test_an_edit_reaches_a_hand_over_that_was_silent():
+    table = played("Leo, any kings?|Sam, any twos?|Go fish.|It was three.")
+    assert laid(table) == ["Maya K"]
+
+
+def test_an_edit_does_not_reach_back_past_the_last_exchanges():
+    table = played("Leo, any kings?|Here's one.|Leo, any twos?|Go fish.|Sam, any fives?|Go fish.")
+    assert (table.say("It was three."), laid(table)) == ("I have nothing like that to change.", [])
+
+
+def test_a_set_is_edited_straight_after_its_call():
+    assert laid(played("Leo, any kings?|Go fish.|Book of fives!|No, I said nines.")) == ["Maya 9"]
+
+
+def test_an_edited_ask_takes_the_echo_of_its_pair_with_it():
+    table = played("Leo, any fives?|Yes.|Pair of fives!|No, I said nines.", preset="drinking")
+    assert laid(table) == ["Maya 9"]
+
+
+def test_chatter_does_not_put_a_move_out_of_reach():
+    table = played(f"Leo, any twos?|Go fish.|{'Yeah.|No.|Nice hat.|' * 5}Oh wait, I do have one.", preset="drinking")
+    assert (laid(table), table.sips) == (["Maya 2"], {"Maya": 0, "Leo": 4, "Sam": 2})
+
+
+def test_a_named_giver_can_be_changed():
+    table = played("Any twos?|Leo gave her two.|No, I asked Sam.", preset="drinking", house=["books"])
+    assert table.sips == {"Maya": 0, "Leo": 0, "Sam": 4}
+
+
+@pytest.mark.parametrize(
+    "last", ["Sam is driving.", "Ref, Daddy is Sam.", "Nina is joining.", "Sam is leaving.", "We meant books."]
+)
+def test_undo_takes_back_the_last_thing_whatever_it_was(last):
+    table = played("Leo, any twos?|Go fish.", preset="drinking")
+
+    def everything():
+        game = table.game
+        return game.table, game.names, game.dry, game.aliases, game.rules, table.referee.session.night.not_drinking
+
+    before = everything()
+    table.say(last)
+    after = everything()
+    table.say("Yeah.", "Undo.")
+    assert everything() == before != after
+    table.say("Redo.")
+    assert everything()[1:] == after[1:]
+
+
+def test_undo_never_reaches_what_was_given_before_the_game():
+    table = Table(preset="drinking", house=["books"], dry=["Sam"])
+    assert (table.say("Undo."), table.game.dry) == ("Nothing to undo.", {2})
+
+
+@pytest.mark.parametrize("repair", ["Undo.", "We meant the drinking game."])
+def test_a_repair_does_not_print_an_old_move_as_new(repair):
+    table = played("Leo, any twos?|Go fish.|Sam, any fives?")
+    moves = [note for note in table.notes if note.type == "move"]
+    table.say(repair)
+    assert [note for note in table.notes if note.type == "move"] == moves
+
+
+THREE_BOOKS = "Maya has a book of twos.|Leo has a book of threes.|Maya has a book of fours."
+
+
+@pytest.mark.parametrize(
+    ("correction", "sets"),
+    [
+        ("The twos are Sam's.", ["Sam 2", "Leo 3", "Maya 4"]),
+        ("That's Leo's book.", ["Maya 2", "Leo 3", "Leo 4"]),
+        ("That's not a book.", ["Maya 2", "Leo 3"]),
+        ("The threes aren't down yet.", ["Maya 2", "Maya 4"]),
+        ("The nines are Sam's.", ["Maya 2", "Leo 3", "Maya 4", "Sam 9"]),
+        ("Sam has one book.|That's not a book.", ["Maya 2", "Leo 3", "Maya 4"]),
+        ("Sam has one book.|The nines are Sam's.", ["Maya 2", "Leo 3", "Maya 4", "Sam 9"]),
+        ("Sam has one book.|Leo has none books.", ["Maya 2", "Sam 3", "Maya 4"]),
+    ],
+)
+def test_a_set_is_moved_denied_or_added_and_keeps_its_place(correction, sets):
+    assert laid(played(f"{THREE_BOOKS}|{correction}")) == sets
+
+
+def level_at_the_end():
+    ranks = ["twos", "threes", "fours", "fives", "sixes", "sevens"]
+    books = [f"{name} has a book of {rank}." for name, rank in zip(["Maya", "Leo", "Sam"] * 2, ranks, strict=True)]
+    return played("|".join(books), house=["mini"])
+
+
+def test_a_corrected_set_keeps_its_place_for_the_tie_break():
+    table = level_at_the_end()
+    table.say("The twos are Leo's.", "The threes are Maya's.")
+    assert table.referee.result.winners == ("Sam",)
+
+
+@pytest.mark.parametrize("correction", ["Maya has one book.", "There is no book of fives."])
+def test_a_set_that_is_removed_after_the_end_stays_removed(correction):
+    table = level_at_the_end()
+    assert table.say(correction).startswith("Got it. Maya has one book. We're still playing.")
+    table.say("Yes.", "Whose turn is it?")
+    assert (table.sets["Maya"], table.referee.result.over) == (1, False)
+
+
+def test_no_more_sets_than_the_deck_holds():
+    table = played("Leo, any twos?|Go fish.|Sam has twenty six pairs.|Lucky catch!|Pair of nines.", preset="drinking")
+    assert table.sets == {"Maya": 0, "Leo": 0, "Sam": 26}
+
+
+def test_sips_that_a_count_brings_to_light_are_tallied_and_not_called():
+    table = played("Leo, any twos?|Go fish.|Count up.|Six.|Five.", preset="drinking")
+    assert table.say("Four.") == "Got it. Maya has six pairs. Leo has five pairs. Sam has four pairs."
+    assert table.sips == {"Maya": 1 + 2 * 9, "Leo": 2 * 10, "Sam": 2 * 11}

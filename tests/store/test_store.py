@@ -1,22 +1,19 @@
 """Nothing is lost."""
 
 import errno
+import json
 import os
-import shutil
+import signal
 import subprocess
 import sys
-import typing
+import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
 import pytest
 
-from companion.game.log import Entry
-from companion.game.moves import Move
 from companion.store.games import Archive, load
 from companion.store.history import history
-from companion.store.settings import load_settings, recall
 from simulation.crash import kill_at_a_random_moment
 from simulation.table import Table
 
@@ -69,7 +66,7 @@ def test_a_torn_last_line_is_dropped(gofish, home, tail):
     ("old", "new", "complaint"),
     [
         (b'"give"', b'"gi\xff', "line 3 cannot be read"),
-        (b'"format":1', b'"format":2', "from a newer gofish"),
+        (b'"format":2', b'"format":3', "from a newer gofish"),
         (b'"player":1', b'"player":7', "do not fit its players"),
     ],
 )
@@ -85,10 +82,10 @@ def test_a_bad_log_is_reported_and_left_and_the_others_open(gofish, home, old, n
 
 
 def test_a_full_disk_gets_one_warning_and_the_moves_are_saved_once_there_is_room(gofish, home, monkeypatch):
-    failures, sync = iter([False, True, True, False]), os.fsync
+    failures, sync = iter([False, False, True, True]), os.fsync
 
     def fsync(descriptor):
-        if next(failures):
+        if next(failures, False):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         sync(descriptor)
 
@@ -123,27 +120,6 @@ def test_a_kill_loses_no_move_that_was_announced(seed, home):
     assert announced and kept[: len(announced)] == announced
 
 
-def test_files_of_format_1_open_whole(gofish, home):
-    shutil.copytree(FORMAT_1, home)
-    run = gofish("history", "--json")
-    assert run.err == ""
-    games = run.json[0]["games"]
-    assert [(game["rules"], game["house"], game["winners"]) for game in games] == [
-        ("fish-pond", [], ["Jo"]),
-        ("drinking", ["shark", "face-tax"], ["Maya"]),
-    ]
-    for saved in Archive(home / "games", pytest.fail).games():
-        assert saved.replay().result() == saved.result
-    assert (recall(home).mic, load_settings(home).players) == ("Yeti", ("Maya", "Leo", "Tom"))
-
-
-def test_the_fixtures_hold_every_kind_of_entry_and_move_and_each_is_written_as_it_was_read():
-    lines = [line for path in logs(FORMAT_1) for line in path.read_bytes().splitlines()[1:]]
-    for kind in (*typing.get_args(Entry), *typing.get_args(Move)):
-        assert any(f'"type":"{kind.__struct_config__.tag}"'.encode() in line for line in lines), kind
-    assert [msgspec.json.encode(msgspec.json.decode(line, type=Entry)) for line in lines] == lines
-
-
 def test_history_reads_the_announced_result_and_tallies_the_night(gofish, home):
     for winner in ("Maya", "Leo", "Leo"):
         gofish(*NEW, typed=[f"{winner} has a book of twos", "Ref, let's stop here"])
@@ -158,7 +134,7 @@ def test_history_reads_the_announced_result_and_tallies_the_night(gofish, home):
 
 @pytest.mark.parametrize(("day", "hour", "games"), [(1, 23, 2), (2, 3, 2), (2, 9, 0)])
 def test_tonight_lasts_into_the_small_hours(day, hour, games):
-    past = history(Archive(FORMAT_1 / "games", pytest.fail).games(), datetime(2026, 12, day, hour, tzinfo=UTC))
+    past = history(Archive(FORMAT_1 / "games", pytest.fail), datetime(2026, 12, day, hour, tzinfo=UTC))
     assert sum(each.wins for each in past.tonight) == games
 
 
@@ -189,3 +165,85 @@ def test_a_game_outlives_the_file_of_its_preset(gofish, tmp_path):
     gofish(*PLAY, "--players", "Maya,Leo", "--rules", preset, typed=[*OPENING, "Ref, let's stop here"])
     preset.unlink()
     assert "Four cards each" in gofish(*PLAY, typed=["Same again"]).out
+
+
+def full_disk(monkeypatch):
+    def fsync(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+
+
+@pytest.mark.parametrize("then", [lambda table: table.wait(6), lambda table: table.referee.close()])
+def test_what_a_full_disk_refused_is_saved_without_another_move(home, monkeypatch, then):
+    with monkeypatch.context() as disk:
+        full_disk(disk)
+        table = Table(archive=Archive(home / "games", lambda text: None))
+        table.say(*OPENING)
+    assert logs(home) == []
+    then(table)
+    assert len(load(logs(home)[0]).entries) == len(OPENING)
+    table.referee.close()
+
+
+def test_a_damaged_game_with_a_rule_change_does_not_stop_the_history(gofish, home):
+    gofish(*NEW, typed=[*OPENING, "Ref, let's stop here"])
+    gofish(*NEW, typed=[*OPENING, "We meant pairs"])
+    logs(home)[1].write_bytes(logs(home)[1].read_bytes().replace(b'"player":1', b'"player":7'))
+    run = gofish("history", "--json")
+    assert ([game["winners"] for game in run.json[0]["games"]], "damaged" in run.err) == ([["Maya"]], True)
+
+
+@pytest.mark.parametrize(
+    "saved_by_an_editor",
+    [
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data + b"\n \n",
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.rstrip(),
+    ],
+    ids=["marked", "blank lines", "windows", "no last newline"],
+)
+def test_a_log_mended_by_hand_opens_and_goes_on(gofish, home, saved_by_an_editor):
+    gofish(*NEW, typed=OPENING)
+    logs(home)[0].write_bytes(saved_by_an_editor(logs(home)[0].read_bytes()))
+    run = gofish(*PLAY, typed=["Yes", "Leo has a book of aces"])
+    assert (sets(run), run.err, len(load(logs(home)[0]).entries)) == ([1, 1], "", len(OPENING) + 1)
+
+
+def test_a_game_paused_at_the_deal_comes_back_paused(gofish):
+    gofish(*NEW, typed=OPENING)
+    gofish(*PLAY, "--players", "Ana,Ben", "--rules", "family", typed=["Ref, pause"])
+    run = gofish(*PLAY, typed=["Yes", "Ana has a book of twos", "Ref, carry on", "Ben has a book of fours"])
+    assert [line["text"] for line in run.json[:2]] == [
+        "Carry on Go Fish with Ana and Ben?",
+        "Paused. Say, ref, carry on.",
+    ]
+    assert sets(run) == [0, 1]
+
+
+def test_a_game_that_was_only_dealt_hides_an_older_one_and_is_not_history(gofish):
+    gofish(*NEW, typed=OPENING)
+    gofish(*PLAY, "--players", "Ana,Ben", "--rules", "family")
+    assert "Carry on" not in gofish(*PLAY).out
+    assert [game["names"] for game in gofish("history", "--json").json[0]["games"]] == [["Maya", "Leo"]]
+
+
+def test_a_game_stopped_before_any_score_is_finished_with_no_winner(gofish):
+    gofish(*NEW, typed=["Ref, let's stop here"])
+    printed = gofish("history").out
+    assert ("no winner" in printed, "unfinished" in printed) == (True, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither")
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
+@pytest.mark.parametrize("source", [["--input", "-"], ["--no-mic"]])
+def test_a_signal_gets_a_summary(name, source):
+    command = [sys.executable, "-m", "companion", "--mute", "--json", *NEW[-4:], *source]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as referee:
+        print("Leo has a book of twos", file=referee.stdin, flush=True)
+        next(line for line in referee.stdout if "Twos for Leo" in line)
+        time.sleep(0.3)  # Python misses a signal that comes just as it enters a read
+        referee.send_signal(getattr(signal, name))
+        summary = json.loads(referee.stdout.readlines()[-1])
+    assert (referee.returncode, summary["players"][1]["sets"]) == (0, 1)

@@ -9,8 +9,8 @@ import soxr
 
 from companion.audio.files import read_blocks
 from companion.demo import RECORDING, SCRIPT, trial
-from companion.game.log import Amend
 from companion.game.moves import Ask, Give, GoFish
+from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.context import Context
 from companion.sampling import RATE
@@ -132,7 +132,7 @@ def test_a_count_straight_after_yes_amends_it():
     interpreter = Interpreter(engine := Scripted("Yes.", yes=-1, two=-20))
     assert interpreter.hear(silence(1), 0, 1, ASKED).acts == (Give(),)
     engine.guesses, engine.scores = ["Two."], {"two": -1}
-    assert interpreter.hear(silence(1), 2, 3, TURN).acts == (Amend(count=2),)
+    assert interpreter.hear(silence(1), 2, 3, TURN).acts == (Edit(count=2),)
 
 
 def test_the_trial_that_a_new_model_is_put_to_can_be_passed(whisper):

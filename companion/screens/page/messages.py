@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.referee.inputs import Deal, Pressed, Redo, Request, Tally, Turn, Undo
+from companion.referee.inputs import Deal, Pressed, Request, Tally, Turn
 
 MAX_MESSAGE = 4096  # bytes
 Small = Annotated[int, Meta(ge=0, le=99)]
@@ -27,11 +27,7 @@ def pressed(text: str) -> Pressed:
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from error
     match message.command:
-        case "undo":
-            return Pressed(Undo())
-        case "redo":
-            return Pressed(Redo())
-        case "pause" | "resume" | "rematch":
+        case "undo" | "redo" | "pause" | "resume" | "rematch":
             return Pressed(Request(message.command))
         case "turn":
             return Pressed(Turn(message.player))

@@ -1,0 +1,63 @@
+"""What `gofish hear` prints, key by key, so that no change to a class can change it."""
+
+from collections.abc import Iterable, Sequence
+
+from companion.game import moves
+from companion.game.log import Alias, Dry
+from companion.game.repairs import Edit
+from companion.parsing.commands import Act, Newcomer, Request
+from companion.screens.json_lines import Json
+from companion.understanding.meaning import Understood
+
+MOVES: dict[type, tuple[str, ...]] = {
+    moves.Ask: ("ask", "player", "rank"),
+    moves.Give: ("give", "count"),
+    moves.GoFish: ("go_fish",),
+    moves.Lucky: ("lucky",),
+    moves.Book: ("book", "player", "rank"),
+    moves.Out: ("out", "player"),
+    moves.PondEmpty: ("pond_empty",),
+    moves.Turn: ("turn", "player"),
+    moves.Tally: ("tally", "player", "count"),
+    moves.Owner: ("owner", "player", "rank"),
+    moves.Deny: ("deny", "rank"),
+    moves.Giver: ("giver", "player"),
+    moves.Treat: ("treat", "player", "count"),
+    moves.Leave: ("leave", "player"),
+    moves.Stop: ("stop",),
+    Edit: ("amend", "rank", "player", "count"),
+    Dry: ("dry", "player", "dry"),
+    Alias: ("alias", "player", "word"),
+    Newcomer: ("join", "word"),
+}
+# Other requests go under a key of their own.
+REQUESTS_AS_MOVES = {Request.UNDO, Request.REDO, Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}
+
+
+def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
+    acts = _net(act for understood in heard for act in understood.acts)
+    line: Json = {
+        "text": " ".join(understood.text for understood in heard if understood.text),
+        "moves": [_move(act, names) for act in acts if type(act) in MOVES or act in REQUESTS_AS_MOVES],
+    }
+    requests = [act.name.lower() for act in acts if isinstance(act, Request) and act not in REQUESTS_AS_MOVES]
+    return line | ({"requests": requests} if requests else {})
+
+
+def _net(acts: Iterable[Act]) -> list[Act]:
+    """The acts net of self-correction, which may have come after a pause."""
+    net: list[Act] = []
+    for act in acts:
+        if isinstance(act, Edit) and net and (edited := act.applied_to(net[-1])):
+            net[-1] = edited
+        else:
+            net.append(act.answer if isinstance(act, Edit) and act.answer else act)
+    return net
+
+
+def _move(act: Act, names: Sequence[str]) -> Json:
+    if isinstance(act, Request):
+        return {"move": act.name.lower()}
+    kind, *keys = MOVES[type(act)]
+    move: Json = {"move": kind} | {key: getattr(act, key) for key in keys}
+    return move | ({} if move.get("player") is None else {"player": names[move["player"]]})

@@ -1,0 +1,77 @@
+"""What corrections of the sets do to a position. They are facts about one table, so they are obeyed all together."""
+
+from collections.abc import Sequence
+
+from companion.game import costs
+from companion.game.costs import Outcomes
+from companion.game.deck import Rank
+from companion.game.moves import Deny, Owner, Player, SetCorrection, Tally
+from companion.game.position import Position
+from companion.game.table import Laid
+
+Places = dict[int, Laid]  # each set by its place in the order that they went down
+
+
+def recount(position: Position, corrections: Sequence[SetCorrection]) -> Outcomes:
+    before = {place: Laid(laid.player, laid.rank) for place, laid in enumerate(position.sets)}
+    possible = [move for move in corrections if isinstance(move, Tally) or move.rank in position.rules.ranks]
+    wanted = _corrected(before, possible, position.rules.total_sets)
+    now = position.copy()
+    now.rearrange_sets(wanted)
+    now.disputed = True
+    if now.wanted == "owner":
+        now.wanted = None
+    yield costs.OVERRULED * (wanted != before), now
+
+
+def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int) -> Places:
+    sets, latest = dict(before), {laid.rank: place for place, laid in before.items()}
+    # Where two corrections are about the same thing, the later replaces the earlier.
+    by_rank = {move.rank: move for move in corrections if not isinstance(move, Tally) and move.rank}
+    for rank, move in by_rank.items():
+        if isinstance(move, Deny) and rank in latest:
+            del sets[latest[rank]]
+    owners = {rank: move.player for rank, move in sorted(by_rank.items()) if isinstance(move, Owner)}
+    for rank, player in owners.items():
+        place = latest[rank] if rank in latest else _place_for(player, sets, len(before), total)
+        sets[place] = Laid(player, rank)
+    return _tallied(sets, _counts(corrections, total), set(owners), len(before), total)
+
+
+def _place_for(player: Player, sets: Places, first_new: int, total: int) -> int:
+    """Of a rank that was not known to be down: a set whose rank was never heard, or else a new one."""
+    unnamed = [place for place, laid in sets.items() if laid.rank is None]
+    own = [place for place in unnamed if sets[place].player == player]
+    return max(own or (unnamed if len(sets) == total else []), default=_next_place(sets, first_new))
+
+
+def _next_place(sets: Places, first_new: int) -> int:
+    return max(first_new, max(sets, default=0) + bool(sets))
+
+
+def _counts(corrections: Sequence[SetCorrection], total: int) -> dict[Player, int]:
+    """If they add up to more than the deck holds, the earlier ones give way."""
+    counts: dict[Player, int] = {}
+    for move in reversed(corrections):
+        if isinstance(move, Tally):
+            counts.setdefault(move.player, min(move.count, total - sum(counts.values())))
+    return counts
+
+
+def _tallied(sets: Places, counts: dict[Player, int], named: set[Rank], first_new: int, total: int) -> Places:
+    """A set that one player loses and another gains is the same set, and keeps its rank and its place."""
+
+    def held_by(*players: Player) -> list[int]:
+        """The surest first."""
+        places = (place for place, laid in sets.items() if laid.player in players)
+        return sorted(places, key=lambda place: (sets[place].rank not in named, place))
+
+    spare = sorted(place for player, count in counts.items() for place in held_by(player)[count:])
+    for player, count in sorted(counts.items()):
+        for _ in range(count - len(held_by(player))):
+            if not spare and len(sets) < total:
+                sets[_next_place(sets, first_new)] = Laid(player, None)
+                continue
+            place = (spare or held_by(*{laid.player for laid in sets.values()} - counts.keys())).pop()
+            sets[place] = Laid(player, sets[place].rank)
+    return {place: laid for place, laid in sets.items() if place not in spare}

@@ -1,0 +1,76 @@
+"""Carries out the repairs that the table asks for, and reads them back."""
+
+from companion.errors import Problem
+from companion.game import repairs
+from companion.game.log import Recast, certain
+from companion.game.moves import Deny, Owner, SetCorrection, Tally, Turn
+from companion.game.repairs import Edit
+from companion.parsing.commands import Choose
+from companion.referee.scorekeeper import Scorekeeper
+from companion.vocabulary import counted, number, plural
+from companion.wording.descriptions import set_word, title, whose_turn
+
+
+class Repairer:
+    def __init__(self, keeper: Scorekeeper) -> None:
+        self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
+
+    def undo(self) -> None:
+        if entry := repairs.undo(self._game):
+            self._keeper.repair(entry, self._session.lines("undone"))
+        else:
+            self._session.say("nothing-to-undo")
+
+    def redo(self) -> None:
+        if entry := repairs.redo(self._game):
+            self._keeper.repair(entry, self._session.lines("redone"))
+        else:
+            self._session.say("nothing-to-redo")
+
+    def edit(self, edit: Edit) -> None:
+        say, game = self._session.lines, self._game
+        if edit.answer and edit.rank is None and game.table.ask:
+            self._keeper.observe(certain(edit.answer, at=self._session.now))
+        elif entry := repairs.amendment(game, edit):
+            name = None if edit.player is None else game.names[edit.player]
+            what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
+            self._keeper.repair(entry, say("changed-to", what=what) if what else say("changed"))
+        else:
+            self._session.say("nothing-to-change")
+
+    def turn(self, move: Turn) -> None:
+        say, table = self._session.lines, self._game.table
+        agreed = table.turn == move.player and not table.ask
+        self._keeper.repair(
+            certain(move, at=self._session.now), whose_turn(self._game, say) if agreed else say("changed")
+        )
+
+    def correct_sets(self, *moves: SetCorrection) -> None:
+        session, game = self._session, self._game
+        read_back = session.lines("changed")
+        match moves:
+            case [Owner(rank=None) | Deny(rank=None) as move]:
+                moves = repairs.about_the_last_set(game.table, move)
+            case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
+                return session.say("not-in-deck", ranks=plural(rank))
+            case [Tally(player, count)] if game.table.count(player) == count:
+                read_back = session.lines(
+                    "has-sets", name=game.names[player], sets=counted(count, set_word(game.rules))
+                )
+        if not moves:
+            return session.say("nothing-to-change")
+        return self._keeper.repair(certain(*moves, at=session.now), read_back)
+
+    def change_rules(self, choice: Choose) -> None:
+        session, rules, rulebook = self._session, self._game.rules, self._session.rulebook
+        if self._game.table.sets and not choice.meant:
+            return session.say("rules-locked", set=set_word(rules), rule=(choice.rule or "").replace("-", " "))
+        preset = choice.game or rules.name
+        try:
+            house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
+            new = rulebook.rules(preset, house, len(self._game.names))
+        except Problem as problem:
+            return session.tell(str(problem))
+        if new.game != rules.game:
+            return session.say("other-game")
+        return self._keeper.repair(Recast(new), session.lines("changed-to", what=title(new)))
