@@ -18,12 +18,13 @@ class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
     an_before: str
     plurals: list[tuple[str, str]]
     ranks: dict[Rank, str]
+    amounts: dict[str, int]
     nicknames: dict[str, Rank]
     listing: str = field(name="list")
 
 
 _WORDS = read_config("vocabulary.toml", Vocabulary)
-NUMBERS, NONE, NICKNAMES = _WORDS.numbers, _WORDS.none, _WORDS.nicknames
+NUMBERS, NONE, AMOUNTS, NICKNAMES = _WORDS.numbers, _WORDS.none, _WORDS.amounts, _WORDS.nicknames
 
 
 def singular(rank: Rank) -> str:

@@ -5,7 +5,7 @@ import soxr
 from piper import PiperVoice, SynthesisConfig
 
 from companion.engines.models import ModelStore
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 
 VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
 
@@ -13,10 +13,10 @@ VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
 class Speakers:
     """Piper's three voices. `raised` speaks a major third higher, a little like a child."""
 
-    def __init__(self):
-        self._voices = {}
+    def __init__(self) -> None:
+        self._voices: dict[str, PiperVoice] = {}
 
-    def say(self, text, voice=0, raised=False):
+    def say(self, text: str, voice: int = 0, raised: bool = False) -> Samples:
         name = VOICES[voice % len(VOICES)]
         if name not in self._voices:
             self._voices[name] = PiperVoice.load(next(ModelStore().get(name).folder.glob("*.onnx")))
@@ -27,8 +27,8 @@ class Speakers:
         )
         samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
         samples = samples[: np.flatnonzero(np.abs(samples) > 0.02)[-1] + 1]
-        return soxr.resample(samples, chunks[0].sample_rate * pitch, RATE) * np.float32(0.5)
+        return np.asarray(soxr.resample(samples, chunks[0].sample_rate * pitch, RATE) * 0.5, np.float32)
 
 
-def silence(seconds):
+def silence(seconds: float) -> Samples:
     return np.zeros(int(seconds * RATE), np.float32)

@@ -9,7 +9,7 @@ from companion.audio import devices
 from companion.audio.devices import NOUN, Kind
 from companion.audio.health import OVERFLOW, Health
 from companion.audio.listener import Listener
-from companion.audio.native import native_stderr_dropped
+from companion.audio.native_stderr import native_stderr_dropped
 from companion.audio.streams import Microphone, Speaker
 from companion.audio.utterances import Utterance
 from companion.errors import Problem

@@ -25,7 +25,7 @@ def _parser() -> ArgumentParser:
         _shared(sub, groups)
         return sub
 
-    play = command("play", "referee a game", "players", "house", "engine", "mic", "voice", "mute", "json")
+    play = command("play", "referee a game", "players", "house", "cards", "engine", "mic", "voice", "mute", "json")
     play.add_argument("--rules", metavar="NAME", help="family, drinking, get-drunk, fish-pond, or your own preset")
     play.add_argument("--not-drinking", type=_names, default=[], metavar="A,B", help="players never told to drink")
     play.add_argument("--input", metavar="SOURCE", help="a text or audio file, or - for standard input")
@@ -37,11 +37,13 @@ def _parser() -> ArgumentParser:
 
     command("demo", "play a short bundled game through the recogniser", "engine", "voice", "mute", "json")
 
-    hear = command("hear", "show what the referee makes of audio files, or of typed lines", "players", "engine", "json")
+    hear = command(
+        "hear", "show what the referee makes of audio files, or of typed lines", "players", "cards", "engine", "json"
+    )
     hear.add_argument("files", nargs="*", metavar="FILE", help="audio; with none, lines of standard input")
     hear.add_argument("--after", action="append", default=[], metavar="LINE", help="what has been said before")
 
-    rules = command("rules", "explain a game, or list them", "house")
+    rules = command("rules", "explain a game, or list them", "house", "cards")
     rules.add_argument("name", nargs="?", metavar="NAME", help="a preset or a house rule")
 
     command("history", "show past games, wins and tonight's tally", "json")
@@ -60,6 +62,8 @@ def _shared(parser: ArgumentParser, groups: Sequence[str]) -> None:
         add("--players", type=_names, metavar="A,B,C", help="in seating order, beginning with whoever starts")
     if "house" in groups:
         add("--with", dest="house", action="extend", type=_names, metavar="RULE", help="a house rule; repeatable")
+    if "cards" in groups:
+        add("--cards", type=_names, default=[], metavar="A,B,...", help="pictures, or a deck such as animals")
     if "engine" in groups:
         add("--engine", choices=["auto", *ENGINES], help="the recogniser (default: auto)")
         add("--model", metavar="NAME", help="tiny, base, small, or a model's folder or zip")

@@ -24,7 +24,7 @@ from companion.understanding.meaning import Understood
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), Rulebook()
-    plan = Plan(tuple(options.players or settings.players), aliases=settings.aliases)
+    plan = Plan(tuple(options.players or settings.players), aliases=settings.aliases, cards=tuple(options.cards))
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
     names = plan.begin(rulebook).names

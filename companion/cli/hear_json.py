@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from companion.game import moves
 from companion.game.log import Alias, Dry
-from companion.game.repairs import Edit
-from companion.parsing.commands import Act, Newcomer, Request
+from companion.game.repair_targets import Edit
+from companion.parsing.commands import Act, Likely, Mine, Newcomer, Remark, Request
 from companion.screens.json_lines import Json
 from companion.understanding.meaning import Understood
 
@@ -35,13 +35,16 @@ REQUESTS_AS_MOVES = {Request.UNDO, Request.REDO, Request.SCORE, Request.WHOSE_TU
 
 
 def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
-    acts = _net(act for understood in heard for act in understood.acts)
+    acts = _net(act.act if isinstance(act, Mine) else act for understood in heard for act in understood.acts)
     line: Json = {
         "text": " ".join(understood.text for understood in heard if understood.text),
         "moves": [_move(act, names) for act in acts if type(act) in MOVES or act in REQUESTS_AS_MOVES],
     }
     requests = [act.name.lower() for act in acts if isinstance(act, Request) and act not in REQUESTS_AS_MOVES]
-    return line | ({"requests": requests} if requests else {})
+    meant = [act for understood in heard for act in understood.meanings[0].acts]
+    remarks: list[str] = [act.kind for act in meant if isinstance(act, Remark)]
+    remarks += ["maybe_leave" if act.leaving else "maybe_dry" for act in acts if isinstance(act, Likely)]
+    return line | {key: found for key, found in (("requests", requests), ("remarks", remarks)) if found}
 
 
 def _net(acts: Iterable[Act]) -> list[Act]:

@@ -17,6 +17,7 @@ from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Playback
 from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
+from companion.store.decks import pictures
 from companion.store.games import Archive
 from companion.store.night import Night
 from companion.store.rulebook import Rulebook
@@ -44,7 +45,11 @@ def run(options: Namespace) -> int:
         if options.players and options.rules:
             referee.start(plan)
         else:
-            referee.welcome(plan, names_given=bool(options.players), rules_given=bool(options.rules or options.house))
+            referee.welcome(
+                plan,
+                names_given=bool(options.players),
+                rules_given=bool(options.rules or options.house or options.cards),
+            )
         return referee
 
     with ExitStack() as stack:
@@ -86,6 +91,7 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
         house=tuple(map(slug, options.house or usual_house)),
         dry=frozenset([*options.not_drinking, *settings.not_drinking]),
         aliases=settings.aliases,
+        cards=pictures(options.cards) if options.cards else (),
     )
     for name in options.not_drinking if plan.names else ():
         if name.casefold() not in map(str.casefold, plan.names):

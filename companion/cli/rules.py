@@ -4,6 +4,7 @@ import textwrap
 from argparse import Namespace
 
 from companion.screens.printer import harmless
+from companion.store.decks import shipped_decks
 from companion.store.rulebook import Rulebook
 from companion.store.text import slug
 from companion.wording.descriptions import title
@@ -12,12 +13,12 @@ from companion.wording.explanations import explain
 
 def run(options: Namespace) -> int:
     rulebook, house = Rulebook(), options.house or []
-    if options.name is None and not house:
+    if options.name is None and not (house or options.cards):
         _list(rulebook)
     elif slug(options.name or "") in rulebook.house_rules.keys() - rulebook.presets.keys():
         print(rulebook.house_rules[slug(options.name)].about)
     else:
-        rules = rulebook.rules(options.name or "family", house)
+        rules = rulebook.rules(options.name or "family", house, cards=options.cards)
         print(harmless(title(rules)), end="\n\n")
         automatic = [
             f"From {rule.from_players} players, {name} comes on by itself. {rule.about}"
@@ -38,4 +39,7 @@ def _list(rulebook: Rulebook) -> None:
     print("\nHouse rules (--with RULE):")
     for name, rule in rulebook.house_rules.items():
         print(f"  {name:15}{rule.about}")
+    print("\nPicture decks (--cards NAME, or your own list):")
+    for name, deck in shipped_decks().items():
+        print(f"  {name:15}{', '.join(deck.cards)}")
     print('\n"gofish rules NAME" explains one.')

@@ -16,5 +16,10 @@ class Deck(NamedTuple):
         return len(self.ranks) * self.copies
 
     @property
+    def pictures(self) -> tuple[Rank, ...]:
+        """Empty for playing cards."""
+        return () if self.ranks[0] in RANKS else self.ranks
+
+    @property
     def court(self) -> frozenset[Rank]:
         return COURT.intersection(self.ranks)

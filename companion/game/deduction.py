@@ -24,8 +24,8 @@ from companion.game.moves import (
     names_its_sets,
 )
 from companion.game.position import Position, Story
-from companion.game.recounting import recount
 from companion.game.rules import Rules
+from companion.game.set_corrections import recount
 from companion.game.table import Hit, Laid, Missed, Ruling, Table
 
 WIDTH = 24  # readings kept

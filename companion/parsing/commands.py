@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
 from companion.game.deck import Rank
 from companion.game.log import Alias, Dry
 from companion.game.moves import Ask, Book, Move, Player
-from companion.game.repairs import Edit
+from companion.game.repair_targets import Edit
 
 
 class Request(StrEnum):
@@ -19,6 +20,11 @@ class Request(StrEnum):
     WHOSE_TURN = "whose-turn"
     REPEAT = "repeat"
     WHY = "why"
+    WHO_WON = "who-won"
+    LAST_WINNER = "last-winner"
+    END = "end"
+    DISPUTE = "dispute"
+    UNCLEAR = "unclear"  # said to the referee, and not understood
     HELP = "help"
     HOW_TO_PLAY = "how-to-play"
     WAIT = "wait"
@@ -48,11 +54,34 @@ class Reply(Struct, frozen=True):
     rank: Rank | None = None
 
 
+class Remark(Struct, frozen=True):
+    """Talk about the game that changes nothing."""
+
+    kind: Literal["coaching", "relayed_ask", "turn_talk", "counting"]
+    player: Player | None = None
+    rank: Rank | None = None
+    count: int | None = None
+
+
+class Likely(Struct, frozen=True):
+    """Someone has probably stopped drinking, or is probably leaving."""
+
+    player: Player
+    leaving: bool
+
+
+class Mine(Struct, frozen=True):
+    """An act whose player is whoever spoke: "I'm driving"."""
+
+    act: "Act"
+
+
 class Choose(Struct, frozen=True):
-    """Picks a preset, or turns a house rule on or off."""
+    """Picks a preset or a deck, or turns a house rule on or off."""
 
     game: str | None = None
     rule: str | None = None
+    cards: tuple[str, ...] = ()  # the pictures, or the name of a deck
     wanted: bool = True
     meant: bool = False  # it was so from the start
 
@@ -91,7 +120,23 @@ class Deal(Struct, frozen=True):
     house: tuple[str, ...] = ()
 
 
-Act = Move | Edit | Newcomer | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop | Deal
+Act = (
+    Move
+    | Remark
+    | Likely
+    | Mine
+    | Edit
+    | Newcomer
+    | Dry
+    | Request
+    | Reply
+    | Choose
+    | Alias
+    | Names
+    | Rename
+    | Drop
+    | Deal
+)
 
 
 def has_call(acts: Iterable[Act]) -> bool:

@@ -18,6 +18,8 @@ class Context:
     aliases: tuple[tuple[str, Player], ...] = ()
     games: tuple[tuple[str, str], ...] = ()  # what a preset is called aloud, and its name
     house_rules: tuple[tuple[str, str], ...] = ()
+    decks: tuple[tuple[str, tuple[str]], ...] = ()
+    pictures: tuple[Rank, ...] = ()  # on the cards, if they are not playing cards
     set_word: str = "book"
     turn: Player | None = None
     ask: Asked | None = None
@@ -25,3 +27,8 @@ class Context:
     missed: bool = False  # the latest answer was "go fish"
     ranks: tuple[Rank, ...] = RANKS
     expects: Expected | None = None  # the reply that the referee's own question calls for
+
+    @property
+    def deck(self) -> tuple[Rank, ...]:
+        """Every rank that could be named."""
+        return self.pictures or RANKS

@@ -13,11 +13,26 @@ from companion.parsing.templates import Choice, Compiler
 
 FILE = "phrases.toml"
 Mode = Literal["go-fish", "fish-pond", "setup"]
-SLOTS = {"name", "whose", "other", "after", "rank", "ranks", "count", "number", "game", "rule", "word", "new", "gap"}
+SLOTS = {
+    "name",
+    "whose",
+    "other",
+    "after",
+    "rank",
+    "ranks",
+    "count",
+    "number",
+    "game",
+    "cards",
+    "rule",
+    "word",
+    "new",
+    "gap",
+}
 
 
 class Placement(IntEnum):
-    """What unknown words a phrase can stand beside."""
+    """How seldom a phrase turns up in ordinary talk."""
 
     ALONE = 0
     CLAUSE = 1
@@ -28,12 +43,6 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     spelled_out: dict[str, str]
     respelled: list[tuple[str, str]]
     hesitations: frozenset[str]
-    framing: frozenset[str]
-    past: frozenset[str]
-    openers: frozenset[str]
-    embedding: frozenset[str]
-    harmless: frozenset[str]
-    verbs: frozenset[str]
     common: frozenset[str]
     titles: frozenset[str]
     names: frozenset[str]
@@ -94,7 +103,7 @@ def grammar() -> Grammar:
             phrases.append(_phrase(section, msgspec.convert(entry, Source), compiler))
     except (ValueError, msgspec.ValidationError) as error:
         raise broken(FILE, f"in [{section}], {error}") from error
-    words = frozenset(compiler.words.union(lists.common, lists.harmless, lists.verbs))
+    words = frozenset(compiler.words.union(lists.common))
     return Grammar(tuple(phrases), words, lists, prompts)
 
 

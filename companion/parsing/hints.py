@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import cycle, islice, product
 
-from companion.game.deck import RANKS
+from companion.game.deck import RANKS, Rank
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode, grammar
-from companion.vocabulary import NUMBERS, capitalised, listed, plural, singular
+from companion.vocabulary import NUMBERS, capitalised, listed, plural, singular, with_article
 
 
 def phrasings(context: Context) -> tuple[str, ...]:
     first_called = {name: called for called, name in reversed((*context.games, *context.house_rules))}
-    return _phrasings(spoken_names(context), context.mode, tuple(first_called.values()))
+    return _phrasings(spoken_names(context), context.mode, tuple(first_called.values()), context.deck)
 
 
 def spoken_names(context: Context) -> tuple[str, ...]:
@@ -21,13 +21,13 @@ def spoken_names(context: Context) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8)
-def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...]) -> tuple[str, ...]:
+def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...], deck: tuple[Rank, ...]) -> tuple[str, ...]:
     fillers = {
         "game": games,
         "name": names,
         "whose": [f"{name}'s" for name in names],
-        "rank": [singular(rank) for rank in RANKS],
-        "ranks": [plural(rank) for rank in RANKS],
+        "rank": [singular(rank) for rank in deck],
+        "ranks": [plural(rank) for rank in deck],
         "count": NUMBERS[1:4],
     }
 
@@ -35,7 +35,7 @@ def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...]) -> tu
         slots = re.findall(r"\{(\w+)\}", wording)
         for values in product(*(fillers[slot] for slot in slots)):
             text = wording.format(**dict(zip(slots, values, strict=True)))
-            yield capitalised(re.sub(r"\ba (?=ace|eight)", "an ", text))
+            yield capitalised(re.sub(r"\ba (\w+)", lambda found: with_article(found[1]), text))
 
     return tuple(text for phrase in grammar().during(mode) for line in phrase.spoken for text in written_out(line))
 
@@ -46,9 +46,12 @@ def prompt(context: Context) -> str:
     lines = [prompts[context.mode]]
     if context.mode == "go-fish":
         lines.append(prompts["asked" if context.ask else "answered"])
-    ranks = plural((context.ask and context.ask.rank) or "7")
+    if context.pictures:  # in place of the ranks
+        pictures = cycle(map(plural, context.pictures))
+        lines = [re.sub("|".join(map(plural, RANKS)), lambda _: next(pictures), line) for line in lines]
+    ranks = plural((context.ask and context.ask.rank) or (context.pictures or "7")[0])
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
-    unsaid = names if context.mode == "setup" else names[4:]
+    unsaid = (*(names if context.mode == "setup" else names[4:]), *context.pictures[len(RANKS) - 1 :])
     return f"{listed(unsaid)}. {talk}" if unsaid else talk
 
 

@@ -3,35 +3,44 @@
 Capitals and commas are evidence when a recogniser gives them, and are never needed.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from companion.parsing.chatter import trusted
-from companion.parsing.commands import Act, Names, Reply, Request, has_call
-from companion.parsing.composer import Composer
+from companion.game.log import Alias, Dry
+from companion.game.moves import Turn
+from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
+from companion.parsing.dictionary import pronunciation
 from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.segments import Segment, as_name, cover
+from companion.parsing.words import Word
+from companion.vocabulary import plural
 
 NAMING = {"player", "newcomer", "join", "me"}
-CHANGES = {"choose", "rename", "drop", "turn", "dry", "alias"}
+CHANGES: dict[str, Callable[..., Act]] = {
+    "choose": Choose, "rename": Rename, "drop": Drop, "turn": Turn, "dry": Dry, "alias": Alias,
+}  # fmt: skip
+REQUESTS = {request.value: request for request in Request}
 CUES = {"i-am", "also", "introduction"}  # show that the talk is about who is playing
 ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
 CUE_EXCUSES = 2  # stray words
 
 
-def read_setup(text: str, segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
-    """Seats in the acts count the players first, and then the new names in order."""
-    plain = Composer(context, trusted(segments)).compose()
-    if has_call(plain):
-        return plain
+def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act, ...]) -> tuple[Act, ...]:
+    """`as_play` is what it would mean in a game. The acts number the players first, then new names in order."""
+    if has_call(as_play) and _has(segments, "ask", firm=False) | _has(segments, "book", firm=False):
+        return as_play
+    if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards-are"), None):
+        before = read_setup(segments[: at - 1], context, ()) if at > 1 else ()
+        return (*before, Choose(cards=_pictures([word for segment in segments[at:] for word in segment.words])))
     listed = _listed(segments, context)
     if new := [name for name in listed if name and name not in context.names]:
         # Again, with them seated: "Tom and Jo, and Jo goes first".
         context = replace(context, names=(*context.names, *new))
-        segments = cover(lexicon(context).read(text), context)
+        segments = cover(lexicon(context).resolve([word for segment in segments for word in segment.words]), context)
     meant = [segment for sentence in _sentences(segments) for segment in _meant(sentence, len(listed))]
     mentioned = {
         _name(segment, context) for segment in meant if segment.intent == "me" or segment.get("player") is not None
@@ -39,10 +48,23 @@ def read_setup(text: str, segments: Sequence[Segment], context: Context) -> tupl
     names = _names([name for name in listed if name in mentioned], meant)
     seated = mentioned.issuperset(new)
     changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
-    acts = (*([names] if names else []), *Composer(context, changes).compose())
+    acts = (*([names] if names else []), *(CHANGES[each.intent](**each.fields or {}) for each in changes))
     if _has(segments, "wait", firm=bool(acts)):  # before a change, a bare "wait" only announces it
         return (*acts, Request.WAIT)
-    return acts or _go_ahead(segments, context) or plain
+    return acts or _go_ahead(segments, context) or _requests(segments)
+
+
+def _pictures(words: Sequence[Word]) -> tuple[str, ...]:
+    """ "Cows, polar bears and sheep". With no commas, each word is a picture."""
+    commas = any(word.pause == "," for word in words)
+    text = " ".join(word.written.lower() + "," * bool(word.pause or not commas) for word in words)
+    nouns = (" ".join(part.split()) for part in re.split(r",|\b(?:and|an?|the)\b", text))
+    return tuple(_singular(noun) for noun in nouns if noun)
+
+
+def _singular(noun: str) -> str:
+    stems = (noun[:-3] + "y", noun[:-2], noun[:-1])
+    return next((stem for stem in reversed(stems) if plural(stem) == noun and pronunciation(stem.split()[-1])), noun)
 
 
 def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
@@ -108,8 +130,10 @@ def _sentences(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
 
 def _meant(sentence: Sequence[Segment], names: int) -> Sequence[Segment]:
     """The longer a list, the more stray words it can carry: "Tom and Jo are late" is talk."""
-    strays = sum(len(segment.words) for segment in sentence if segment.intent not in NAMING | CHANGES | CUES | ASIDES)
-    cued = names > 1 and any(segment.intent in CUES | CHANGES for segment in sentence)
+    strays = sum(
+        len(segment.words) for segment in sentence if segment.intent not in {*NAMING, *CHANGES, *CUES, *ASIDES}
+    )
+    cued = names > 1 and any(segment.intent in {*CUES, *CHANGES} for segment in sentence)
     if strays <= max(0, names - 2) + CUE_EXCUSES * cued:
         return sentence
     # Amid talk, only what is unmistakable: "Mum's not playing, she's making the tea", "I'm Ruby and I'm five".
@@ -126,7 +150,7 @@ def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
     intents = [segment.intent for segment in segments]
     if not any(names):
         return None
-    places = [at for at, intent in enumerate(intents) if intent in NAMING | CHANGES - {"choose"}]
+    places = [at for at, intent in enumerate(intents) if intent in {*NAMING, *CHANGES} - {"choose"}]
     opening = [intent for intent in intents[: places[0]] if intent != "aside"]
     adding = opening[:1] == ["and"] or "i-am" in opening or "also" in (*opening, *intents[places[-1] :])
     adding |= intents[places[0]] == "join"
@@ -148,3 +172,10 @@ def _go_ahead(segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
         return (Request.START,)
     agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)  # whatever follows
     return (Reply(yes=True),) if agreed else ()
+
+
+def _requests(segments: Sequence[Segment]) -> tuple[Act, ...]:
+    addressed = _has(segments, "ref", firm=False)
+    phrases = [segment.phrase for segment in segments]
+    asked = (phrase for phrase in phrases if phrase and phrase.intent in REQUESTS and phrase.needs_ref <= addressed)
+    return tuple(REQUESTS[phrase.intent] for phrase in asked) if all(phrases) or addressed else ()

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from companion.game.deck import RANKS
-from companion.game.moves import Player
+from companion.game.deck import RANKS, Rank
 from companion.parsing.context import Context
 from companion.parsing.grammar import grammar
 from companion.parsing.names import spellings
@@ -14,7 +13,6 @@ from companion.parsing.words import Word, texts_of, words
 from companion.vocabulary import NICKNAMES, NONE, NUMBERS, plural, singular
 
 Fillers = dict[tuple[str, ...], Any]  # the words that can fill a slot, and their values
-Named = tuple[tuple[str, Any], ...]
 
 
 def _fillers(pairs: Iterable[tuple[str, Any]]) -> Fillers:
@@ -22,17 +20,19 @@ def _fillers(pairs: Iterable[tuple[str, Any]]) -> Fillers:
 
 
 @cache
-def _fixed_slots() -> dict[str, Fillers]:
+def _card_slots(pictures: tuple[Rank, ...]) -> dict[str, Fillers]:
+    called = [(rank, rank) for rank in pictures or RANKS] + ([] if pictures else list(NICKNAMES.items()))
     return {
-        "rank": _fillers([*((singular(rank), rank) for rank in RANKS), *NICKNAMES.items()]),
-        "ranks": _fillers((plural(word), rank) for word, rank in [*zip(RANKS, RANKS, strict=True), *NICKNAMES.items()]),
+        "rank": _fillers((singular(word), rank) for word, rank in called),
+        "ranks": _fillers((plural(word), rank) for word, rank in called if len(word) > 1 or word in RANKS),
         "count": _fillers((NUMBERS[count], count) for count in (1, 2, 3)),
         "number": _fillers([*((word, count) for count, word in enumerate(NUMBERS)), (NONE, 0)]),
     }
 
 
 class Lexicon:
-    def __init__(self, names: dict[tuple[str, ...], Player], games: Named, house_rules: Named) -> None:
+    def __init__(self, context: Context) -> None:
+        names = spellings(context.names, context.aliases)
         whose = {(*name[:-1], f"{name[-1]}s"): player for name, player in names.items()}
         whose |= {name: player for name, player in names.items() if name[-1].endswith("s")}  # James' turn
         self.slots = {
@@ -40,11 +40,12 @@ class Lexicon:
             "other": names,
             "after": names,
             "whose": whose,
-            **_fixed_slots(),
-            "game": _fillers(games),
-            "rule": _fillers(house_rules),
+            **_card_slots(context.pictures),
+            "game": _fillers(context.games),
+            "rule": _fillers(context.house_rules),
+            "cards": _fillers(context.decks),
         }
-        self._names = {name[0] for name in names if len(name) == 1}
+        self._names = {name[0] for name in names if len(name) == 1}.union(context.pictures)
         # In order of precedence among words that sound the same.
         fillers = (word for fillers in self.slots.values() for filler in fillers for word in filler)
         self._known = dict.fromkeys([*fillers, *sorted(grammar().words)])
@@ -57,17 +58,21 @@ class Lexicon:
         return {sound(word): word for word in reversed(self._known)}
 
     def read(self, text: str) -> list[Word]:
+        return self.resolve(words(text, self._names))
+
+    def resolve(self, said: Iterable[Word]) -> list[Word]:
         """A word that is not known is taken for one that sounds the same: "pear" for "pair", but not "so" for "Zoe"."""
+        exact = (word._replace(text=word.spelling) if word.spelling in self._names else word for word in said)
         return [
             word if word.text in self else word._replace(text=self._by_sound.get(sound(word.text), word.text))
-            for word in words(text, self._names)
+            for word in exact
         ]
 
 
 def lexicon(context: Context) -> Lexicon:
-    return _lexicon(context.names, context.aliases, context.games, context.house_rules)
+    """One for each table, whatever the state of play."""
+    lasting = ("names", "aliases", "games", "house_rules", "decks", "pictures")
+    return _lexicon(Context(**{field: getattr(context, field) for field in lasting}))
 
 
-@lru_cache(maxsize=16)
-def _lexicon(names: tuple[str, ...], aliases: Named, games: Named, house_rules: Named) -> Lexicon:
-    return Lexicon(spellings(names, aliases), games, house_rules)
+_lexicon = lru_cache(maxsize=16)(Lexicon)

@@ -1,69 +1,164 @@
-"""Words to moves, commands, replies and names."""
+"""Words to scored meanings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, NamedTuple
 
-from companion.game.moves import Give, GoFish
-from companion.parsing.chatter import trusted
-from companion.parsing.commands import Act, Reply
-from companion.parsing.composer import Composer
+from companion.game.moves import Ask, Book, Failed, Give, GoFish
+from companion.game.repair_targets import Edit
+from companion.game.table import Asked
+from companion.parsing.classifier import classifier
+from companion.parsing.commands import Act, Mine, Remark, Reply, Request
 from companion.parsing.context import Context
-from companion.parsing.gist import gist
+from companion.parsing.features import Features
+from companion.parsing.grammar import Placement
 from companion.parsing.introductions import read_setup
+from companion.parsing.kinds import KINDS, PHRASES
 from companion.parsing.lexicon import lexicon
+from companion.parsing.parts import ANSWERS, GLUE, parts
+from companion.parsing.replies import reply_in
 from companion.parsing.segments import Segment, cover
 
 MAX_WORDS = 80  # longer than any move, with its asides
+KEPT_WITHIN = 3.0  # nats behind the likeliest meaning
+USUAL_CALL, USUAL_ANSWER = 5.0, 1.5
+STRAY = 0.5  # the cost of "yes" being an answer to an ask that nobody heard
+
+
+class Meaning(NamedTuple):
+    acts: tuple[Act, ...]  # none: chatter
+    cost: float = 0.0  # minus the log of its odds against the likeliest
 
 
 @dataclass(frozen=True)
 class Parsed:
-    acts: tuple[Act, ...] = ()
-    # An answer such as "yes" with no ask open: chatter, unless it turns out that an ask was missed.
-    stray: Give | GoFish | None = None
-    unknown: int = 0  # words that matched nothing
+    meanings: tuple[Meaning, ...] = (Meaning(()),)  # likeliest first
+    unknown: int = 0  # words that matched no phrase
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        """What the likeliest meaning asks of the referee."""
+        return tuple(act for act in self.meanings[0].acts if not isinstance(act, Remark))
+
+    @property
+    def stray(self) -> bool:
+        """Whether it is an answer with no ask open: chatter, unless it turns out that an ask was missed."""
+        return not self.acts and any(meaning.cost == STRAY for meaning in self.meanings)
 
 
 @lru_cache(maxsize=2048)
 def parse(text: str, context: Context) -> Parsed:
     said = lexicon(context).read(text)
-    if len(said) > MAX_WORDS:
+    if not said or len(said) > MAX_WORDS:
         return Parsed(unknown=len(said))
     segments = cover(said, context)
     unknown = sum(segment.phrase is None for segment in segments)
-    if reply := _reply(segments, context):
-        return Parsed((reply,))
+    if reply := reply_in(segments, context):
+        return Parsed((Meaning((reply,)),))
     if context.mode == "setup":
-        return Parsed(read_setup(text, segments, context), unknown=unknown)
-    composer = Composer(context, trusted(segments))
-    if (acts := composer.compose()) or composer.stray:
-        return Parsed(acts, composer.stray, unknown)
-    acts = Composer(context, gist(said, context)).compose()
-    return Parsed(acts, None, max(unknown, bool(acts)))  # a gist is never word for word
+        as_play = parse(text, replace(context, mode="go-fish", expects=None)).acts
+        return Parsed((Meaning(read_setup(segments, context, as_play)),), unknown)
+    earlier: tuple[Act, ...] = ()
+    *most, last = parts(segments)
+    for part in most:
+        acts = _meanings(part, context)[0].acts
+        earlier, context = (*earlier, *acts), _after(acts, context)
+    return Parsed(tuple(Meaning((*earlier, *acts), cost) for acts, cost in _meanings(last, context)), unknown)
 
 
-def _reply(segments: Sequence[Segment], context: Context) -> Reply | None:
-    """The utterance as an answer to the referee's question, if it is that and nothing more."""
-    found = None
-    for segment in segments:
-        match context.expects, segment.intent:
-            case "yes", "yes" | "no":
-                found = Reply(yes=segment.intent == "yes")
-            case "ready", "yes" if not (segment.phrase and segment.phrase.weak):
-                found = Reply(yes=True)
-            case "count", "no":
-                found = Reply(count=0)
-            case "count", "number" | "give" if segment.get("count") is not None:
-                found = Reply(count=segment.get("count"))
-            case "count", "go-fish" if segment.phrase and segment.phrase.weak:
-                found = Reply(count=0)
-            case "player", "player" | "giver":
-                found = Reply(player=segment.get("player"))
-            case "rank", "rank":
-                found = Reply(rank=segment.get("rank"))
-            case _, "aside" | "ref" | "correction":
-                pass
-            case _:
-                return None
-    return found
+def _after(acts: Sequence[Act], context: Context) -> Context:
+    match acts:
+        case [Ask(player, rank)]:
+            return replace(context, ask=Asked(context.turn or 0, player, rank))
+        case [Give() | GoFish() as answer]:
+            missed = isinstance(answer, GoFish)
+            return replace(context, ask=None, fishing=context.ask if missed else None, missed=missed)
+    return context
+
+
+def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
+    whole = all(segment.phrase for segment in part)
+    addressed = "ref" in (part[0].intent, part[-1].intent)
+    said = [segment for segment in part if segment.intent not in {*GLUE, "yes", "no"} and segment.phrase]
+    if acts := _said_outright(said, part) if whole or addressed else ():
+        return [Meaning(acts)]
+    meanings = _classified(part, context, _word_for_word(part, said, context) if whole else {})
+    if not meanings[0].acts and whole and context.mode == "go-fish" and not context.ask:
+        meanings = _answer_to_no_ask(part, said, context) or meanings
+    if not meanings[0].acts and part[0].intent == "ref":
+        return [Meaning((Request.UNCLEAR,))]
+    return meanings
+
+
+def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Act, ...]:
+    """A command or a repair, word for word."""
+    addressed = any(segment.intent == "ref" for segment in part)
+    phrase = said[0].phrase if len(said) == 1 else None
+    loose = [segment for segment in part if segment.intent in ("", "rank", "number", "player")]
+    if not phrase or phrase.intent not in PHRASES or (phrase.needs_ref and not addressed) or (loose and not addressed):
+        return ()
+    if phrase.intent == "lucky" and (said[0].placement is not Placement.ANYWHERE or said[0].get("rank")):
+        return ()  # it depends on what was wished for
+    return (PHRASES[phrase.intent](**said[0].fields or {}),)
+
+
+def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> dict[str, float]:
+    """The kind that an utterance is the usual wording of, if any, and the nats in its favour."""
+    match said:
+        case [call] if call.placement is Placement.ANYWHERE and call.intent in ("ask", "book"):
+            return {call.intent: USUAL_CALL}
+    answers = [segment for segment in part if segment.intent in (*ANSWERS, "number")]
+    kinds = {"go_fish" if answer.intent in ("no", "go-fish") else "give" for answer in answers}
+    fitting = context.ask and all(answer.get("rank") in (None, context.ask.rank) for answer in answers)
+    return {kinds.pop(): USUAL_ANSWER} if fitting and len(kinds) == 1 and len(answers) < 3 else {}
+
+
+def _answer_to_no_ask(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> list[Meaning]:
+    """An unmistakable one shows that an ask was missed."""
+    if not any(segment.intent in (*ANSWERS, "number") for segment in part) or part[-1].pause == "?":
+        return []
+    asked = replace(context, ask=Asked(0, None, None))
+    acts = _classified(part, asked, _word_for_word(part, said, asked))[0].acts
+    if not (acts and isinstance(acts[0], Give | GoFish)):
+        return []
+    firm = any(each.phrase and not each.phrase.weak and each.get("rank") is None for each in said)
+    return [Meaning(acts)] if firm else [Meaning(()), Meaning(acts, STRAY)]
+
+
+def _classified(part: Sequence[Segment], context: Context, favoured: dict[str, float]) -> list[Meaning]:
+    features, found = Features(part, context), dict[tuple[Act, ...], float]()
+    for kind, cost in sorted(classifier().costs(features, context.mode, favoured).items(), key=lambda item: item[1]):
+        if found and cost > min(found.values()) + KEPT_WITHIN:
+            break
+        if len(slots := classifier().fill(features, kind)) == len(KINDS[kind].slots):
+            acts = _acts(kind, slots, features, context)
+            found.setdefault(tuple(_refined(act, part, context) for act in acts), cost)
+    return [Meaning(acts, cost - min(found.values())) for acts, cost in found.items()]
+
+
+def _acts(kind: str, slots: dict[str, Any], features: Features, context: Context) -> list[Act]:
+    player: Any = slots.get("player")
+    if kind == "failed" and player != "me":
+        everyone = range(len(context.names)) if player == "all" else features.mentioned("player")
+        return [Failed(each) for each in everyone if isinstance(each, int) and player != "nobody"] or [Failed()]
+    act = KINDS[kind].make(**slots | ({"player": None} if isinstance(player, str) else {}))
+    unnamed_will_do = isinstance(act, Remark) or (kind == "out" and context.mode == "go-fish")
+    return [] if act is None else [Mine(act) if player == "me" and not unnamed_will_do else act]
+
+
+def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
+    """What the labels leave out, and the phrase table can tell."""
+    calls = (segment.fields or {} for segment in part if segment.intent in ("give", "book"))
+    fields = {key: value for call in calls for key, value in call.items()}
+    missed = context.fishing.rank if context.fishing else None
+    match act:
+        case Give(count) if context.ask and missed and context.ask.rank != fields.get("rank") == missed:
+            return Edit(rank=missed, answer=act)  # "Oh wait, I do have a two", an ask too late
+        case Give(count):
+            return Give(count, fields.get("player"))
+        case Book(player, rank):
+            return Book(player, rank, fields.get("another", False))
+        case Remark("counting", count=count) if context.expects == "count":
+            return Reply(count=count)
+    return act

@@ -4,6 +4,8 @@ from companion.game.game import Game
 from companion.game.table import Caught, Hit, Missed
 from companion.parsing.commands import Request
 from companion.parsing.hints import examples
+from companion.referee.session import Session
+from companion.vocabulary import listed
 from companion.wording import descriptions
 from companion.wording.drinks import Drinks
 from companion.wording.explanations import in_brief, prices
@@ -21,6 +23,13 @@ def answer(request: Request, game: Game, last_move: str, say: Lines) -> str:
             return Drinks(game, say).tally(game.table)
         case Request.SCORE | Request.SIPS:
             return descriptions.score(game, say)
+        case Request.WHO_WON | Request.END if game.table.winners:
+            return say("won", names=listed(game.result().winners))
+        case Request.DISPUTE:
+            belief = [f"{last_move}." if last_move else "", descriptions.whose_turn(game, say)]
+            return say("dispute", belief=" ".join(filter(None, belief)))
+        case Request.UNCLEAR:
+            return say("unclear")
         case Request.WHY:
             return _why(game, last_move, say)
         case Request.HOW_TO_PLAY:
@@ -28,6 +37,12 @@ def answer(request: Request, game: Game, last_move: str, say: Lines) -> str:
         case Request.HELP:
             return say("help", examples=" ".join(examples(game.names[game.table.turn], game.rules.game)))
     return descriptions.whose_turn(game, say)
+
+
+def last_winner(session: Session) -> str:
+    results = (saved.result for saved in session.archive.games()) if session.archive else ()
+    winners = next((result.winners for result in results if result and result.winners), None)
+    return session.lines("won-last-time", names=listed(winners)) if winners else session.lines("no-last-winner")
 
 
 def _why(game: Game, last_move: str, say: Lines) -> str:

@@ -1,12 +1,14 @@
 """What the referee asks during play, how seldom, and what each reply amounts to."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.game.game import Game
-from companion.game.moves import Ask, Book, Giver, Highest, King, Owner, Slowest, Treat, Turn
-from companion.game.repairs import Edit
+from companion.game.log import Dry
+from companion.game.moves import Ask, Book, Giver, Highest, King, Leave, Owner, Player, Slowest, Treat, Turn
+from companion.game.repair_targets import Edit
 from companion.game.table import Missed, Table, Wanted
-from companion.parsing.commands import Act, Reply, Request
+from companion.parsing.commands import Act, Likely, Reply, Request
 from companion.referee.questions import About, Question
 from companion.referee.session import Session
 from companion.understanding.meaning import Understood
@@ -52,12 +54,27 @@ class Clarifier:
             case "king":
                 session.confirm("king", session.lines("any-king"), REPORTING / 2)
 
-    def _who(self, about: About, delay: float = 0.0) -> None:
+    def _who(self, about: About, delay: float = 0.0, act: Act | None = None) -> None:
         game, table = self._game, self._game.table
         text = self._session.lines(f"who-{about}", name=game.names[table.turn], set=set_word(game.rules))
         present = tuple(game.names[player] for player in table.seating if player not in table.left)
         rank = table.sets[-1].rank if about == "owner" and table.sets else None
-        self._session.ask(Question(about, text, "player", present, rank=rank), delay)
+        self._session.ask(Question(about, text, "player", present, rank=rank, act=act), delay)
+
+    def about_the_speaker(self, act: Act) -> None:
+        self._who("speaker", act=act)
+
+    def about_likely(self, likely: Likely) -> None:
+        name, say = self._game.names[likely.player], self._session.lines
+        about: About = "leaving" if likely.leaving else "drinking"
+        if_yes = Leave(likely.player) if likely.leaving else Dry(likely.player, dry=False)
+        self._session.ask(
+            Question(about, say(f"is-{about}", name=name), "yes", (say("yes"), say("no")), name, act=if_yes)
+        )
+
+    def about_the_end(self) -> None:
+        if not self._game.table.over:
+            self._session.confirm("count_up", self._session.lines("offer-count-at-the-end"))
 
     def about_doubt(self, understood: Understood) -> None:
         """ "Nines or fives?" where the doubt is that small, and otherwise "Say again?"."""
@@ -69,10 +86,10 @@ class Clarifier:
             case [[Ask() as one], [Ask() as other]] | [[Book() as one], [Book() as other]]:
                 if one.rank and other.rank and one.rank != other.rank:
                     choices = plural(one.rank), plural(other.rank)
-                    question = Question("move", say("this-or-that", choices=choices), "rank", choices, move=one)
+                    question = Question("move", say("this-or-that", choices=choices), "rank", choices, act=one)
                 elif one.player is not None and other.player is not None:
                     choices = names[one.player], names[other.player]
-                    question = Question("move", say("this-or-that", choices=choices), "player", choices, move=one)
+                    question = Question("move", say("this-or-that", choices=choices), "player", choices, act=one)
         self._session.ask(question)
 
     def about_a_stall(self) -> bool:
@@ -89,6 +106,11 @@ class Clarifier:
         return True
 
 
+def said_by(act: Act, player: Player) -> Act:
+    assert isinstance(act, Struct)
+    return replace(act, player=player)
+
+
 def meaning_of(question: Question, reply: Reply | None) -> Act | None:
     """What the reply amounts to, or the default where there was none."""
     reply = reply or Reply()
@@ -101,10 +123,12 @@ def meaning_of(question: Question, reply: Reply | None) -> Act | None:
             return King(bool(reply.yes))
         case "count_up", _ if reply.yes:
             return Request.COUNT_UP
-        case "move", None if question.move and reply.rank:
-            return replace(question.move, rank=reply.rank)
-        case "move", int(player) if question.move:
-            return replace(question.move, player=player)
+        case "move", None if isinstance(question.act, Ask | Book) and reply.rank:
+            return replace(question.act, rank=reply.rank)
+        case "move" | "speaker", int(player) if question.act:
+            return said_by(question.act, player)
+        case "drinking" | "leaving", _ if reply.yes:
+            return question.act
         case "asked", player:
             return Request.WHOSE_TURN if player is None else Edit(player=player)
         case "giver", int(player):

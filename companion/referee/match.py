@@ -8,12 +8,13 @@ import msgspec
 from companion.game.game import Game
 from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result, certain
 from companion.game.moves import Book, Deny, Giver, Move, Owner, Repair, Tally, Turn
-from companion.game.repairs import Edit
-from companion.parsing.commands import Act, Choose, Newcomer, Reply, Request
+from companion.game.repair_targets import Edit
+from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
-from companion.referee.answers import answer
-from companion.referee.clarifying import Clarifier, meaning_of
-from companion.referee.contexts import game_context
+from companion.parsing.parser import Meaning
+from companion.referee.answers import answer, last_winner
+from companion.referee.clarifying import Clarifier, meaning_of, said_by
+from companion.referee.context_builder import game_context
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.repairing import Repairer
@@ -25,7 +26,7 @@ from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
-from companion.understanding.meaning import Meaning, Understood
+from companion.understanding.meaning import Understood
 from companion.vocabulary import number
 from companion.wording.announcements import Talk, opening
 
@@ -112,9 +113,19 @@ class Match(Stage):
         if objection := self._roster.objection(act):
             self._session.tell(objection)
             return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
-        if not isinstance(act, Dry | Alias | Book):
+        if not isinstance(act, Dry | Alias | Book | Mine | Likely):
             self._end_roll_call()
         match act:
+            case Mine(Dry() | Likely(leaving=False)) | Likely(leaving=False) if self.game.rules.drinks == "none":
+                pass
+            case Mine(said) if speaker is None:
+                self._clarifier.about_the_speaker(said)
+            case Mine(said) if speaker is not None:
+                self._do(said_by(said, speaker), speaker)
+            case Likely(player, leaving) if player not in (table.left if leaving else self.game.dry):
+                if not leaving:  # until they say otherwise: telling someone to drink who has said no is far worse
+                    self._keeper.record(Dry(player))
+                self._clarifier.about_likely(act)
             case Giver(player) if not table.unassigned_sips:  # "That was Leo"
                 self._do(Owner(player) if table.wanted == "owner" else Edit(player=player))
             case Edit():
@@ -147,13 +158,17 @@ class Match(Stage):
                 self._end_roll_call()
                 self._repairer.undo() if act is Request.UNDO else self._repairer.redo()
             case Request.NEW_GAME:
-                self._stages.set_up(replace(self.plan, names=(), house=()), self.plan)
+                self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
                 self._stages.start(self.plan)
             case Request.PAUSE:
                 session.questions.close()
                 self._keeper.record(Pause())
                 session.say("paused")
+            case Request.END | Request.WHO_WON if self.in_play and self.game.rules.game == "go-fish":
+                self._clarifier.about_the_end()
+            case Request.LAST_WINNER:
+                session.tell(last_winner(session))
             case Request.COUNT_UP:
                 self._call_the_roll(at_the_deal=False)
             case Request():
@@ -169,6 +184,8 @@ class Match(Stage):
             self.obey(act)
         elif act:
             self._do(act)
+        elif question.about == "drinking" and question.player and reply:
+            self._session.say("dry", name=question.player)
 
     # Play
 
@@ -247,7 +264,7 @@ class Match(Stage):
 
 
 def _is_about_the_game(act: Act) -> bool:
-    return not isinstance(act, Request | Reply)
+    return not isinstance(act, Request | Reply | Remark)
 
 
 def _is_play(act: Act) -> bool:

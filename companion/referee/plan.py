@@ -20,6 +20,7 @@ class Plan:
     house: tuple[str, ...] = ()
     dry: frozenset[str] = frozenset()
     aliases: dict[str, str] = field(default_factory=dict)  # "Daddy": "Tom"
+    cards: tuple[str, ...] = ()  # pictures, or the name of a deck; with none, the preset's
 
     @classmethod
     def like(cls, game: Game) -> "Plan":
@@ -32,6 +33,7 @@ class Plan:
             game.rules.house,
             frozenset(game.names[player] for player in game.dry),
             {alias: game.names[player] for alias, player in game.aliases.items()},
+            game.rules.deck.pictures,
         )
 
     def renamed(self, old: str, new: str) -> "Plan":
@@ -45,16 +47,18 @@ class Plan:
     def rules(self, rulebook: Rulebook) -> Rules:
         """Raises a problem if the names so far, or the rules, will not do."""
         players = len(checked(self.names))
-        return rulebook.rules(self.preset, self.house, players if players > 1 else None)
+        return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.cards)
 
     def begin(self, rulebook: Rulebook) -> Begin:
         if len(self.names) < 2:
             raise Problem(fragment("too-few-names"))
         return Begin(self.rules(rulebook), tuple(map(tidy, self.names)))
 
-    def context(self, blank: Context) -> Context:
+    def context(self, blank: Context, rulebook: Rulebook) -> Context:
         aliases = tuple((word, self.names.index(name)) for word, name in self.aliases.items() if name in self.names)
-        return replace(blank, mode="setup", names=self.names, aliases=aliases)
+        return replace(
+            blank, mode="setup", names=self.names, aliases=aliases, pictures=self.rules(rulebook).deck.pictures
+        )
 
     def view(self, blank: View) -> View:
         return replace(blank, preset=self.preset, house=self.house, players=tuple(map(PlayerView, self.names)))

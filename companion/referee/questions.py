@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.game.deck import Rank
-from companion.game.moves import Ask, Book
+from companion.parsing.commands import Act
 from companion.parsing.context import Expected
 
 WAIT = 8.0  # seconds for a reply
@@ -12,6 +12,7 @@ About = Literal[
     "ready", "names", "carry_on", "new_game", "quit",
     "turn", "asked", "giver", "owner", "move", "shark", "sets", "count_up",
     "highest", "slowest", "king",
+    "speaker", "drinking", "leaving",
 ]  # fmt: skip
 
 
@@ -25,7 +26,7 @@ class Question:
     choices: tuple[str, ...] = ()  # replies, where there are only a few
     player: str | None = None  # whom it is about
     rank: Rank | None = None
-    move: Ask | Book | None = None  # that the reply completes
+    act: Act | None = None  # that the reply completes, or confirms
 
 
 class Questions:

@@ -8,8 +8,8 @@ from companion.game.game import Game
 from companion.game.log import Result
 from companion.parsing.commands import Act, Deal, Reply, Request
 from companion.parsing.context import Context
-from companion.parsing.transcripts import strip_labels
-from companion.referee.contexts import blank_context
+from companion.parsing.line_labels import strip_labels
+from companion.referee.context_builder import blank_context
 from companion.referee.inputs import MAX_LINE
 from companion.referee.match import Match
 from companion.referee.plan import Plan
@@ -157,7 +157,9 @@ class Referee:
         session = self.session
         match act:
             case Deal(names, preset, house) if preset in session.rulebook.presets:
-                self.start(replace(self.stage.plan, names=names, preset=preset, house=house))
+                plan = self.stage.plan
+                cards = plan.cards if preset == plan.preset else ()
+                self.start(replace(plan, names=names, preset=preset, house=house, cards=cards))
             case Request.QUIT:
                 session.say("goodbye")
                 self.finished = True

@@ -1,10 +1,10 @@
 """Carries out the repairs that the table asks for, and reads them back."""
 
 from companion.errors import Problem
-from companion.game import repairs
+from companion.game import repair_targets
 from companion.game.log import Recast, certain
 from companion.game.moves import Deny, Owner, SetCorrection, Tally, Turn
-from companion.game.repairs import Edit
+from companion.game.repair_targets import Edit
 from companion.parsing.commands import Choose
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import counted, number, plural
@@ -16,13 +16,13 @@ class Repairer:
         self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
 
     def undo(self) -> None:
-        if entry := repairs.undo(self._game):
+        if entry := repair_targets.undo(self._game):
             self._keeper.repair(entry, self._session.lines("undone"))
         else:
             self._session.say("nothing-to-undo")
 
     def redo(self) -> None:
-        if entry := repairs.redo(self._game):
+        if entry := repair_targets.redo(self._game):
             self._keeper.repair(entry, self._session.lines("redone"))
         else:
             self._session.say("nothing-to-redo")
@@ -31,7 +31,7 @@ class Repairer:
         say, game = self._session.lines, self._game
         if edit.answer and edit.rank is None and game.table.ask:
             self._keeper.observe(certain(edit.answer, at=self._session.now))
-        elif entry := repairs.amendment(game, edit):
+        elif entry := repair_targets.amendment(game, edit):
             name = None if edit.player is None else game.names[edit.player]
             what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
             self._keeper.repair(entry, say("changed-to", what=what) if what else say("changed"))
@@ -50,7 +50,7 @@ class Repairer:
         read_back = session.lines("changed")
         match moves:
             case [Owner(rank=None) | Deny(rank=None) as move]:
-                moves = repairs.about_the_last_set(game.table, move)
+                moves = repair_targets.about_the_last_set(game.table, move)
             case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
                 return session.say("not-in-deck", ranks=plural(rank))
             case [Tally(player, count)] if game.table.count(player) == count:
@@ -68,7 +68,7 @@ class Repairer:
         preset = choice.game or rules.name
         try:
             house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
-            new = rulebook.rules(preset, house, len(self._game.names))
+            new = rulebook.rules(preset, house, len(self._game.begin.names), rules.deck.pictures)
         except Problem as problem:
             return session.tell(str(problem))
         if new.game != rules.game:

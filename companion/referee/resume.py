@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from companion.game.game import Game
 from companion.parsing.commands import Act, Reply, Request, has_call
+from companion.parsing.context import Context
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
@@ -28,7 +29,7 @@ class LastGame:
             return None
         last = Plan.like(self._game)
         last = replace(last, aliases=last.aliases | tonight.aliases)
-        return replace(last, preset=tonight.preset, house=tonight.house) if keep_rules else last
+        return replace(last, preset=tonight.preset, house=tonight.house, cards=tonight.cards) if keep_rules else last
 
     def reopen(self, names: tuple[str, ...] | None, rules: Plan | None) -> tuple[Game, GameFile] | None:
         """The game, held open, unless it is over, is another referee's, or has other names or rules."""
@@ -36,6 +37,7 @@ class LastGame:
         if not (saved and game and self._archive) or game.announced or not (game.begun or game.paused):
             return None
         same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
+        same_rules &= not (rules and rules.cards) or rules.cards == game.rules.deck.pictures
         same_names = names in (None, game.begin.names, Plan.like(game).names)
         return self._archive.reopen(saved.path) if same_rules and same_names else None
 
@@ -55,6 +57,9 @@ class Resume(Stage):
     @property
     def plan(self) -> Plan:
         return self.tonight
+
+    def context(self, blank: Context) -> Context:
+        return replace(self.plan.context(blank, self.session.rulebook), pictures=self.match.game.rules.deck.pictures)
 
     def prompt(self) -> None:
         game = self.match.game

@@ -58,7 +58,9 @@ class Roster:
         if table.over or (table.pond and table.pond.most < cards) or len({*game.names, name}) > MAX_PLAYERS:
             return False
         try:  # a table that would need a second deck is full too
-            bigger = self._session.rulebook.rules(game.rules.name, game.rules.house, len(self._present()) + 1)
+            bigger = self._session.rulebook.rules(
+                game.rules.name, game.rules.house, len(self._present()) + 1, game.rules.deck.pictures
+            )
         except Problem:
             return False
         return bigger.deck == game.rules.deck

@@ -6,10 +6,12 @@ from companion.errors import Problem
 from companion.game.log import Alias, Dry
 from companion.game.moves import Turn
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
+from companion.parsing.context import Context
 from companion.parsing.names import among
+from companion.referee.answers import last_winner
+from companion.referee.name_list import NameList
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
-from companion.referee.seating import Seating
 from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
 from companion.understanding.meaning import Understood
@@ -17,19 +19,23 @@ from companion.vocabulary import listed
 from companion.wording.descriptions import title
 from companion.wording.explanations import in_brief
 
+PLAYING_CARDS = ("",)
 NEXT_NAME = 1.5  # seconds left for the next player to speak up
 
 
 class Setup(Stage):
     def __init__(self, session: Session, stages: Stages, plan: Plan, last: Plan | None) -> None:
         self._session, self._stages, self._plan, self._last = session, stages, plan, last
-        self._seating = Seating(session.lines, gathering=len(plan.names) < 2)
+        self._names = NameList(session.lines, gathering=len(plan.names) < 2)
         self._held = False  # until someone says to start
         self._misses = 0  # lines running that were not understood
 
     @property
     def plan(self) -> Plan:
         return self._plan
+
+    def context(self, blank: Context) -> Context:
+        return self.plan.context(blank, self._session.rulebook)
 
     def prompt(self) -> None:
         if self.plan.names:
@@ -61,10 +67,12 @@ class Setup(Stage):
                 if session.questions.spoken or not session.questions.open:  # or a read-back is on its way
                     session.ask(Question("ready", session.lines("waiting-to-start"), "ready"))
             case Request.ALL_HERE:
-                self._seating.gathering = not self._complete
+                self._names.gathering = not self._complete
                 self.prompt()
             case Request.HOW_TO_PLAY:
                 session.tell(in_brief(session.rulebook.rules(self.plan.preset, self.plan.house)))
+            case Request.LAST_WINNER:
+                session.tell(last_winner(session))
             case Request.START | Request.NEW_GAME | Request.HELP:
                 self.prompt()
 
@@ -72,7 +80,7 @@ class Setup(Stage):
         if question.about != "ready" or (reply is None and self._held):
             return
         if reply and not reply.yes:
-            self._held = self._seating.replaceable = self._seating.gathering = True
+            self._held = self._names.replaceable = self._names.gathering = True
             self._session.say("what-to-change")
         elif self._complete:
             self._stages.start(self.plan)
@@ -83,7 +91,7 @@ class Setup(Stage):
         if problem:
             self._session.questions.close()
             self._session.tell(str(problem))
-        elif self._seating.doubted:
+        elif self._names.doubted:
             self._session.say("names-kept")
         only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
         if self.plan != before or not (problem or only_a_name):
@@ -97,21 +105,21 @@ class Setup(Stage):
             session.questions.close()  # a "yes" now would be an answer to that line
         if self._misses != 2:
             return
-        if self._seating.unnamed in self.plan.names:
+        if self._names.unnamed in self.plan.names:
             session.say("hint-your-name")
         else:
             session.say("hint-names" if not self._complete else "hint-waiting" if self._held else "hint-start")
 
     @property
     def _complete(self) -> bool:
-        return len(self.plan.names) > 1 and self._seating.unnamed not in self.plan.names
+        return len(self.plan.names) > 1 and self._names.unnamed not in self.plan.names
 
     def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
         """A change that cannot be made does not cost those that came before it."""
         plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
         seats = tuple(dict.fromkeys([*plan.names, *filter(None, listed)]))
         if not listed:
-            self._seating.doubted = ()
+            self._names.doubted = ()
         # The game comes before its house rules, in whichever order they were said.
         for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
             try:
@@ -125,7 +133,7 @@ class Setup(Stage):
     def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
         match act:
             case Names():
-                return self._seating.take(plan, act)
+                return self._names.take(plan, act)
             case Drop(seat):
                 return replace(plan, names=tuple(name for name in plan.names if name != seats[seat]))
             case Rename(seat, word):
@@ -142,6 +150,8 @@ class Setup(Stage):
             case Alias(seat, word):
                 self._session.say("alias", alias=word, name=seats[seat])
                 return replace(plan, aliases=plan.aliases | {word: seats[seat]})
+            case Choose(cards=[_, *_] as cards):
+                return replace(plan, cards=() if tuple(cards) == PLAYING_CARDS else tuple(cards))
             case Choose(game=str(game)):
                 return replace(plan, preset=game, house=self._session.rulebook.fitting(game, plan.house))
             case Choose(rule=str(rule), wanted=True):
@@ -153,8 +163,8 @@ class Setup(Stage):
     def _read_back(self) -> None:
         session, plan = self._session, self.plan
         session.questions.close()
-        rules, delay = plan.rules(session.rulebook), NEXT_NAME * self._seating.gathering
-        if self._seating.unnamed in plan.names:
+        rules, delay = plan.rules(session.rulebook), NEXT_NAME * self._names.gathering
+        if self._names.unnamed in plan.names:
             session.ask(Question("names", session.lines("your-name"), "name"))
         elif not plan.names:
             session.say("read-back-rules", game=title(rules))

@@ -27,8 +27,8 @@ class Stage(ABC):
     def result(self) -> Result:
         return Result(False, (), ())
 
-    def context(self, blank: Context) -> Context:
-        return self.plan.context(blank)
+    @abstractmethod
+    def context(self, blank: Context) -> Context: ...
 
     def view(self, blank: View) -> View:
         return self.plan.view(blank)

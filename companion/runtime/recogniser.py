@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from companion import paths
-from companion.demo import trial
+from companion.demo import model_trial
 from companion.engines.choosing import candidates, open_engine
 from companion.engines.models import Model, ModelStore
 from companion.engines.protocol import Engine
@@ -60,9 +60,9 @@ def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
             return verdict
     tell("Trying this model, once.")
     if model.kind == "whisper":
-        verdict = "passed" if trial.keeps_up(engine) else "slow"
+        verdict = "passed" if model_trial.keeps_up(engine) else "slow"
     else:
-        verdict = "passed" if trial.hears_well(engine) else "mishears"
+        verdict = "passed" if model_trial.hears_well(engine) else "mishears"
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(verdict)

@@ -8,7 +8,7 @@ from companion.game.deck import Rank
 from companion.game.game import Game
 from companion.game.log import Alias, Alternative, Begin, Dry, Entry, Recast, Result, certain
 from companion.game.moves import Ask, Give, GoFish, Lucky, Player, Record
-from companion.game.repairs import Edit, looks_the_same
+from companion.game.repair_targets import Edit, looks_the_same
 
 EDITABLE = 6  # how many utterances back an amendment reached
 

@@ -16,6 +16,7 @@ from companion.config_files import read_config
 from companion.errors import Problem
 from companion.game.deck import RANKS
 from companion.game.rules import MAX_PLAYERS, Rules
+from companion.store.decks import pictures
 from companion.store.text import nearest, read_toml, shaped, slug
 
 
@@ -25,6 +26,7 @@ class Label(Struct, frozen=True, rename="kebab"):
     based_on: str = ""
     about: str = ""
     called: tuple[str, ...] = ()
+    cards: tuple[str, ...] | str = ()
 
 
 class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -107,14 +109,20 @@ class Rulebook:
         rules = shaped(table | {"name": slug(file.stem), "house": ()}, Rules, file)
         if fault := _fault(rules):
             raise Problem(f"{file}: {fault}")
-        return Preset(label, rules)
+        try:
+            cards = label.cards.split(",") if isinstance(label.cards, str) else label.cards
+            return Preset(label, _with_pictures(rules, cards))
+        except Problem as problem:
+            raise Problem(f'{file}: "cards" will not do. {problem}') from problem
 
     def house_rule(self, name: str) -> HouseRule:
         if name not in self.house_rules:
             raise Problem(f'There is no house rule called "{name}". {nearest(name, self.house_rules)}')
         return self.house_rules[name]
 
-    def rules(self, preset: str, house: Sequence[str] = (), players: int | None = None) -> Rules:
+    def rules(
+        self, preset: str, house: Sequence[str] = (), players: int | None = None, cards: Sequence[str] = ()
+    ) -> Rules:
         """The rules for one table, or a problem that says why they make no sense."""
         base = self.preset(preset).rules
         automatic = [name for name, rule in self.house_rules.items() if rule.comes_on(base, players or 0)]
@@ -130,10 +138,11 @@ class Rulebook:
                 raise Problem(f"{one} and {other} contradict each other. Choose one of them.")
         for rule in chosen.values():
             keys |= rule.set
-        rules = msgspec.convert(keys | {"house": tuple(chosen)}, Rules)
+        rules = _with_pictures(msgspec.convert(keys | {"house": tuple(chosen)}, Rules), cards or base.deck.pictures)
         if rules.court_set_sips != base.court_set_sips and not rules.deck.court:
             raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
+            rules = _leaving_a_pond(rules, players)
             _check_table(rules, players)
         return rules
 
@@ -156,6 +165,19 @@ class Rulebook:
 
 def _keys(rules: Rules) -> dict[str, Any]:
     return dict(msgspec.to_builtins(rules))
+
+
+def _with_pictures(rules: Rules, cards: Sequence[str]) -> Rules:
+    if cards and rules.game == "fish-pond":
+        raise Problem("Pictures have no order, so Fish Pond needs playing cards. Choose another game, or other cards.")
+    return replace(rules, ranks=pictures(cards)) if cards else rules
+
+
+def _leaving_a_pond(rules: Rules, players: int) -> Rules:
+    most = max(1, (rules.deck.size - 1) // players)
+    return (
+        replace(rules, hand=min(rules.hand, most), big_hand=min(rules.big_hand, most)) if rules.deck.pictures else rules
+    )
 
 
 def _fault(rules: Rules) -> str | None:

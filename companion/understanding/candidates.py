@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from companion.game.deck import RANKS
+from companion.game.deck import Rank
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
@@ -20,7 +20,12 @@ REMOTE = 0.42  # a phrasing less alike than this is not worth scoring
 BEGINS = 0.75
 LOOKED_AT = 30
 MAX_SENTENCES = 3
-_RANK_WORD = re.compile(rf"\b(?:({'|'.join(map(plural, RANKS))})|{'|'.join(map(singular, RANKS))})\b", re.I)
+
+
+@lru_cache(maxsize=8)
+def _rank_words(deck: tuple[Rank, ...]) -> re.Pattern[str]:
+    """The group is a plural."""
+    return re.compile(rf"\b(?:({'|'.join(map(plural, deck))})|{'|'.join(map(singular, deck))})\b", re.I)
 
 
 @lru_cache(maxsize=8192)
@@ -73,13 +78,13 @@ def shortlist(guesses: Sequence[str], context: Context, size: int) -> list[str]:
     return list(chosen.values())
 
 
-def mentions_cards(text: str) -> bool:
-    return any(found[1] for found in _RANK_WORD.finditer(text))
+def mentions_cards(text: str, context: Context) -> bool:
+    return any(found[1] for found in _rank_words(context.deck).finditer(text))
 
 
 def with_other_ranks(text: str, context: Context) -> list[str]:
     """The same wording about each rank in play."""
-    if not (found := list(_RANK_WORD.finditer(text))):
+    if not (found := list(_rank_words(context.deck).finditer(text))):
         return []
     last = found[-1]
     word = plural if last[1] else singular
@@ -88,14 +93,14 @@ def with_other_ranks(text: str, context: Context) -> list[str]:
 
 def begins_a_call(text: str, context: Context) -> bool:
     """Whether it sounds like an ask or a set with its end still to come: "Leo, do you have any..."."""
-    beginnings = _beginnings(phrasings(context))
+    beginnings = _beginnings(phrasings(context), context.deck)
     return bool(
         process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS)
     )
 
 
 @lru_cache(maxsize=8)
-def _beginnings(texts: tuple[str, ...]) -> list[str]:
-    heads = {text[: found[-1].start()] for text in texts if (found := list(_RANK_WORD.finditer(text)))}
+def _beginnings(texts: tuple[str, ...], deck: tuple[Rank, ...]) -> list[str]:
+    heads = {text[: found[-1].start()] for text in texts if (found := list(_rank_words(deck).finditer(text)))}
     starts = {" ".join(head.split()[:length]) for head in heads for length in range(1, len(head.split()) + 1)}
     return [sound_of(start) for start in starts if len(start.split()) > 1 or start.endswith(",") or start == "Any"]

@@ -3,11 +3,12 @@
 from companion.engines.protocol import Engine, Hints
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings, prompt
+from companion.parsing.parser import Meaning
 from companion.parsing.sounds import sound_alikes
 from companion.sampling import Samples
-from companion.understanding.echoes import RepeatedAnswers, is_own_voice
 from companion.understanding.joining import Joiner
-from companion.understanding.meaning import Meaning, Understood
+from companion.understanding.meaning import Understood
+from companion.understanding.repeats import RepeatedAnswers, is_own_voice
 from companion.understanding.weighing import THRESHOLDS, understand
 
 

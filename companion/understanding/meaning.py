@@ -1,20 +1,14 @@
 """What an utterance was taken to mean."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from companion.game.moves import Player
-from companion.parsing.commands import Act
+from companion.parsing.commands import Act, Remark
 from companion.parsing.context import Context
-from companion.parsing.parser import parse
+from companion.parsing.parser import Meaning, parse
 
 MISLABELLED = 3.0  # the cost of a typed label being wrong
-STRAY_ANSWER = 0.5  # the cost of "yes" being an answer to an ask that nobody heard
-
-
-class Meaning(NamedTuple):
-    acts: tuple[Act, ...]  # none: chatter
-    cost: float = 0.0  # minus the log of its odds against the likeliest
 
 
 @dataclass(frozen=True)
@@ -31,7 +25,7 @@ class Understood:
     @property
     def acts(self) -> tuple[Act, ...]:
         """What is clear enough to act on."""
-        return self.meanings[0].acts if self.verdict == "act" else ()
+        return tuple(act for act in self.meanings[0].acts if self.verdict == "act" and not isinstance(act, Remark))
 
 
 def labelled(speaker: Player | None, players: int) -> tuple[float, ...]:
@@ -41,5 +35,4 @@ def labelled(speaker: Player | None, players: int) -> tuple[float, ...]:
 
 def understand_text(text: str, context: Context) -> Understood:
     parsed = parse(text, context)
-    stray = (Meaning((parsed.stray,), STRAY_ANSWER),) if parsed.stray and not parsed.acts else ()
-    return Understood(text, (Meaning(parsed.acts), *stray), "act" if parsed.acts else "ignore")
+    return Understood(text, parsed.meanings, "act" if parsed.acts else "ignore")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.engines.protocol import Hearing
 from companion.parsing.commands import Act, Names, has_call
 from companion.parsing.context import Context
-from companion.parsing.parser import parse
+from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
 from companion.understanding.candidates import (
     alike,
@@ -16,7 +16,7 @@ from companion.understanding.candidates import (
     shortlist,
     with_other_ranks,
 )
-from companion.understanding.meaning import Meaning, Understood, understand_text
+from companion.understanding.meaning import Understood, understand_text
 from companion.understanding.priors import surprise
 
 LONGEST_CALL = 16  # words; anything longer is taken as it was transcribed
@@ -89,7 +89,7 @@ class Listening:
     def _penalty(self, phrasing: str) -> float:
         parsed, limits = parse(phrasing, self.context), self.limits
         if not parsed.acts:
-            return 0 if parsed.stray else limits.chatter + limits.card_talk * mentions_cards(phrasing)
+            return 0 if parsed.stray else limits.chatter + limits.card_talk * mentions_cards(phrasing, self.context)
         unlike = 1 - alike(phrasing, self.text)
         return limits.sound * unlike + limits.stray_word * bool(parsed.unknown) + surprise(parsed.acts, self.context)
 

@@ -18,7 +18,8 @@ def sip_word(rules: Rules) -> str:
 
 
 def title(rules: Rules) -> str:
-    house = listed(name.replace("-", " ") for name in rules.house)
+    pictures = [fragment("pictures", ranks=listed(map(plural, rules.deck.pictures)))] if rules.deck.pictures else []
+    house = listed([*(name.replace("-", " ") for name in rules.house), *pictures])
     return fragment("with-rules", game=rules.title, rules=house) if house else rules.title
 
 

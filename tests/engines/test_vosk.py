@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from companion import paths
-from companion.demo import trial
+from companion.demo import model_trial
 from companion.engines.choosing import open_engine
 from companion.engines.models import ModelStore
 from companion.engines.protocol import Hints
@@ -102,7 +102,7 @@ def english():
 
 
 def test_english_passes_its_trial(english):
-    assert trial.hears_well(english)
+    assert model_trial.hears_well(english)
 
 
 def test_english_hears_asks_and_ignores_chatter(english, speakers):

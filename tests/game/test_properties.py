@@ -14,7 +14,7 @@ from companion.game import costs
 from companion.game.game import Game
 from companion.game.log import Begin, Join, Undo, certain
 from companion.game.moves import Deny, Owner, Tally
-from companion.game.repairs import undo
+from companion.game.repair_targets import undo
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse

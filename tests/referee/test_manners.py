@@ -3,8 +3,9 @@
 import pytest
 
 from companion.game.moves import Ask, GoFish
+from companion.parsing.parser import Meaning
 from companion.referee.speech_queue import Mute
-from companion.understanding.meaning import Meaning, Understood
+from companion.understanding.meaning import Understood
 from simulation.table import Table
 
 pytestmark = pytest.mark.usefixtures("both_ways")

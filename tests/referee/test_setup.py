@@ -3,7 +3,8 @@
 import pytest
 
 from companion.game.moves import Ask
-from companion.understanding.meaning import Meaning, Understood
+from companion.parsing.parser import Meaning
+from companion.understanding.meaning import Understood
 from simulation.table import Table
 
 pytestmark = pytest.mark.usefixtures("both_ways")

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from companion import paths
-from companion.demo import trial
+from companion.demo import model_trial
 from companion.engines.models import ModelStore
 from companion.errors import Problem
 from companion.runtime import recogniser
@@ -32,8 +32,8 @@ def computer(hub, monkeypatch):
         return outcome
 
     monkeypatch.setattr(recogniser, "open_engine", open_engine)
-    monkeypatch.setattr(trial, "keeps_up", lambda engine: tried(computer.fast))
-    monkeypatch.setattr(trial, "hears_well", lambda engine: tried(computer.vosk_hears))
+    monkeypatch.setattr(model_trial, "keeps_up", lambda engine: tried(computer.fast))
+    monkeypatch.setattr(model_trial, "hears_well", lambda engine: tried(computer.vosk_hears))
     computer.opens = lambda **settings: recogniser.open_recogniser(Settings(**settings), computer.told.append)
     computer.was_told = lambda part: any(part in text for text in computer.told)
     return computer
@@ -102,8 +102,8 @@ def test_a_named_model_is_never_swapped(computer):
 def test_the_trial_times_the_real_engine(whisper, monkeypatch):
     verdicts = []
     for limit in (0, float("inf")):
-        monkeypatch.setattr(trial, "SLOW", limit)
-        verdicts.append(trial.keeps_up(whisper))
+        monkeypatch.setattr(model_trial, "SLOW", limit)
+        verdicts.append(model_trial.keeps_up(whisper))
     assert verdicts == [False, True]
 
 
@@ -112,8 +112,8 @@ def test_the_trial_takes_in_set_up_and_chatter(monkeypatch, deaf_to):
     """An engine that is word perfect but for one part, where it hears an ask in everything."""
     said = {
         sound.tobytes(): "Leo, any twos?" if part == deaf_to else words
-        for part in trial.FORGIVEN
-        for words, sound in trial.lines(part)
+        for part in model_trial.FORGIVEN
+        for words, sound in model_trial.lines(part)
     }
 
     def hear(samples, hints, closely=False):
@@ -121,6 +121,6 @@ def test_the_trial_takes_in_set_up_and_chatter(monkeypatch, deaf_to):
         return SimpleNamespace(guesses=[text], confidence=0, score=lambda texts: [-30 * (t != text) for t in texts])
 
     engine = SimpleNamespace(name="whisper", hear=hear)
-    assert not trial.hears_well(engine)
-    monkeypatch.delitem(trial.FORGIVEN, deaf_to)
-    assert trial.hears_well(engine)
+    assert not model_trial.hears_well(engine)
+    monkeypatch.delitem(model_trial.FORGIVEN, deaf_to)
+    assert model_trial.hears_well(engine)

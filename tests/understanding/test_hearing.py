@@ -8,9 +8,9 @@ import soundfile
 import soxr
 
 from companion.audio.files import read_blocks
-from companion.demo import RECORDING, SCRIPT, trial
+from companion.demo import RECORDING, SCRIPT, model_trial
 from companion.game.moves import Ask, Give, GoFish
-from companion.game.repairs import Edit
+from companion.game.repair_targets import Edit
 from companion.game.table import Asked
 from companion.parsing.context import Context
 from companion.sampling import RATE
@@ -136,4 +136,4 @@ def test_a_count_straight_after_yes_amends_it():
 
 
 def test_the_trial_that_a_new_model_is_put_to_can_be_passed(whisper):
-    assert trial.hears_well(whisper)
+    assert model_trial.hears_well(whisper)

@@ -47,7 +47,7 @@ function playerTile(player, seat) {
     player.finished_drinks > 0 && `${player.finished_drinks} finished`,
     { out: "out of cards", left: "has left" }[player.status],
   ];
-  const cards = player.sets.map((rank) => element("span", { className: "card" }, rank ?? "?"));
+  const cards = player.sets.map((rank) => element("span", { className: rank?.length > 2 ? "card picture" : "card" }, rank ?? "?"));
   const tile = element("button", { className: "tile", onclick: () => fix(seat) },
     creature(seat),
     element("span", { className: "name" }, player.name),

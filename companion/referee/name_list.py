@@ -12,7 +12,7 @@ MISHEARD = 0.5  # "No, Mia" corrects a name that is this like it
 
 
 @dataclass
-class Seating:
+class NameList:
     say: Lines
     gathering: bool  # the list is still being given, a name or two at a time
     replaceable: bool = True  # nobody has said these names tonight, or the table has said that they are wrong

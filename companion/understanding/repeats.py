@@ -3,11 +3,12 @@
 from rapidfuzz import fuzz
 
 from companion.game.moves import Ask, Give, GoFish
-from companion.game.repairs import Edit
+from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
+from companion.parsing.parser import Meaning
 from companion.understanding.candidates import sound_of
-from companion.understanding.meaning import Meaning, Understood
+from companion.understanding.meaning import Understood
 
 ECHO = 3.0  # seconds within which the same answer is the same answer
 OWN_VOICE = 80  # percent alike

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from companion.game.game import Game
 from companion.parsing.context import Context
+from companion.store.decks import shipped_decks
 from companion.store.rulebook import Rulebook
 from companion.wording.descriptions import set_word
 
@@ -16,6 +17,7 @@ def blank_context(rulebook: Rulebook) -> Context:
             for name, preset in rulebook.presets.items()
             for called in preset.label.called or [name.replace("-", " ")]
         ),
+        decks=tuple((called, (name,)) for name, deck in shipped_decks().items() for called in deck.called),
         house_rules=tuple((called, name) for name, rule in rulebook.house_rules.items() for called in rule.called),
     )
 
@@ -33,4 +35,5 @@ def game_context(blank: Context, game: Game) -> Context:
         fishing=table.fishing,
         missed=table.missed,
         ranks=table.ranks,
+        pictures=game.rules.deck.pictures,
     )

@@ -1,0 +1,88 @@
+"""The kinds of thing that can be said in play, and the act that each makes. training/corpus/README.md has examples."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from companion.game import moves
+from companion.game.log import Alias, Dry
+from companion.game.repair_targets import Edit
+from companion.parsing.commands import Act, Choose, Likely, Newcomer, Remark, Request
+from companion.parsing.grammar import Mode
+
+Allows = Callable[[Any], bool]
+
+
+class Kind(NamedTuple):
+    make: Callable[..., Act | None]  # from its slots
+    slots: dict[str, Allows] = {}  # noqa: RUF012 (in the order that a label gives them)
+    mode: Mode | None = None  # the only game that it belongs to
+
+
+def _one_of(*others: str | None) -> Allows:
+    return lambda value: isinstance(value, int) or value in others
+
+
+def _request(request: Request, mode: Mode | None = None) -> Kind:
+    return Kind(lambda **_: request, mode=mode)
+
+
+_NAMED, _OPTIONAL, _PERSON, _REPORTED = _one_of(), _one_of(None), _one_of("me"), _one_of("me", "nobody")
+_RANK: dict[str, Allows] = {"rank": lambda value: value is not None}
+_ANY_RANK: dict[str, Allows] = {"rank": lambda value: True}
+_CARDS: dict[str, Allows] = {"count": lambda value: value in (None, 1, 2, 3)}
+
+KINDS = {
+    "none": Kind(lambda: None),
+    "ask": Kind(moves.Ask, {"player": _OPTIONAL, **_RANK}, "go-fish"),
+    "give": Kind(moves.Give, _CARDS, "go-fish"),
+    "go_fish": Kind(moves.GoFish, mode="go-fish"),
+    "lucky": Kind(moves.Lucky, mode="go-fish"),
+    "book": Kind(moves.Book, {"player": _OPTIONAL, **_ANY_RANK}, "go-fish"),
+    "coach": Kind(partial(Remark, "coaching"), mode="go-fish"),
+    "relay": Kind(partial(Remark, "relayed_ask"), {"player": _OPTIONAL, **_ANY_RANK}, "go-fish"),
+    "turn_talk": Kind(partial(Remark, "turn_talk"), {"player": _one_of(None, "me")}),
+    "counting": Kind(partial(Remark, "counting"), {"count": _NAMED}, "go-fish"),
+    "turn": Kind(moves.Turn, {"player": _NAMED}),
+    "out": Kind(moves.Out, {"player": _one_of(None, "me")}),
+    "pond_empty": Kind(moves.PondEmpty, mode="go-fish"),
+    "tally": Kind(moves.Tally, {"player": _PERSON, "count": _NAMED}, "go-fish"),
+    "owner": Kind(moves.Owner, {"player": _PERSON, **_ANY_RANK}, "go-fish"),
+    "deny": Kind(moves.Deny, _ANY_RANK, "go-fish"),
+    "amend_rank": Kind(Edit, _RANK),
+    "amend_player": Kind(Edit, {"player": _NAMED}, "go-fish"),
+    "amend_count": Kind(Edit, {"count": lambda value: value in (1, 2, 3)}, "go-fish"),
+    "amend_give": Kind(lambda count: Edit(answer=moves.Give(count)), _CARDS, "go-fish"),
+    "dry": Kind(Dry, {"player": _PERSON}),
+    "maybe_dry": Kind(lambda player: Likely(player, leaving=False), {"player": _PERSON}),
+    "wet": Kind(partial(Dry, dry=False), {"player": _PERSON}),
+    "leave": Kind(moves.Leave, {"player": _PERSON}),
+    "maybe_leave": Kind(lambda player: Likely(player, leaving=True), {"player": _PERSON}),
+    "card": Kind(moves.Card, _RANK, "fish-pond"),
+    "failed": Kind(moves.Failed, {"player": _one_of("me", "nobody", "all")}, "fish-pond"),
+    "slowest": Kind(moves.Slowest, {"player": _REPORTED}, "fish-pond"),
+    "highest": Kind(moves.Highest, {"player": _REPORTED, **_ANY_RANK}, "fish-pond"),
+    "king": Kind(partial(moves.King, True), mode="fish-pond"),
+    "no_king": Kind(partial(moves.King, False), mode="fish-pond"),
+    "treat": Kind(moves.Treat, {"player": _NAMED, "count": _OPTIONAL}, "fish-pond"),
+    "end": _request(Request.END, "go-fish"),
+    **{name: _request(Request[name.upper()]) for name in ("undo", "repeat", "help", "score", "whose_turn", "sips")},
+    **{name: _request(Request[name.upper()]) for name in ("why", "who_won", "last_winner", "dispute")},
+}
+
+# What a phrase of the table makes when it is all that was said. Asks, answers and sets are left to the model.
+PHRASES: dict[str, Callable[..., Any]] = {
+    **{name: KINDS[name].make for name in ("turn", "out", "tally", "owner", "deny", "leave", "treat")},
+    **{name: KINDS[name].make for name in ("card", "failed", "slowest", "highest")},
+    "lucky": moves.Lucky,
+    "king": moves.King,
+    "giver": moves.Giver,
+    "stop": moves.Stop,
+    **{request.value: _request(request).make for request in Request},
+    "pond-empty": moves.PondEmpty,
+    "amend": Edit,
+    "dry": Dry,
+    "alias": Alias,
+    "choose": Choose,
+    "late-join": Newcomer,
+}

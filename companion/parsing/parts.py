@@ -1,0 +1,58 @@
+"""Parts an utterance that holds several moves: "Leo, any twos? Go fish." Self-corrections stay in one part."""
+
+from collections.abc import Iterator, Sequence
+
+from companion.parsing.grammar import Placement
+from companion.parsing.segments import Segment
+
+GLUE = {"", "aside", "ref", "player", "rank", "number", "correction"}  # mean nothing by themselves
+ANSWERS = {"give", "go-fish", "yes", "no"}
+SENTENCE_ENDS = (".", "?", "!")
+KEYS = ("rank", "player")
+REPEATABLE = {"book", "treat", "failed"}
+
+
+def parts(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
+    start = 0
+    previous: int | None = None  # the latest segment that is a move
+    for at, segment in enumerate(segments):
+        if segment.intent in GLUE or _is_a_scrap(segments, at, previous):
+            continue
+        if previous is not None and _is_another_move(segments, previous, at) and (cut := _cut(segments, previous, at)):
+            yield segments[start:cut]
+            start = cut
+        previous = at
+    yield segments[start:]
+
+
+def _is_a_scrap(segments: Sequence[Segment], at: int, previous: int | None) -> bool:
+    """Words that could be a move, but are more likely part of one: "any fives, no, sixes", "a king, got one?"."""
+    segment, begins_a_sentence = segments[at], at == 0 or segments[at - 1].pause in SENTENCE_ENDS
+    if segment.intent not in ANSWERS:
+        return segment.intent == "repeat" and len(segment.words) == 1
+    if segment.pause == "?" or (segment.words[0].text == "no" and segment.get("rank") and not begins_a_sentence):
+        return True
+    after_an_ask = previous is not None and segments[previous].intent == "ask" and segments[at - 1].pause != ","
+    goes_on = any(later.intent in ("", "rank", "player", "correction") for later in segments[at:])
+    return segment.placement is Placement.ALONE and (goes_on or not after_an_ask)
+
+
+def _is_another_move(segments: Sequence[Segment], previous: int, at: int) -> bool:
+    one, other = segments[previous], segments[at]
+    if one.intent != other.intent:
+        return other.intent not in ANSWERS or one.intent == "ask"
+    between = segments[previous + 1 : at]
+    corrected = any(
+        each.intent in ("correction", "no", "rank", "go-fish") or each.words[-1].text == "sorry" for each in between
+    )
+    about_another = any(None not in (one.get(key), other.get(key)) and one.get(key) != other.get(key) for key in KEYS)
+    return one.intent in REPEATABLE and not corrected and (about_another or bool(other.get("another")))
+
+
+def _cut(segments: Sequence[Segment], previous: int, at: int) -> int | None:
+    """At the end of a sentence; failing that, only where every word is accounted for."""
+    if ends := [place + 1 for place in range(previous, at) if segments[place].pause in SENTENCE_ENDS]:
+        return ends[-1]
+    if all(segment.phrase for segment in segments):
+        return at if segments[previous].intent == "ask" else previous + 1  # a name goes with the ask
+    return None

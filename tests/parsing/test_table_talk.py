@@ -1,0 +1,89 @@
+"""The learned model. These lines are regression cases, not a measure of it."""
+
+import numpy as np
+import pytest
+
+from companion.parsing.classifier import FILE
+from simulation.table import Table
+from training.corpus import CORPUS, corpus, read
+from training.table_talk import fingerprint
+
+
+def test_the_shipped_model_was_fitted_to_this_corpus_and_these_features():
+    with np.load(FILE) as saved:
+        assert saved["fingerprint"] == fingerprint(corpus()), "run: python -m training.table_talk"
+    assert FILE.stat().st_size < 3_000_000
+
+
+def test_the_corpus_is_mostly_chatter_and_has_no_long_line_of_the_blind_batch():
+    lines = corpus()
+    assert len(lines) >= 10_000 and sum(line.label == "none" for line in lines) >= len(lines) / 2
+    blind = {line.text for line in read(*CORPUS.with_name("blind").glob("*.tsv"))}
+    assert len(blind) == 400 and not blind & {line.text for line in lines if len(line.text.split()) > 7}
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "meaning"),
+    [
+        ("", "Leo, have you got the four of clubs?", {"move": "ask", "player": "Leo", "rank": "4"}),
+        ("", "Sam, do you have a black nine?", {"move": "ask", "player": "Sam", "rank": "9"}),
+        ("", "Sam, you have eight?", {"move": "ask", "player": "Sam", "rank": "8"}),
+        ("", "Leo, can I have the lady one?", {"move": "ask", "player": "Leo", "rank": "Q"}),
+        ("", "Leo, do you... no, Sam, do you have any tens?", {"move": "ask", "player": "Sam", "rank": "10"}),
+        ("Leo, any jacks?", "Have I got any jacks? Nope.", {"move": "go_fish"}),
+        ("Leo, any jacks?", "Oh, you rotter. Yes, two.", {"move": "give", "count": 2}),
+        ("", "Ask Sam for sixes, darling.", "coaching"),
+        ("Leo, any jacks?", "Tell her to go fish, Leo.", "coaching"),
+        ("Leo, any jacks?", "Leo, she wants your jacks.", "relayed_ask"),
+        ("", "Off you go, Sam, your turn.", "turn_talk"),
+        ("", "One, two, three, four, five.", "counting"),
+        ("", "Sam's on the orange juice from now on.", {"move": "dry", "player": "Sam", "dry": True}),
+        ("", "Sam has to go home now.", {"move": "leave", "player": "Sam"}),
+    ],
+)
+def test_kinds(gofish, before, line, meaning):
+    (heard,) = gofish("hear", "--players", "Maya,Leo,Sam", "--after", before, "--json", typed=[line]).json
+    assert heard["moves"] + heard.get("remarks", []) == [meaning]
+
+
+def test_someone_who_has_probably_stopped_is_asked_and_not_told_to_drink_meanwhile():
+    table = Table(preset="drinking", house=["books"])
+    assert table.say("Leo: I think I need to slow down a bit.") == "Leo, are you still drinking?"
+    assert table.say("Leo, any twos?", "Here's one.") == ""
+    table = Table(preset="drinking", house=["books"])
+    assert table.say("Leo: I think I need to slow down a bit.", "Yes.") == "Leo is back in."
+
+
+def test_an_unknown_speaker_is_asked_for():
+    table = Table(preset="drinking", house=["books"])
+    assert [table.say("I'm not drinking any more."), table.say("Sam.")] == ["Who said that?", "Sam is on water."]
+    assert table.say("Sam: I'm drinking again.") == "Sam is back in."
+
+
+def test_someone_who_may_be_leaving_is_asked():
+    table = Table()
+    assert table.say("Sam: I should probably get going soon.") == "Sam, are you leaving the game?"
+    assert table.say("Yes.").startswith("Bye, Sam.")
+
+
+def test_fish_pond_as_it_is_called():
+    table = Table("Tom Jo Sam", "fish-pond")
+    table.say("Okay, flipping, it's a four.", "All of us failed.", "Sam: I was last.", "Jo's ten is the highest.")
+    assert (table.sips, table.turn) == ({"Tom": 1, "Jo": 1, "Sam": 3}, "Jo")
+
+
+def test_questions_to_the_referee():
+    table = Table(preset="drinking", house=["books"])
+    table.say("Leo, any twos?", "Go fish.")
+    assert "the asker takes one sip" in table.say("Why do I have to drink?")
+    assert table.say("How much have I had?") == "Sips: Maya 1, Leo 0, Sam 0."
+    assert table.say("Ref, that's wrong.").startswith("Here's what I have. Maya asked Leo for twos")
+    assert table.say("Ref, wibble the flange.") == "Sorry? Try, score, whose turn, undo, or help."
+    assert table.say("That's all the cards.") == "Finished? Shall we count up?"
+    assert table.say("Sam has a book of aces.", "Ref, let's stop here.", "So who won?") == "Sam won."
+
+
+def test_who_won_last_time(gofish):
+    play = ["--input", "-", "--mute", "--players", "Maya,Leo", "--rules", "family"]
+    gofish(*play, typed=["Leo has a book of twos", "Ref, let's stop here"])
+    assert "Leo won last time." in gofish(*play, typed=["Who won last time?"]).out

@@ -1,0 +1,60 @@
+"""Scores the parser on labelled lines that it was not trained on: python -m training.judge FILE..."""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from companion.game.moves import Book, Failed, Give
+from companion.parsing.commands import Act, Mine, Remark
+from companion.parsing.kinds import KINDS
+from companion.parsing.parser import parse
+from training.corpus import CONTEXTS, NAMES, Line, read, values
+
+MOVES = {"ask", "give", "go_fish", "lucky", "book"}
+
+
+def expected(line: Line) -> list[Act]:
+    kind, *labels = line.label.split()
+    slots = {slot: values(slot, label) for slot, label in zip(KINDS[kind].slots, labels, strict=False)}
+    players = slots.get("player", [])
+    if kind == "failed" and players != ["me"]:
+        everyone = range(len(NAMES)) if players == ["all"] else players
+        return [Failed(each) for each in everyone if isinstance(each, int)] or [Failed()]
+    act = KINDS[kind].make(
+        **{slot: None if found[0] in ("me", "nobody") else found[0] for slot, found in slots.items()}
+    )
+    mine = players == ["me"] and not isinstance(act, Remark) and (kind != "out" or line.context == "pond")
+    return [] if act is None else [Mine(act) if mine else act]
+
+
+def heard(line: Line) -> list[Act]:
+    acts = list(parse(line.text, CONTEXTS[line.context]).meanings[0].acts)
+    return acts[1:] if line.label == "lucky" and len(acts) == 2 else acts  # "Go fish... got it!"
+
+
+def essence(acts: list[Act]) -> set[Act]:
+    """Without what the labels leave out."""
+    return {
+        Give(act.count) if isinstance(act, Give) else Book(act.player, act.rank) if isinstance(act, Book) else act
+        for act in acts
+    }
+
+
+def main() -> None:
+    marks: dict[str, Counter[str]] = defaultdict(Counter)
+    for line in read(*map(Path, sys.argv[1:])):
+        right, got = expected(line), heard(line)
+        kind = line.label.split()[0]
+        group = "chatter" if kind == "none" else "moves" if kind in MOVES else "requests, repairs and remarks"
+        acted = [act for act in got if not isinstance(act, Remark)]
+        same = essence(got) == essence(right) or not (right or acted)
+        mark = "right" if same else "taken for another" if acted else "missed"
+        marks[group][mark] += 1
+        if mark != "right":
+            print(f"{line.context}\t{line.label}\t{line.text}\t-> {got}")
+    for group, counts in marks.items():
+        print(f"{group}, of {counts.total()}: {', '.join(f'{count} {mark}' for mark, count in counts.most_common())}")
+
+
+if __name__ == "__main__":
+    main()
