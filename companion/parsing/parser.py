@@ -83,7 +83,10 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
     said = [segment for segment in part if segment.intent not in {*GLUE, "yes", "no"} and segment.phrase]
     if acts := _said_outright(said, part) if whole or addressed else ():
         return [Meaning(acts)]
-    meanings = _classified(part, context, _word_for_word(part, said, context) if whole else {})
+    favoured = _word_for_word(part, said, context) if whole else {}
+    if context.set_word == "book" and said and all(segment.intent == "give" for segment in said):
+        favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only where sets are pairs
+    meanings = _classified(part, context, favoured)
     if not meanings[0].acts and whole and context.mode == "go-fish" and not context.ask:
         meanings = _answer_to_no_ask(part, said, context) or meanings
     if not meanings[0].acts and part[0].intent == "ref":

@@ -87,3 +87,10 @@ def test_who_won_last_time(gofish):
     play = ["--input", "-", "--mute", "--players", "Maya,Leo", "--rules", "family"]
     gofish(*play, typed=["Leo has a book of twos", "Ref, let's stop here"])
     assert "Leo won last time." in gofish(*play, typed=["Who won last time?"]).out
+
+
+@pytest.mark.parametrize(("house", "sets"), [([], 0), (["pairs"], 1)])
+def test_two_of_a_kind_is_a_set_only_in_pairs(house, sets):
+    table = Table(house=house)
+    table.say("Leo, any fours?", "Go fish.", "I've got two kings!")
+    assert sum(table.sets.values()) == sets
