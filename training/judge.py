@@ -8,7 +8,8 @@ from companion.game.moves import Book, Failed, Give
 from companion.parsing.commands import Act, Mine, Remark
 from companion.parsing.kinds import KINDS
 from companion.parsing.parser import parse
-from training.corpus import CONTEXTS, NAMES, Line, read, values
+from companion.parsing.words import texts_of
+from training.corpus import CONTEXTS, NAMES, Line, corpus, read, values
 
 MOVES = {"ask", "give", "go_fish", "lucky", "book"}
 
@@ -42,7 +43,8 @@ def essence(acts: list[Act]) -> set[Act]:
 
 def main() -> None:
     marks: dict[str, Counter[str]] = defaultdict(Counter)
-    for line in read(*map(Path, sys.argv[1:])):
+    seen = {texts_of(line.text) for line in corpus()}  # short lines coincide by chance
+    for line in (line for line in read(*map(Path, sys.argv[1:])) if texts_of(line.text) not in seen):
         right, got = expected(line), heard(line)
         kind = line.label.split()[0]
         group = "chatter" if kind == "none" else "moves" if kind in MOVES else "requests, repairs and remarks"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from companion.game.moves import Ask, Book, Failed, Give, GoFish
+from companion.game.moves import Ask, Book, Failed, Give, GoFish, Tally
 from companion.game.repair_targets import Edit
 from companion.game.table import Asked
 from companion.parsing.classifier import classifier
@@ -44,7 +44,7 @@ class Parsed:
     @property
     def stray(self) -> bool:
         """Whether it is an answer with no ask open: chatter, unless it turns out that an ask was missed."""
-        return not self.acts and any(meaning.cost == STRAY for meaning in self.meanings)
+        return not self.acts and self.meanings[-1].cost == STRAY
 
 
 @lru_cache(maxsize=2048)
@@ -91,6 +91,10 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
         meanings = _answer_to_no_ask(part, said, context) or meanings
     if not meanings[0].acts and part[0].intent == "ref":
         return [Meaning((Request.UNCLEAR,))]
+    match meanings[0].acts:
+        case [Give() | GoFish() as answer] if not context.ask and isinstance(answer, Give) == context.missed:
+            if any(segment.intent == "correction" for segment in part):  # "Oh wait, no, go fish"
+                return [Meaning((Edit(answer=answer),))]
     return meanings
 
 
@@ -100,6 +104,8 @@ def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Ac
     phrase = said[0].phrase if len(said) == 1 else None
     loose = [segment for segment in part if segment.intent in ("", "rank", "number", "player")]
     if not phrase or phrase.intent not in PHRASES or (phrase.needs_ref and not addressed) or (loose and not addressed):
+        return ()
+    if "not" in (word.text for segment in loose for word in segment.words):
         return ()
     if phrase.intent == "lucky" and (said[0].placement is not Placement.ANYWHERE or said[0].get("rank")):
         return ()  # it depends on what was wished for
@@ -162,6 +168,6 @@ def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
             return Give(count, fields.get("player"))
         case Book(player, rank):
             return Book(player, rank, fields.get("another", False))
-        case Remark("counting", count=count) if context.expects == "count":
+        case Remark("counting", count=count) | Mine(Tally(count=count)) if context.expects == "count":
             return Reply(count=count)
     return act

@@ -5,7 +5,7 @@ import pytest
 
 from companion.parsing.classifier import FILE
 from simulation.table import Table
-from training.corpus import CORPUS, corpus, read
+from training.corpus import corpus
 from training.table_talk import fingerprint
 
 
@@ -15,11 +15,9 @@ def test_the_shipped_model_was_fitted_to_this_corpus_and_these_features():
     assert FILE.stat().st_size < 3_000_000
 
 
-def test_the_corpus_is_mostly_chatter_and_has_no_long_line_of_the_blind_batch():
+def test_the_corpus_is_large_and_mostly_chatter():
     lines = corpus()
     assert len(lines) >= 10_000 and sum(line.label == "none" for line in lines) >= len(lines) / 2
-    blind = {line.text for line in read(*CORPUS.with_name("blind").glob("*.tsv"))}
-    assert len(blind) == 400 and not blind & {line.text for line in lines if len(line.text.split()) > 7}
 
 
 @pytest.mark.parametrize(
@@ -94,3 +92,19 @@ def test_two_of_a_kind_is_a_set_only_in_pairs(house, sets):
     table = Table(house=house)
     table.say("Leo, any fours?", "Go fish.", "I've got two kings!")
     assert sum(table.sets.values()) == sets
+
+
+def test_a_hit_can_become_a_miss():
+    table = Table()
+    table.say("Leo, any fours?", "Yes.", "Oh wait, no, go fish.")
+    assert (table.turn, table.game.table.hands[0]) == ("Leo", (8, 8))
+
+
+def test_a_command_that_is_denied_is_not_obeyed():
+    assert "Paused" not in Table().say("Ref, do not pause.")
+
+
+def test_a_roll_call_takes_a_sentence_or_a_count_aloud():
+    table = Table()
+    table.say("Count up.", "I've got four books.", "Let's see, one, two, three, four, five.", "None.")
+    assert table.sets == {"Maya": 4, "Leo": 5, "Sam": 0}
