@@ -40,6 +40,8 @@ class Features:
         found = {name: max(matcher.slot(name, at), key=lambda match: match[0], default=None) for name in BLANKS}
         if segment.get("rank") is not None and segment.get("player") is None:  # "an ace", with a player called Ace
             found |= {"name": None, "whose": None} if found["rank"] or found["ranks"] else {}
+        elif segment.intent == "player":
+            found |= {"rank": None, "ranks": None}
         if single := found["rank"] and self._tokens[-1:] in (["a"], ["an"]):  # "a sheep", "a two"
             found["ranks"] = None
         for name, match in reversed(found.items()):

@@ -53,7 +53,9 @@ def test_each_name_is_accepted_survives_a_list_and_can_be_asked(country):
     assert [line for name in first_names(country) for line in faults(name)] == []
 
 
-@pytest.mark.parametrize("name", ["Noah", "Zoe", "Luke", "Juan", "Wei", "Yu", "Em", "Li-Ling", "Mei-Mei", "Zo\u00eb"])
+@pytest.mark.parametrize(
+    "name", ["Noah", "Zoe", "Luke", "Jack", "Ace", "Juan", "Wei", "Yu", "Em", "Li-Ling", "Mei-Mei", "Zo\u00eb"]
+)
 def test_names_that_sound_like_other_words(name):
     assert faults(name) == []
 
