@@ -117,6 +117,8 @@ def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Co
     match said:
         case [call] if call.placement is Placement.ANYWHERE and call.intent in ("ask", "book"):
             return {call.intent: USUAL_CALL}
+        case [late] if late.intent == "give" and context.fishing and late.get("rank") == context.fishing.rank:
+            return {"give": USUAL_CALL} if context.ask else {}
     answers = [segment for segment in part if segment.intent in (*ANSWERS, "number")]
     kinds = {"go_fish" if answer.intent in ("no", "go-fish") else "give" for answer in answers}
     fitting = context.ask and all(answer.get("rank") in (None, context.ask.rank) for answer in answers)

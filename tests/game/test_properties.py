@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from itertools import combinations, islice, permutations
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -23,6 +22,7 @@ from companion.store.games import Archive
 from companion.wording.explanations import explain
 from simulation.dealer import NAMES, Deal
 from simulation.table import RULEBOOK, Table
+from training.corpus import corpus
 
 
 def valid_combinations():
@@ -187,9 +187,7 @@ def test_a_log_keeps_its_undo_targets_when_a_cost_changes(monkeypatch):
 
 def everything_sayable(mode):
     """A list for each wording, so that rare kinds are drawn as often as asks."""
-    wordings = [
-        line.split("\t")[1] for line in (Path(__file__).parents[1] / "fixtures/wordings.tsv").read_text().splitlines()
-    ]
+    wordings = [line.text for line in corpus() if line.label != "none"]
     usual = phrasings(Context(tuple(NAMES[:3]), mode))
     commands = [line for line in usual if "any" not in line.lower() and " of " not in line and "have" not in line]
     extra = [

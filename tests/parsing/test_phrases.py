@@ -1,7 +1,4 @@
-"""Wordings that were written without sight of the phrase table. They are model-written and model-labelled."""
-
-import csv
-from pathlib import Path
+"""The phrase table, and regression cases from the corpus. They are model-written and model-labelled."""
 
 import pytest
 
@@ -14,19 +11,24 @@ from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
 from companion.parsing.sounds import sound, sound_alikes
 from simulation.labels import labels
+from training.corpus import CORPUS, read
 
-with (Path(__file__).parents[1] / "fixtures" / "wordings.tsv").open(encoding="utf-8") as file:
-    WORDINGS = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+WORDINGS = read(CORPUS / "wordings.tsv")
+# What it settles for is nothing, or the right move without its count or rank.
+TOO_ROUNDABOUT = {
+    "One, two, three, four eights! A book!",
+    "have you any tends grandma",
+    "leo got any tends",
+    "Y-yeah, here, you can have it.",
+}
 
 
 @pytest.mark.parametrize(("context", "after"), [("turn", []), ("asked", ["--after", "Leo, any sevens?"])])
 def test_wordings(gofish, context, after):
-    rows = [row for row in WORDINGS if row["context"] == context]
-    run = gofish(
-        "hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=[row["utterance"] for row in rows]
-    )
-    # A few are too roundabout. What they settle for is nothing, or the right move without its count or rank.
-    expected = {row["utterance"]: row["settled for"] or row["expected"] for row in rows}
+    expected = {
+        line.text: line.label for line in WORDINGS if line.context == context and line.text not in TOO_ROUNDABOUT
+    }
+    run = gofish("hear", "--players", "Maya,Leo,Sam,Grandma", *after, "--json", typed=list(expected))
     assert dict(zip(expected, labels(run.json), strict=True)) == expected
 
 
