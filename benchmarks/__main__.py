@@ -5,13 +5,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, endurance, live, typed
+from benchmarks import accuracy, endurance, live, typed, voices
 
 PARTS = {
     "accuracy": accuracy.measure,
     "peer": accuracy.race,
     "live": live.measure,
     "talk-over": live.talk_over,
+    "voices": voices.measure,
     "typed": typed.measure,
     "kills": typed.kills,
     "endurance": endurance.measure,
@@ -24,6 +25,7 @@ def main() -> None:
     parser.add_argument("--model", default="whisper-base", help="a name, folder or zip, for either engine")
     parser.add_argument("--clips", type=Path, help="a folder of your own audio, with an index.tsv")
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
+    parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for voices")
     parser.add_argument("--hours", type=float, default=3, help="of talk, for endurance")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

@@ -10,7 +10,8 @@ import soundfile
 
 from companion.sampling import RATE
 from simulation.dealer import CHATTER, NAMES, PLURAL, RANKS
-from simulation.speech import Speakers, silence
+from simulation.room import in_room
+from simulation.speech import Speakers
 
 LEVELS = (24, 18, 12, 6)  # dB of speech over noise, comparing their loudest eighths of a second
 TALK = [
@@ -41,18 +42,6 @@ def calls(chance: random.Random) -> list[tuple[str, str, str]]:
         ("I fished my wish!", "asked", "lucky"),
         *((line, chance.choice(["turn", "asked"]), "none") for line in chance.sample(CHATTER + TALK[2::2], 4)),
     ]
-
-
-def in_room(speech: np.ndarray, babble: np.ndarray, level: int, chance: np.random.Generator) -> np.ndarray:
-    def loudest(sound: np.ndarray) -> float:
-        return np.sqrt(np.square(sound[: len(sound) // 2000 * 2000]).reshape(-1, 2000).mean(axis=1).max())
-
-    tail = chance.normal(size=RATE // 2) * 10 ** (-3 * np.arange(RATE // 2) / RATE / 0.45)  # rings for 0.45 s
-    room = np.concatenate([[1.0], np.zeros(80), tail / np.linalg.norm(tail) * 0.7])
-    heard = np.convolve(np.concatenate([silence(0.5), speech, silence(0.5)]), room)
-    noise = np.resize(np.roll(babble, chance.integers(len(babble))), len(heard))
-    mixed = heard + noise * loudest(heard) / loudest(noise) * 10 ** (-level / 20)
-    return mixed / np.abs(mixed).max() * chance.uniform(0.1, 0.7)
 
 
 @cache
