@@ -147,10 +147,11 @@ class Deal:
                 self.makers.append(name)
                 for payer in [giver] if giver and "giver-pays" in self.house else set(self.names) - {name}:
                     self.sips[payer] += 4 if rank in "AJQK" and "face-tax" in self.house else 2
-                called = f"{self.word} of {PLURAL[rank]}"
-                self._say(
-                    name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!"
-                )
+                self._call(name, rank, nth, named)
+
+    def _call(self, name, rank, nth, named):
+        called = f"{self.word} of {PLURAL[rank]}"
+        self._say(name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!")
 
     def _slips(self, chance):
         return self.loose and self.random.random() < chance

@@ -4,12 +4,12 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from companion.game.moves import Book, Failed, Give
-from companion.parsing.commands import Act, Mine, Remark
-from companion.parsing.kinds import KINDS
+from companion.game.moves import Book, Give
+from companion.parsing.commands import Act, Remark
+from companion.parsing.kinds import KINDS, acts_of
 from companion.parsing.parser import parse
 from companion.parsing.words import texts_of
-from training.corpus import CONTEXTS, NAMES, Line, corpus, read, values
+from training.corpus import CONTEXTS, Line, corpus, read, values
 
 MOVES = {"ask", "give", "go_fish", "lucky", "book"}
 
@@ -17,15 +17,8 @@ MOVES = {"ask", "give", "go_fish", "lucky", "book"}
 def expected(line: Line) -> list[Act]:
     kind, *labels = line.label.split()
     slots = {slot: values(slot, label) for slot, label in zip(KINDS[kind].slots, labels, strict=False)}
-    players = slots.get("player", [])
-    if kind == "failed" and players != ["me"]:
-        everyone = range(len(NAMES)) if players == ["all"] else players
-        return [Failed(each) for each in everyone if isinstance(each, int)] or [Failed()]
-    act = KINDS[kind].make(
-        **{slot: None if found[0] in ("me", "nobody") else found[0] for slot, found in slots.items()}
-    )
-    mine = players == ["me"] and not isinstance(act, Remark) and (kind != "out" or line.context == "pond")
-    return [] if act is None else [Mine(act) if mine else act]
+    firsts = {slot: found[0] for slot, found in slots.items()}
+    return acts_of(kind, firsts, slots.get("player", []), CONTEXTS[line.context])
 
 
 def heard(line: Line) -> list[Act]:

@@ -11,7 +11,7 @@ from companion.sampling import RATE, Samples
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
 LEAD, TAIL = 10, 8  # frames kept before and after the speech
 PAUSE = 10  # quiet frames that end an utterance
-SHORTEST, LONGEST = 3, 250  # frames of speech
+SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250  # frames of speech
 
 
 @dataclass(frozen=True)
@@ -82,3 +82,13 @@ def cut(blocks: Iterable[Samples]) -> Iterator[Utterance]:
     for block in blocks:
         yield from cutter.feed(block)
     yield from cutter.flush()
+
+
+def halves(samples: Samples) -> tuple[Samples, Samples]:
+    """Parts two speakers who ran together at the quietest tenth of a second between them."""
+    energy = np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).sum(axis=1)
+    first, last = len(energy) * 3 // 10, len(energy) - TAIL - SHORTEST_ANSWER
+    lull = (
+        first + int(np.convolve(energy[first:last], np.ones(3), "same")[1:-1].argmin()) if last > first + 3 else first
+    )
+    return samples[: (lull + 1) * FRAME], samples[(lull + 1) * FRAME :]

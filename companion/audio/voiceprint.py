@@ -110,7 +110,7 @@ class Mixture:
         posteriors = self.posteriors(frames.sounds).T
         counts = posteriors.sum(axis=1, keepdims=True)
         shifts = (_product(posteriors, frames.cepstra.T) - counts * self.cepstra) / (counts + RELEVANCE)
-        voiced = frames.periodicity >= min(VOICED, np.median(frames.periodicity))
+        voiced = frames.periodicity >= min(VOICED, float(np.median(frames.periodicity)))
         spectrum = frames.bands[voiced].mean(axis=0), frames.bands.std(axis=0)
         pitch = np.quantile(frames.pitch[voiced], [0.25, 0.5, 0.75]), [frames.periodicity[voiced].mean()]
         return np.concatenate([shifts.ravel(), *spectrum, *pitch], dtype=np.float32)

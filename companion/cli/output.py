@@ -33,9 +33,7 @@ def state_printer(options: Namespace, referee: Referee) -> Watcher:
     def print_state(at: float, understood: Understood | None) -> None:
         nonlocal printed
         view, asked = referee.view, referee.session.questions.spoken
-        speaker = (
-            None if understood is None or understood.speaker is None else referee.context.names[understood.speaker]
-        )
+        speaker = understood and referee.session.speaker
         print_json(json_lines.state(view, at, speaker, None if asked is printed else view.question))
         printed = asked
 

@@ -1,47 +1,48 @@
 """Follows a game of Go Fish by keeping a few readings of it alive, so that what follows mends what was lost."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from bisect import insort
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count
+from math import exp, inf, log1p
 from typing import Any, Self
 
 from msgspec.structs import replace
 
-from companion.game import asking, correcting, costs, laying, moves
-from companion.game.costs import Outcomes
-from companion.game.log import Heard
-from companion.game.moves import (
-    Ask,
-    Book,
-    Correction,
-    Give,
-    GoFish,
-    Lucky,
-    Move,
-    Player,
-    SetCorrection,
-    Tally,
-    names_its_sets,
-)
-from companion.game.position import Position, Story
+from companion.game import answering, asking, correcting, laying, moves, opinion, turns
+from companion.game.habits import Habit
+from companion.game.log import Alternative, Heard
+from companion.game.moves import Book, Correction, Give, GoFish, LastSet, Move, SetCorrection, Tally, names_its_sets
+from companion.game.position import Outcomes, Position, Story
 from companion.game.rules import Rules
-from companion.game.set_corrections import recount
-from companion.game.table import Hit, Laid, Missed, Ruling, Table
+from companion.game.set_corrections import recounted
+from companion.game.steps import Step
+from companion.game.table import Table
+from companion.game.unheard import UNHEARD, Assumption, assumptions
 
-WIDTH = 24  # readings kept
-MARGIN = 13.0  # how far one may trail the best
+WIDTH = 12  # readings kept
+MARGIN = 7.5  # how far one may trail the best
 PLAUSIBLE = 2.0
-Beam = list[tuple[float, Position]]
+LEAST_FOR_A_RANK = 1.5  # that picking it can cost, while hands are still full
+MOST_UNHEARD = 2  # moves running
+# The most that a move can cost and still have been expected: an answer, and anything with a rank in it.
+USUAL_ANSWER, USUAL_CALL = 2.0, 4.5
+PARTICULAR = 0.05  # of chatter that passes for a move, with a count or a set in it
+Beam = list[Position]
 
 EFFECTS: dict[type[Move], Callable[[Position, Any], Outcomes]] = {
-    Ask: asking.ask,
-    Give: asking.give,
-    GoFish: asking.go_fish,
-    Lucky: asking.lucky,
-    Book: laying.book,
+    moves.Ask: asking.ask,
+    moves.Give: answering.give,
+    moves.GoFish: answering.go_fish,
+    moves.Lucky: answering.lucky,
+    moves.Challenge: answering.challenge,
+    moves.Book: laying.book,
+    moves.TurnTalk: turns.turn_talk,
+    moves.Turn: turns.turn,
     moves.Out: correcting.out,
     moves.PondEmpty: correcting.pond_empty,
-    moves.Turn: correcting.turn,
     moves.Owner: correcting.last_set_owner,
     moves.Giver: correcting.giver,
     moves.Treat: correcting.treat,
@@ -53,158 +54,154 @@ EFFECTS: dict[type[Move], Callable[[Position, Any], Outcomes]] = {
 
 @dataclass(frozen=True)
 class Deduction:
-    beam: Beam  # best first, and the best costs nothing
-    strikes: int = 0  # contradictions running
-    struck: bool = False  # one of them fell in the current exchange
+    beam: Beam  # the reading that is shown comes first
+    forgotten: tuple[float, ...] = ()  # for each player, the chance that a dropped reading had their score right
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
-        return cls([(0.0, Position.dealt(rules, players))])
+        return cls([Position.dealt(rules, players)])
 
-    def after(self, heard: Heard) -> "Deduction":
-        start = [(cost, replace(now, events=(), slipped=False, story=Story((), now.story))) for cost, now in self.beam]
-        candidates: Beam = []
-        for alternative in heard.alternatives:
-            beam = [(cost + alternative.cost, position) for cost, position in start]
-            for move in alternative.moves:
-                beam = _follow(beam, move) if type(move) in EFFECTS and not names_its_sets(move) else beam
-            if corrections := list(filter(names_its_sets, alternative.moves)):
-                beam = _recounted(beam, corrections)
-            candidates += beam
-        beam = _prune(candidates)
-        if beam[0][1].stopped:
-            beam = beam[:1]  # what was announced stands
-        return self._counting_strikes([(cost - beam[0][0], position) for cost, position in beam])
-
-    def _counting_strikes(self, beam: Beam) -> "Deduction":
-        best = beam[0][1]
-        strikes, struck = self.strikes + (best.slipped and not self.struck), self.struck or best.slipped
-        if strikes == 2:
-            beam = [(cost, replace(now, wanted="turn", events=(*now.events, Ruling("lost")))) for cost, now in beam]
-            for _, position in beam:
-                position.forget()
-            return Deduction(beam)
-        if any(isinstance(event, Hit | Missed) for event in best.events):
-            strikes, struck = strikes if struck else 0, False
-        return Deduction(beam, strikes, struck)
+    def after(self, step: Step) -> "Deduction":
+        heard, shown, over = step.heard, self.beam[0], self.table.over
+        voices = tuple(exp(-cost) for cost in heard.speakers) if len(heard.speakers) == len(shown.hands) else ()
+        start = [
+            replace(now, voices=voices, events=(), signs=(), story=Story((), now.story))
+            for now in (self.beam[:1] if over else self.beam)  # what was announced stands
+        ]
+        alternatives = heard.alternatives
+        if over:
+            alternatives = (Alternative(tuple(move for move in alternatives[0].moves if isinstance(move, Correction))),)
+        readings = _merged(_read(start, alternatives, step.amended))
+        kept = opinion.shown_first(_likeliest(readings, heard), shown, acted=bool(alternatives[0].moves))
+        counted = {move.player for move in alternatives[0].moves if isinstance(move, Tally)}
+        forgotten = opinion.forgetting(readings, kept, () if over else self.forgotten, counted)
+        least = min(now.cost for now in kept)
+        for now in kept:
+            now.cost, now.habits = now.cost - least, now.habits.after(now.signs)
+        return Deduction(kept, forgotten)
 
     @property
     def stories(self) -> list[Story]:
-        """Those of the best reading, and of any that are nearly as good."""
-        return [position.story for cost, position in self.beam if cost <= PLAUSIBLE]
+        """Those of the reading that is shown, and of any that are nearly as good."""
+        return [now.story for now in self.beam if now.cost <= self.beam[0].cost + PLAUSIBLE]
 
     @cached_property
     def table(self) -> Table:
-        return _table(self.beam[0][1])
+        return opinion.table(self.beam, self.forgotten)
 
 
-def _follow(beam: Beam, move: Move) -> Beam:
-    if beam[0][1].stopped and not isinstance(move, Correction):
-        return beam
+def _read(start: Beam, alternatives: Sequence[Alternative], amended: bool) -> Beam:
     found: Beam = []
-    limit = float("inf")
-    for so_far, position in beam:
-        if not isinstance(move, Correction):
-            found.append((so_far + costs.SPURIOUS, replace(position, slipped=not position.over)))
-        for assumed, before in _with_unheard_moves(position, move, limit - so_far):
-            for cost, after in EFFECTS[type(move)](before, move):
-                if (total := so_far + assumed + cost) <= limit:
-                    limit = min(limit, total + MARGIN)
-                    after.slipped |= assumed + cost >= costs.SLIP and not isinstance(move, Correction)
-                    after.gaps += cost >= costs.SLIP
-                    after.take_as(move)
-                    after.balance()
-                    laying.lay_last_sets(after)
-                    found.append((total, after))
-        limit = min(limit, so_far + costs.SPURIOUS + MARGIN)
-    return _prune(found or beam)
-
-
-def _recounted(beam: Beam, corrections: Sequence[SetCorrection]) -> Beam:
-    found = [(so_far + cost, now) for so_far, position in beam for cost, now in recount(position, corrections)]
-    for _, position in found:
-        position.balance()
-    if not all(isinstance(move, Tally) for move in corrections):
-        # A set was picked out from those on show, so the rest must stay as they were shown.
-        shown = [laid[:2] for laid in found[0][1].sets]
-        found = [(cost, now) for cost, now in found if [laid[:2] for laid in now.sets] == shown]
+    fit = inf  # what the likeliest move cost
+    for meant, cost in ((each.moves, each.cost) for each in alternatives if each.moves):
+        beam = [replace(now, cost=now.cost + cost) for now in start]
+        for move in meant:
+            if type(move) in EFFECTS and not names_its_sets(move):
+                as_it_stands = _follow(beam, move, weighed=False) if amended else []
+                # A voice says nothing of a second move, which is usually someone's answer.
+                beam = [replace(now, voices=()) for now in _merged(as_it_stands or _follow(beam, move) or beam)]
+        if corrections := list(filter(names_its_sets, meant)):
+            beam = _recounted(beam, corrections)
+        usual = USUAL_ANSWER if isinstance(meant[0], Give | GoFish) else USUAL_CALL
+        fit = min(fit, usual + _voice_cost(start[0]), min(now.cost for now in beam) - cost)
+        found += beam
+    # The words were weighed against chatter as if the move were to be expected, so chatter pays as much as that.
+    for chatter in (each for each in alternatives if not each.moves):
+        found += [replace(now, cost=now.cost + chatter.cost + (fit if found else 0)) for now in start]
     return found
 
 
-def _with_unheard_moves(position: Position, move: Move, budget: float) -> Outcomes:
-    """The position as it stands, and as it would after one or two moves that nobody heard."""
-    yield 0.0, position
-    if isinstance(move, Correction) or budget < costs.UNHEARD:
-        return
-    for first, once in _unheard(position, move):
-        yield costs.UNHEARD + first, once
-        if budget >= (cost := costs.UNHEARD + first + costs.UNHEARD_AGAIN):
-            for second, twice in _unheard(once, move):
-                yield cost + second, twice
+def _voice_cost(position: Position) -> float:
+    now = replace(position, cost=0.0)
+    now.weigh(_anyone(position))
+    return now.cost
 
 
-def _unheard(position: Position, heard: Move) -> Outcomes:
-    for extra, move in _possible_moves(position, heard):
-        for cost, after in EFFECTS[type(move)](position, move):
-            after.gaps += 1
-            after.events = position.events
-            after.take_as(move)
-            yield extra + cost, after
+def _anyone(position: Position) -> float:
+    """The chance of the voice, if it need not be a player's."""
+    return position.any_voice + 1 - max(position.voices, default=1)
 
 
-def _possible_moves(position: Position, heard: Move) -> Iterator[tuple[float, Move]]:
-    if position.ask:
-        # A hand-over is as likely unheard whether or not its giver had shown the rank.
-        yield -costs.UNSHOWN_HIT / 2, Give()
-        yield costs.UNHEARD_MISS, GoFish()
-        return
-    yield -costs.NEW_RANK, Ask(rank=heard.rank if isinstance(heard, Book | Lucky) else None)
-    if position.draw and not position.draw.caught:
-        yield costs.UNHEARD_CATCH, Lucky()
+def _follow(beam: Beam, move: Move, weighed: bool = True) -> Beam:
+    """Every way to make the move, with or without assumptions, cheapest first until no more could be kept."""
+    found: Beam = []
+    costs: list[float] = []
+    waiting: list[tuple[float, int, int, Position | Assumption]] = []
+    order = count()
+    toll = LEAST_FOR_A_RANK if isinstance(move, moves.Ask) and beam[0].pond.most else 0
 
+    def keep(now: Position) -> None:
+        found.append(now)
+        insort(costs, now.cost)
 
-def _prune(candidates: Beam) -> Beam:
-    candidates = sorted(candidates, key=lambda candidate: candidate[0])
-    kept: dict[Hashable, tuple[float, Position]] = {}
-    for cost, position in candidates:
-        if len(kept) == WIDTH or cost > candidates[0][0] + MARGIN:
+    for position in beam:
+        heappush(waiting, (position.cost, next(order), 0 if weighed else MOST_UNHEARD, position))
+        if weighed and not isinstance(move, Correction):
+            keep(_as_chatter(position, move))
+    while waiting:
+        least, _, assumed, next_up = heappop(waiting)
+        if costs and least + toll > min(costs[0] + MARGIN, costs[WIDTH] if len(costs) > WIDTH else inf):
             break
-        kept.setdefault(position.key(), (cost, position))
-    return list(kept.values())
+        if isinstance(next_up, Assumption):
+            for now in next_up.outcomes():
+                heappush(waiting, (now.cost, next(order), MOST_UNHEARD if next_up.last else assumed, now))
+            continue
+        for now in EFFECTS[type(move)](next_up, move):
+            if type(move) in UNHEARD:
+                now.did_not(UNHEARD[type(move)])
+            now.take_as(move)
+            keep(now)
+        for assumption in assumptions(next_up, move) if assumed < MOST_UNHEARD else ():
+            heappush(waiting, (least + assumption.least, next(order), assumed + 1, assumption))
+    kept = [now for now in sorted(found, key=lambda now: now.cost)[: 2 * WIDTH] if now.cost <= costs[0] + MARGIN]
+    for now in kept:
+        now.balance()
+        laying.lay_last_sets(now)
+    return kept
 
 
-def _table(position: Position) -> Table:
-    now, rules = position.copy(), position.rules
-    refills = () if now.over else now.settle()
-    players = range(len(now.hands))
-    counts = [sum(laid.player == player for laid in now.sets) for player in players]
-    level: tuple[Player, ...] = tuple(player for player in players if counts[player] == max(counts)) if now.over else ()
-    winners = level if now.sets else ()
-    if rules.tie == "last-set" and winners:
-        winners = (next(laid.player for laid in reversed(now.sets) if laid.player in level),)
-    closing = now.over and rules.closing_sips
-    behind = tuple(max(counts) - counts[player] if closing and not now.hands[player].left else 0 for player in players)
-    return Table(
-        turn=now.turn,
-        seating=now.seating,
-        sips=tuple(map(sum, zip(now.tab.sips, behind, strict=True))),
-        closing_sips=behind,
-        finished_drinks=now.tab.finished_drinks,
-        sets=tuple(Laid(laid.player, laid.rank) for laid in now.sets),
-        unassigned_sips=sum(debt.sips for debt in now.tab.debts),
-        hands=tuple(hand.size for hand in now.hands),
-        pond=now.pond,
-        ask=None if now.over else now.ask,
-        fishing=now.draw.ask if now.draw and now.draw.possible and not now.draw.caught else None,
-        missed=now.draw is not None,
-        refills=refills,
-        out=frozenset(player for player in players if now.is_out(player)),
-        left=frozenset(player for player in players if now.hands[player].left),
-        ranks=tuple(rank for rank in rules.ranks if now.in_play(rank) > 0),
-        over=now.over,
-        winners=winners,
-        tie_broken=len(level) > len(winners) > 0,
-        wanted=now.wanted,
-        gaps=now.gaps,
-        events=now.events,
-    )
+def _as_chatter(position: Position, move: Move) -> Position:
+    now, players, ranks = replace(position, gaps=position.gaps + 1), len(position.hands), len(position.rules.ranks)
+    match move:
+        case Give(count=None) | GoFish():
+            habit, chance = Habit.STRAY_ANSWER, 1 / 2
+        case Give():
+            habit, chance = Habit.STRAY_ANSWER, PARTICULAR
+        case moves.TurnTalk():
+            habit, chance, now.gaps = Habit.STRAY_TURN_TALK, 1 / players, position.gaps
+        case moves.Ask(player):
+            habit, chance = Habit.STRAY_ASK, 1 / ranks / (1 if player is None else players)
+        case Book(player, rank):
+            habit, chance = Habit.STRAY_ASK, PARTICULAR / (ranks if rank else 1) / (1 if player is None else players)
+        case _:
+            habit, chance = Habit.STRAY_ASK, 1
+    now.weigh_habit(habit, chance * _anyone(now), 0)
+    return now
+
+
+def _recounted(beam: Beam, corrections: Sequence[SetCorrection]) -> Beam:
+    found = [recounted(position, corrections) for position in beam]
+    if all(isinstance(move, Tally | LastSet) for move in corrections):
+        return found
+    # A set was picked out from those on show, so the rest must stay as they were shown.
+    shown = [laid[:2] for laid in found[0].sets]
+    return [now for now in found if [laid[:2] for laid in now.sets] == shown]
+
+
+def _merged(positions: Iterable[Position]) -> Beam:
+    """Likeliest first. Of those that count as one reading, the likeliest takes the chances of the rest."""
+    merged: dict[Hashable, Position] = {}
+    for now in sorted(positions, key=lambda now: now.cost):
+        first = merged.setdefault(now.key(), now)
+        if first is not now:
+            first.cost -= log1p(exp(first.cost - now.cost))
+    return sorted(merged.values(), key=lambda now: now.cost)
+
+
+def _likeliest(readings: Beam, heard: Heard) -> Beam:
+    if any(isinstance(move, Book) for move in heard.alternatives[0].moves):
+        # A set that was called aloud is on the table: it may be moved, but is never taken back.
+        readings = [now for now in readings if any(isinstance(move, Book) for move in now.story.moves)] or readings
+        called = sum(laid.called for laid in readings[0].sets)
+        readings = [now for now in readings if sum(laid.called for laid in now.sets) >= called]
+    return [now for now in readings[:WIDTH] if now.cost <= readings[0].cost + MARGIN]

@@ -5,10 +5,10 @@ from functools import cached_property, reduce
 from typing import Self
 
 from companion.game.deck import Rank
-from companion.game.log import Heard
 from companion.game.moves import Card, Failed, Highest, King, Leave, Move, Out, Player, Sit, Slowest, Stop, Treat, Turn
 from companion.game.position import Story
 from companion.game.rules import Rules
+from companion.game.steps import Step
 from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, left_of, seated
 
 
@@ -56,8 +56,8 @@ class FishPond:
     def stories(self) -> list[Story]:
         return [self.said]
 
-    def after(self, heard: Heard) -> "FishPond":
-        moves = heard.alternatives[0].moves
+    def after(self, step: Step) -> "FishPond":
+        moves = step.heard.alternatives[0].moves
         now = reduce(FishPond._play, moves, replace(self, events=(), said=Story(moves, self.said)))
         events = now.events
         if now.round.passes_hands and not self.round.passes_hands and not now.winners:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from companion.game import opinion
 from companion.game.deduction import Deduction
 from companion.game.fish_pond import FishPond
 from companion.game.log import Alias, Begin, Dry, Entry, Join, Log, Pause, Recast, Result, Standing, can_be_undone
@@ -76,7 +77,7 @@ class Game:
             same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(self._steps, wanted, strict=False))))
             del self._states[same + 1 :]
             for step in wanted[same:]:
-                self._states.append(self._states[-1].after(step.heard))
+                self._states.append(self._states[-1].after(step))
             self._steps, self._derived = wanted, True
         return self._states
 
@@ -97,8 +98,17 @@ class Game:
 
     def _backwards(self, story: Story) -> Iterator[Happening]:
         states = self._states
-        for at, moves in zip(reversed(range(len(self._steps))), story.backwards(), strict=False):
-            yield Happening(self._steps[at], moves, states[at], states[at + 1])
+        for at, told in zip(reversed(range(len(self._steps))), story.backwards(), strict=False):
+            yield Happening(self._steps[at], told.moves, states[at], states[at + 1])
+
+    def speakers(self, steps: int, by_voice: bool) -> dict[int, dict[str, float]]:
+        """Who said each of the last few entries, as far as play shows."""
+        state = self._derive()[-1]
+        chances = opinion.speakers(state.beam, steps, by_voice) if isinstance(state, Deduction) else []
+        return {
+            step.entry: {self.names[player]: chance for player, chance in each.items()}
+            for step, each in zip(reversed(self._steps), chances, strict=False)
+        }
 
     def events(self) -> list[Event]:
         """Everything that has happened, in order."""

@@ -1,44 +1,62 @@
 """Whose set it is, when one is called."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from companion.game import asking, costs
-from companion.game.costs import Outcomes
+from companion.game import answering
 from companion.game.deck import Rank
+from companion.game.habits import CLUMPED, REPEATED, SLIP, Habit
 from companion.game.moves import Book, Lucky, Player
-from companion.game.position import Position
+from companion.game.odds import Odds, hand_is_empty
+from companion.game.position import Outcomes, Position
 from companion.game.table import Laid, Ruling
+
+DEALT = {2: 0.5, 4: 0.02}  # the chance that a fresh hand has a set, by its size
+NAMES_THE_RANK = 0.8  # the chance at which a call with no rank is given one
 
 
 def book(position: Position, move: Book) -> Outcomes:
     yield from _echoes(position, move)
-    rank = move.rank
-    if rank is None and position.answered and (position.draw is None or position.draw.caught):
-        rank = position.answered.rank
-        rank = rank if rank is not None and position.in_play(rank) > 0 else None
-    if rank is not None and position.in_play(rank) <= 0:
-        yield _refuse(position, move.player, rank)
+    if move.rank is not None and position.in_play(move.rank) <= 0:
+        now = position.copy()
+        now.happen(Ruling("rank_down" if move.rank in now.rules.ranks else "not_in_deck", rank=move.rank))
+        now.weigh(SLIP**2 * now.any_voice)
+        yield now
     elif len(position.sets) < position.rules.total_sets:
-        for cost, player in _owners(position, move, rank):
-            for more, now in _lay(position, player, rank):
-                if move.player is None and (position.answered is None or cost >= costs.ANYONES_SET):
-                    now.wanted = "owner"
-                now.mark_called(-1)
-                yield cost + more, now
+        yield from _caught(position, move)
+        for player, chances in _makers(position, move).items():
+            rank, total = max(chances, key=chances.__getitem__), sum(chances.values())
+            now = position.copy()
+            _weigh_call(now, move, player, Habit.UNCALLED_SET, total)
+            now.gaps += total < SLIP
+            _lay(now, player, rank if chances[rank] > NAMES_THE_RANK * total else move.rank)
+            yield now
+
+
+def _weigh_call(now: Position, move: Book, player: Player, unsaid: Habit, chance: float) -> None:
+    now.weigh_habit(unsaid, 0, chance)
+    now.said_by(player) if move.player is None else now.weigh(now.any_voice)
 
 
 def _echoes(position: Position, move: Book) -> Outcomes:
-    """The call may be of a set that was scored a moment ago. If so, it can supply the rank or the owner."""
-    for index in reversed(range(len(position.sets) - position.fresh_sets, len(position.sets))):
-        laid = position.sets[index]
-        unnamed = laid.rank is None and move.rank is not None and position.in_play(move.rank) > 0
-        # "Another pair!" straight after a hit is that hit's pair.
-        if not unnamed and ((move.another and laid.called) or move.rank not in (None, laid.rank)):
+    """The call may be of a set that is already scored. If so, it can supply the rank or the owner."""
+    rules, first_fresh = position.rules, len(position.sets) - position.fresh_sets
+    rank_is_down = move.rank is not None and position.in_play(move.rank) <= 0
+    for index, laid in sorted(enumerate(position.sets), key=lambda each: (each[1].called, -each[0])):
+        fresh = index >= first_fresh
+        unnamed = laid.rank is None and move.rank is not None and not rank_is_down
+        if not (fresh and (unnamed or move.rank in (None, laid.rank))) and not (move.rank and move.rank == laid.rank):
             continue
         owner = laid.player if move.player is None else move.player
-        if owner != laid.player and (move.rank is None or position.in_play(move.rank) > 0):
+        # "Another pair!" straight after a hit is that hit's pair.
+        if (move.another and laid.called and not rank_is_down) or (
+            owner != laid.player and not (fresh and rank_is_down)
+        ):
             continue
         now = position.copy()
+        chance = (REPEATED if laid.called else 1) * (1 if fresh and not now.ask else now.habits.rates[Habit.LATE_CALL])
+        chance *= (1 / len(rules.ranks) if unnamed else 1) * (1 if owner == laid.player else REPEATED)
+        _weigh_call(now, move, owner, Habit.UNCALLED_PAIR if rules.set_size == 2 else Habit.UNCALLED_SET, chance)
         if unnamed or owner != laid.player:
             claim = now.claim(move.rank)
             paid_alone = len(laid.payers) == 1 and owner == laid.player
@@ -46,75 +64,83 @@ def _echoes(position: Position, move: Book) -> Outcomes:
             givers = frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset()
             now.rearrange_sets(sets | {index: Laid(owner, move.rank)}, givers)
         now.mark_called(index)
-        yield costs.ECHO * (laid.called and _refilled_since(now, owner, laid.rank)), now
+        yield now
         return
 
 
-def _refilled_since(position: Position, player: Player, rank: Rank | None) -> bool:
-    """Whether a fresh hand could have brought a second set of a rank that was just laid."""
-    rules, hand = position.rules, position.hands[player]
-    drew = not hand.size.most or (rules.set_size == 2 and rank not in hand.lacks)
-    return drew and position.answered is not None and rules.refill >= rules.set_size
-
-
-def _refuse(position: Position, named: Player | None, rank: Rank) -> tuple[float, Position]:
-    now = position.copy()
-    owners = {laid.player for laid in now.sets if laid.rank == rank}
-    if owners and named in (None, *owners):
-        return costs.LATE_SET, now
-    now.happen(Ruling("rank_down" if owners else "not_in_deck", rank=rank))
-    return costs.SLIP, now
-
-
-def _owners(position: Position, move: Book, rank: Rank | None) -> Iterator[tuple[float, Player]]:
-    if move.player is not None:
-        yield 0.0, move.player
-        return
-    rules, draw, answered = position.rules, position.draw, position.answered
-    only_set = rules.deck.copies == rules.set_size
-    if claim := position.claim(rank):
-        latest = answered is not None and answered.rank == rank
-        # A pair is scored as it is made, so it is never waiting to be called.
-        yield 0.0 if latest else costs.LATE_SET if rules.set_size > 2 else costs.SLIP, claim.asker
-    if draw and draw.possible and not draw.caught:
-        drawer = draw.ask.asker
-        held_elsewhere = only_set and any(rank in position.hands[player].holds for player in position.others(drawer))
-        unlikely = held_elsewhere or rank in draw.before.lacks
-        yield costs.SPURIOUS if unlikely else costs.DRAWN_SET, drawer
-    if rules.refill >= rules.set_size and position.pond.most:
-        for player, hand in enumerate(position.hands):
-            if not hand.size.most and not hand.left:
-                yield costs.REFILLED_SET, player
-    if answered is None:
-        yield costs.LATE_SET, position.turn
-    else:
-        yield costs.ANYONES_SET + (costs.MISCOUNT if rules.set_size == 2 else 0), answered.asker
-
-
-def _lay(position: Position, player: Player, rank: Rank | None) -> Outcomes:
-    cost, now, size = 0.0, position.copy(), position.rules.set_size
+def _caught(position: Position, move: Book) -> Outcomes:
+    """A set of the rank that was just fished for implies a lucky catch."""
     draw = position.draw
-    if draw and not draw.caught and rank is not None and (draw.ask.asker, draw.ask.rank) == (player, rank):
-        cost, now = next(asking.lucky(position, Lucky()))
-        if len(now.sets) > len(position.sets):
-            yield cost, now
-            return
-    if now.hands[player].size.most < size:
+    if draw and not draw.caught and move.rank in (None, draw.ask.rank) and move.player in (None, draw.ask.asker):
+        for now in answering.lucky(position, Lucky()):
+            now.did(Habit.SILENT_CATCH)
+            if len(now.sets) == len(position.sets):
+                now.weigh(Odds(now).has_set(draw.ask.asker, draw.ask.rank) + REPEATED)
+                now.lay(draw.ask.asker, draw.ask.rank)
+            if len(now.sets) > len(position.sets):
+                now.mark_called(-1)
+                yield now
+
+
+def _makers(position: Position, move: Book) -> dict[Player, dict[Rank | None, float]]:
+    """Who may have a set to call, and the chance of each rank."""
+    makers: dict[Player, dict[Rank | None, float]] = defaultdict(lambda: defaultdict(float))
+    for player, rank, chance in _sets_in_hand(position, move.rank):
+        if move.player in (None, player):
+            # A set that may be of any rank is less likely to be of this one.
+            makers[player][move.rank or rank] += chance / (len(position.rules.ranks) if move.rank and not rank else 1)
+    return makers
+
+
+def _sets_in_hand(position: Position, rank: Rank | None) -> Iterator[tuple[Player, Rank | None, float]]:
+    rules, draw, answered, odds = position.rules, position.draw, position.answered, Odds(position)
+    late = position.habits.rates[Habit.LATE_CALL]
+    prompt = late if position.ask else 1.0
+    if draw and not draw.caught and not position.fresh_sets:
+        drawer = draw.ask.asker
+        yield from (
+            (drawer, each, chance * prompt)
+            for each, chance in draw.sets.items()
+            if each != draw.ask.rank and rank in (None, each)
+        )
+        if draw.possible and not any(rank in position.hands[other].holds for other in position.others(drawer)):
+            yield drawer, None, CLUMPED * prompt
+    elif answered and not position.fresh_sets and (answered.rank is None or rank in (None, answered.rank)):
+        yield answered.asker, answered.rank, (odds.has_set(answered.asker, answered.rank) + 5 * SLIP) * prompt
+    # A pair is scored as it is made, so it is never waiting to be called.
+    if (claim := position.claim(rank)) and rules.set_size > 2 and not (draw and draw.ask.rank == rank):
+        yield claim.asker, rank, late * (odds.has_set(claim.asker, rank) + REPEATED) / 2
+    for player, hand in enumerate(position.hands):
+        refilled = rules.refill >= rules.set_size and position.pond.most and not hand.size.fewest
+        fresh = (
+            1 + (player == position.turn) / 10
+            if answered is None
+            else hand_is_empty(position, player)
+            if refilled
+            else 0
+        )
+        likelier = 3 if answered and player == answered.asker else 1
+        chance = (
+            fresh * DEALT[rules.set_size] * prompt
+            + SLIP * likelier / len(position.hands)
+            + late * position.uncalled(player) / 10
+        )
+        if not hand.left:
+            yield player, None, chance
+
+
+def _lay(now: Position, player: Player, rank: Rank | None) -> None:
+    if now.hands[player].size.most < now.rules.set_size:
         now.refill_hands()
-    if now.hands[player].size.most < size:
-        cost += costs.MISCOUNT
-    if now.ask is not None and now.ask.rank == rank:
-        cost += costs.SLIP  # the ask was answered, unheard
-    claim = now.claim(rank)
-    drawn = draw is not None and draw.ask.asker == player
+    claim, drawn = now.claim(rank), now.draw is not None and now.draw.ask.asker == player
     now.lay(player, rank, claim.givers if claim and claim.asker == player and not drawn else frozenset())
-    yield cost, now
+    now.mark_called(-1)
 
 
 def lay_last_sets(position: Position) -> None:
     """When one player must hold every card that is left, they are that player's sets, called or not."""
     missing = position.rules.total_sets - len(position.sets)
-    if position.pond.most or position.disputed or not 0 < missing <= 2:
+    if position.pond.most or position.disputed or position.ask or not 0 < missing <= 2:
         return
     holders = [player for player, hand in enumerate(position.hands) if hand.size.most]
     if len(holders) != 1:
@@ -123,4 +149,4 @@ def lay_last_sets(position: Position) -> None:
     ranks = [rank for rank in position.rules.ranks for _ in range(position.in_play(rank) // size)]
     for rank in ranks if len(ranks) == missing else [None] * missing:
         claim = position.claim(rank)
-        position.lay(holders[0], rank, claim.givers if claim else frozenset())
+        position.lay(holders[0], rank, claim.givers if claim else frozenset(), assumed=position.gaps > 0)

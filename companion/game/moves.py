@@ -39,6 +39,16 @@ class Book(Record, frozen=True, tag="book"):
     another: bool = False
 
 
+class TurnTalk(Record, frozen=True, tag="turn_talk"):
+    """ "Go on, Leo", or with no player, "my turn"."""
+
+    player: Player | None = None
+
+
+class Challenge(Record, frozen=True, tag="challenge"):
+    """The latest "go fish" is called a fib."""
+
+
 class Out(Record, frozen=True, tag="out"):
     player: Player | None = None
 
@@ -69,6 +79,12 @@ class Deny(Record, frozen=True, tag="deny"):
     """No set of this rank went down."""
 
     rank: Rank | None = None
+
+
+class LastSet(Record, frozen=True, tag="last_set"):
+    """One of this player's sets was the last to go down."""
+
+    player: Player
 
 
 class Giver(Record, frozen=True, tag="giver"):
@@ -123,12 +139,12 @@ class King(Record, frozen=True, tag="king"):
 
 
 PondMove = Card | Failed | Slowest | Highest | King
-SetCorrection = Tally | Owner | Deny
+SetCorrection = Tally | Owner | Deny | LastSet
 Repair = SetCorrection | Turn | Giver  # put the referee right
 Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Stop  # are obeyed, not weighed
-Move = Ask | Give | GoFish | Lucky | Book | Correction | PondMove
+Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | PondMove
 
 
 def names_its_sets(move: Move) -> TypeGuard[SetCorrection]:
     """Whether it is a correction that means the same whenever it is read, as "the last set" does not."""
-    return isinstance(move, Tally) or (isinstance(move, Owner | Deny) and move.rank is not None)
+    return isinstance(move, Tally | LastSet) or (isinstance(move, Owner | Deny) and move.rank is not None)

@@ -4,25 +4,22 @@ A position's fields are all immutable, so a copy is cheap. Copy one, then change
 """
 
 from collections.abc import Hashable, Iterator, Mapping
-from copy import copy
+from math import exp, log
 from typing import Any, NamedTuple, Self
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from companion.game.deck import Rank
+from companion.game.habits import Habit, Habits, Sign
+from companion.game.hand import Hand
 from companion.game.moves import Move, Player
 from companion.game.rules import Rules
 from companion.game.sips import Tab
 from companion.game.table import NONE, Asked, Event, Laid, Refill, Span, Wanted, left_of
 
-
-class Hand(Struct, frozen=True):
-    size: Span
-    holds: tuple[Rank, ...] = ()  # cards known to be in the hand, sorted
-    lacks: frozenset[Rank] = frozenset()  # true until the next draw
-    streak: int = 0  # lucky catches running
-    left: bool = False
+NEVER = 1e-12
+UNLIKE_THEMSELVES = 0.1  # of voices that are misplaced
 
 
 class Set(NamedTuple):
@@ -30,6 +27,7 @@ class Set(NamedTuple):
     rank: Rank | None
     payers: tuple[Player, ...]  # kept so that a correction can refund them
     called: bool = False  # said aloud, and not only deduced
+    assumed: bool = False  # it rests on something that nobody heard
 
 
 class Claim(NamedTuple):
@@ -41,10 +39,12 @@ class Claim(NamedTuple):
 
 
 class Draw(NamedTuple):
-    """The latest miss, with what the drawer's hand was like before it."""
+    """The latest miss."""
 
     ask: Asked
-    before: Hand
+    before: "Position"  # with the ask still open
+    sets: Mapping[Rank, float]  # the chance that the card completed each
+    catch: float  # and that it was the one asked for
     possible: bool  # the pond may have had a card
     caught: bool = False
 
@@ -54,26 +54,24 @@ class Story(NamedTuple):
 
     moves: tuple[Move, ...] = ()
     earlier: "Story | None" = None
+    speaker: Player | None = None  # where the play implies one
+    voice: float = 1.0  # the chance that they would sound as the utterance did
 
-    def backwards(self) -> Iterator[tuple[Move, ...]]:
+    def backwards(self) -> Iterator["Story"]:
         story: Story | None = self
         while story:
-            yield story.moves
+            yield story
             story = story.earlier
 
 
 class Position(Struct):
     rules: Rules
     opening_hand: int
-    gaps: int
-    slipped: bool  # the latest utterance contradicted this reading
-    events: tuple[Event, ...]
-    story: Story
-    # Positions that agree from here on are the same reading.
     hands: tuple[Hand, ...]
     seating: tuple[Player, ...]
     pond: Span
     tab: Tab
+    habits: Habits
     turn: Player = 0
     ask: Asked | None = None
     answered: Asked | None = None
@@ -84,20 +82,61 @@ class Position(Struct):
     claims: frozenset[Claim] = frozenset()
     wanted: Wanted | None = None
     stopped: bool = False
+    gaps: int = 0  # moves that were assumed, or could not be
+    cost: float = 0.0  # minus the log of its chance
+    story: Story = Story()
+    # Of the latest utterance
+    voices: tuple[float, ...] = ()  # how much it sounded like each player, if that is known
+    events: tuple[Event, ...] = ()
+    signs: tuple[Sign, ...] = ()
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
         cards = rules.hand_size(players)
-        hands, pond = (Hand(Span.exactly(cards)),) * players, Span.exactly(rules.deck.size - cards * players)
-        return cls(
-            rules, cards, 0, False, (), Story(), hands, tuple(range(players)), pond, Tab().with_newcomers(players)
-        )
+        hands = (Hand.empty(rules.ranks).drawing(cards, Span.exactly(cards)),) * players
+        pond = Span.exactly(rules.deck.size - cards * players)
+        return cls(rules, cards, hands, tuple(range(players)), pond, Tab().with_newcomers(players), Habits.usual())
 
     def key(self) -> Hashable:
-        return astuple(self)[6:]
+        """Positions that agree on this will hardly ever be told apart, and count as one reading."""
+        hands = tuple([(hand.size, hand.holds, hand.streak) for hand in self.hands])
+        caught = self.draw and self.draw.caught
+        sets = tuple([(laid.player, laid.rank, laid.called) for laid in self.sets])
+        return hands, self.pond, self.turn, self.ask, self.answered, caught, sets, self.wanted, self.stopped
 
     def copy(self) -> Self:
-        return copy(self)
+        return replace(self)
+
+    # Evidence
+
+    def weigh(self, chance: float) -> None:
+        self.cost -= log(max(chance, NEVER))
+
+    def weigh_habit(self, habit: Habit, if_so: float, if_not: float) -> None:
+        self.weigh(if_not + self.habits.rates[habit] * (if_so - if_not))
+        self.signs += ((habit, if_so, if_not),)
+
+    def did(self, habit: Habit) -> None:
+        self.weigh_habit(habit, 1, 0)
+
+    def did_not(self, *habits: Habit) -> None:
+        for habit in habits:
+            self.weigh_habit(habit, 0, 1)
+
+    @property
+    def any_voice(self) -> float:
+        """The chance that a player would sound as the utterance did. A shout can sound like nobody's voice."""
+        return sum(self.voices) / len(self.voices) + UNLIKE_THEMSELVES * (1 - max(self.voices)) if self.voices else 1.0
+
+    def voice_of(self, player: Player) -> float:
+        """The chance that this player would sound as the utterance did."""
+        wrong = self.habits.rates[Habit.WRONG_VOICE]
+        return wrong * self.any_voice + (1 - wrong) * self.voices[player] if self.voices else 1.0
+
+    def said_by(self, player: Player) -> None:
+        if self.voices:
+            self.story = self.story._replace(speaker=player, voice=self.voice_of(player))
+            self.weigh_habit(Habit.WRONG_VOICE, self.any_voice, self.voices[player])
 
     # What is known
 
@@ -112,19 +151,18 @@ class Position(Struct):
         """How many cards of this rank are not yet down."""
         if rank not in self.rules.ranks:
             return 0
-        return self.rules.deck.copies - self.rules.set_size * sum(laid.rank == rank for laid in self.sets)
+        return self.rules.copies - self.rules.set_size * [laid.rank for laid in self.sets].count(rank)
 
     def unseen(self, rank: Rank) -> int:
         """How many cards of this rank could be anywhere."""
         return self.in_play(rank) - sum(hand.holds.count(rank) for hand in self.hands)
 
-    def may_hold(self, player: Player, rank: Rank | None) -> bool:
-        hand = self.hands[player]
-        if rank is None:
-            return hand.size.most > 0
-        if rank in hand.holds:
-            return True
-        return rank not in hand.lacks and hand.size.most > len(hand.holds) and self.unseen(rank) > 0
+    def count(self, player: Player) -> int:
+        return sum(laid.player == player for laid in self.sets)
+
+    def uncalled(self, player: Player) -> float:
+        """How many more sets than we know of this player is likely to have."""
+        return self.hands[player].unchecked * self.habits.rates[Habit.UNCALLED_SET]
 
     def claim(self, rank: Rank | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.rank == rank), None)
@@ -132,57 +170,57 @@ class Position(Struct):
     @property
     def over(self) -> bool:
         dry = self.rules.ends == "dry-pond" and not self.pond.most
-        alone = sum(not hand.left for hand in self.hands) < 2
+        alone = [hand.left for hand in self.hands].count(False) < 2
         return self.stopped or dry or alone or len(self.sets) >= self.rules.total_sets
 
     # Changes
 
-    def update(self, player: Player, **changes: Any) -> None:
-        hands = list(self.hands)
-        hands[player] = replace(hands[player], **changes)
-        self.hands = tuple(hands)
+    def set_hand(self, player: Player, hand: Hand) -> None:
+        self.hands = (*self.hands[:player], hand, *self.hands[player + 1 :])
 
-    def take_as(self, *moves: Move) -> None:
-        self.story = Story((*self.story.moves, *moves), self.story.earlier)
+    def update(self, player: Player, **changes: Any) -> None:
+        self.set_hand(player, replace(self.hands[player], **changes))
+
+    def resize(self, player: Player, size: Span) -> None:
+        self.set_hand(player, self.hands[player].sized(size))
+
+    def take_as(self, move: Move) -> None:
+        self.story = Story((*self.story.moves, move), self.story.earlier, self.story.speaker, self.story.voice)
 
     def happen(self, event: Event) -> None:
         self.events += (event,)
 
-    def know(self, player: Player, rank: Rank | None, count: int) -> None:
-        """The player holds at least `count` of this rank, and no more are known of."""
-        if rank is not None:
-            hand = self.hands[player]
-            holds = tuple(sorted([held for held in hand.holds if held != rank] + [rank] * count))
-            lacks = hand.lacks - {rank} if count else hand.lacks
-            self.update(player, holds=holds, lacks=lacks, size=hand.size.at_least(len(holds)))
-
     def rule_out(self, player: Player, rank: Rank | None) -> None:
         if rank is not None:
-            hand = self.hands[player]
-            holds = tuple(held for held in hand.holds if held != rank)
-            self.update(player, holds=holds, lacks=hand.lacks | {rank})
+            self.set_hand(player, self.hands[player].lacking(rank))
 
     def take_from_pond(self, player: Player, count: int) -> None:
         if self.pond.most:
-            self.update(player, size=self.hands[player].size.plus(self.pond.capped(count)), lacks=frozenset())
+            hand, cards = self.hands[player], self.pond.capped(count)
+            self.set_hand(player, hand.drawing(cards.middle, hand.size.plus(cards)))
             self.pond = self.pond.minus(Span.exactly(count))
             self.tab = self.tab.after_draw(player)
 
-    def lay(self, player: Player, rank: Rank | None, givers: frozenset[Player] = frozenset()) -> None:
+    def lay(
+        self, player: Player, rank: Rank | None, givers: frozenset[Player] = frozenset(), assumed: bool = False
+    ) -> None:
         """Unless the deck has no such set left."""
         rules, hand = self.rules, self.hands[player]
         if len(self.sets) >= rules.total_sets or (rank is not None and self.in_play(rank) <= 0):
             return
+        if rank is None:
+            hand = hand.blurred(*hand.holds).revealing(rules.set_size)
+        elif rules.set_size == 2 and not self.answered:  # only the deal can leave a third card behind
+            hand = hand.revealing(2)
+        else:
+            surplus = hand.holds.count(rank) - rules.set_size
+            # Of the cards that it had not shown, about half came to it face up.
+            hand = hand.revealing(-surplus / 2).lacking(rank).holding(rank, max(0, surplus))
         # A set from a hand that we thought too small for one shows that the count was wrong.
         fits = hand.size.most >= rules.set_size
-        self.update(player, size=hand.size.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size))
-        if rank is None:
-            self.update(player, holds=())
-        elif rules.set_size == 2 and self.answered:  # only the deal can leave a third card behind
-            self.rule_out(player, rank)
-        else:
-            self.know(player, rank, max(0, hand.holds.count(rank) - rules.set_size))
-        self.sets += (Set(player, rank, self._charge_for_set(player, rank, givers)),)
+        size = hand.size.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size)
+        self.set_hand(player, hand.sized(size.at_least(len(hand.holds)) if size.most >= len(hand.holds) else size))
+        self.sets += (Set(player, rank, self._charge_for_set(player, rank, givers), assumed=assumed),)
         self.disputed = False
         self.fresh_sets += 1
         if rank is not None and self.in_play(rank) <= 0:
@@ -203,7 +241,7 @@ class Position(Struct):
 
     def mark_called(self, index: int) -> None:
         sets = list(self.sets)
-        sets[index] = sets[index]._replace(called=True)
+        sets[index] = sets[index]._replace(called=True, assumed=False)
         self.sets = tuple(sets)
 
     def pick_up(self, index: int) -> Set:
@@ -212,8 +250,8 @@ class Position(Struct):
         self.fresh_sets -= index >= len(self.sets) - self.fresh_sets
         self.sets = self.sets[:index] + self.sets[index + 1 :]
         self.tab = self.tab.charge(laid.payers, -self.rules.set_price(laid.rank))
-        size = self.hands[laid.player].size.plus(Span.exactly(self.rules.set_size))
-        self.update(laid.player, size=size, lacks=frozenset())
+        hand, cards = self.hands[laid.player], self.rules.set_size
+        self.set_hand(laid.player, hand.drawing(cards, hand.size.plus(Span.exactly(cards))))
         return laid
 
     def rearrange_sets(self, wanted: Mapping[int, Laid], givers: frozenset[Player] = frozenset()) -> None:
@@ -230,11 +268,7 @@ class Position(Struct):
         self.fresh_sets = sum(place >= first_fresh for place in places)
 
     def empty_hand(self, player: Player) -> None:
-        self.update(player, size=NONE, holds=())
-
-    def forget(self) -> None:
-        self.hands = tuple(replace(hand, holds=(), lacks=frozenset()) for hand in self.hands)
-        self.claims = frozenset()
+        self.set_hand(player, self.hands[player].emptied())
 
     # Refills wait for the next answer, because a set called meanwhile changes who draws first.
 
@@ -244,7 +278,9 @@ class Position(Struct):
         if size.fewest or not cards.most or self.hands[player].left:
             return ()
         if size.most:
-            self.update(player, size=Span(min(1, cards.fewest), max(size.most, cards.most)), lacks=frozenset())
+            hand = self.hands[player]
+            likely = cards.middle * exp(-hand.hidden)
+            self.set_hand(player, hand.drawing(likely, Span(min(1, cards.fewest), max(size.most, cards.most))))
             self.pond = self.pond.minus(Span(0, cards.most))
             return ()
         self.take_from_pond(player, self.rules.refill)
@@ -252,6 +288,8 @@ class Position(Struct):
 
     def refill_hands(self, but: Player | None = None) -> tuple[Refill, ...]:
         if self.rules.refill_when != "at-once" or not self.pond.most:
+            return ()
+        if all(hand.size.fewest for hand in self.hands):
             return ()
         first = self.answered.asker if self.answered else 0
         players = [player for player in (first, *self.others(first)) if player != but]
@@ -283,4 +321,7 @@ class Position(Struct):
         self.pond = spans.pop()
         for player, size in enumerate(spans):
             if size != self.hands[player].size:
-                self.update(player, size=size)
+                self.resize(player, size)
+
+
+Outcomes = Iterator[Position]  # each way that a move could have gone

@@ -44,7 +44,7 @@ class Edit(Struct, frozen=True):
 
 def looks_the_same(before: Table, after: Table) -> bool:
     """True after an echo or a doubt: evidence worth keeping, but nothing that "undo" should stop at."""
-    return not after.events and replace(before, events=(), gaps=0) == replace(after, events=(), gaps=0)
+    return not after.events and replace(before, events=(), belief=after.belief) == after
 
 
 def last_acted_on(game: Game) -> int | None:

@@ -51,12 +51,16 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     prize_sips: Sips = 0
 
     @property
+    def copies(self) -> int:
+        return 4 * self.decks
+
+    @property
     def deck(self) -> Deck:
-        return Deck(self.ranks, 4 * self.decks)
+        return Deck(self.ranks, self.copies)
 
     @property
     def total_sets(self) -> int:
-        return self.deck.size // self.set_size
+        return len(self.ranks) * self.copies // self.set_size
 
     @property
     def plays_pairs(self) -> bool:

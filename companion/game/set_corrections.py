@@ -2,32 +2,44 @@
 
 from collections.abc import Sequence
 
-from companion.game import costs
-from companion.game.costs import Outcomes
 from companion.game.deck import Rank
-from companion.game.moves import Deny, Owner, Player, SetCorrection, Tally
+from companion.game.habits import REPEATED, Habit
+from companion.game.moves import Deny, LastSet, Owner, Player, SetCorrection, Tally
 from companion.game.position import Position
 from companion.game.table import Laid
 
 Places = dict[int, Laid]  # each set by its place in the order that they went down
 
 
-def recount(position: Position, corrections: Sequence[SetCorrection]) -> Outcomes:
+def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Position:
     before = {place: Laid(laid.player, laid.rank) for place, laid in enumerate(position.sets)}
-    possible = [move for move in corrections if isinstance(move, Tally) or move.rank in position.rules.ranks]
+    possible = [move for move in corrections if isinstance(move, Tally | LastSet) or move.rank in position.rules.ranks]
     wanted = _corrected(before, possible, position.rules.total_sets)
     now = position.copy()
     now.rearrange_sets(wanted)
     now.disputed = True
-    if now.wanted == "owner":
-        now.wanted = None
-    yield costs.OVERRULED * (wanted != before), now
+    now.weigh(REPEATED ** sum(wanted.get(place) != before.get(place) for place in before))
+    for move in corrections:
+        if isinstance(move, Tally):
+            _confirm(now, move.player, gained=now.count(move.player) - position.count(move.player))
+    for last in [move for move in corrections if isinstance(move, LastSet)][-1:]:
+        place = max((place for place, laid in enumerate(now.sets) if laid.player == last.player), default=len(now.sets))
+        now.sets = (*now.sets[:place], *now.sets[place + 1 :], *now.sets[place : place + 1])
+    now.balance()
+    return now
+
+
+def _confirm(now: Position, player: Player, gained: int) -> None:
+    for _ in range(gained if now.answered else 0):  # those of the deal are counted, and not called
+        now.weigh_habit(Habit.UNCALLED_SET, min(1.0, REPEATED + now.hands[player].unchecked), REPEATED / 2)
+    now.update(player, unchecked=0.0)
+    now.sets = tuple(laid._replace(assumed=False) if laid.player == player else laid for laid in now.sets)
 
 
 def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int) -> Places:
     sets, latest = dict(before), {laid.rank: place for place, laid in before.items()}
     # Where two corrections are about the same thing, the later replaces the earlier.
-    by_rank = {move.rank: move for move in corrections if not isinstance(move, Tally) and move.rank}
+    by_rank = {move.rank: move for move in corrections if isinstance(move, Owner | Deny) and move.rank}
     for rank, move in by_rank.items():
         if isinstance(move, Deny) and rank in latest:
             del sets[latest[rank]]

@@ -11,6 +11,7 @@ from companion.game.moves import Sit, Tally, names_its_sets
 class Step(NamedTuple):
     entry: int
     heard: Heard
+    amended: bool = False
 
     @property
     def corrects_sets(self) -> bool:
@@ -20,6 +21,7 @@ class Step(NamedTuple):
 
 def steps(begin: Begin, log: Log) -> list[Step]:
     heard: dict[int, Heard] = {}
+    amended = {entry.entry for entry in log.standing.values() if isinstance(entry, Amend)}
     names, set_size = list(begin.names), begin.rules.set_size
     for number, entry in log.standing.items():
         match entry:
@@ -34,7 +36,7 @@ def steps(begin: Begin, log: Log) -> list[Step]:
             case Recast(rules) if rules.set_size != set_size:  # so many pairs are not so many books
                 set_size = rules.set_size
                 heard = {number: each for number, each in heard.items() if not _has_tally(each)}
-    return _with_corrections_together([Step(*item) for item in heard.items()])
+    return _with_corrections_together([Step(number, each, number in amended) for number, each in heard.items()])
 
 
 def _has_tally(heard: Heard) -> bool:

@@ -1,6 +1,7 @@
 """The referee's opinion of the table, and what has just happened on it."""
 
 from collections.abc import Container, Sequence
+from math import inf
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -19,6 +20,10 @@ class Span(NamedTuple):
     @classmethod
     def exactly(cls, count: int) -> "Span":
         return cls(count, count)
+
+    @property
+    def middle(self) -> float:
+        return (self.fewest + self.most) / 2
 
     def plus(self, other: "Span") -> "Span":
         return Span(self.fewest + other.fewest, self.most + other.most)
@@ -63,7 +68,7 @@ class Caught(Event, frozen=True):
 class Ruling(Event, frozen=True):
     """Something was said that cannot be."""
 
-    kind: Literal["rank_down", "not_in_deck", "too_many", "look_again", "lost"]
+    kind: Literal["rank_down", "not_in_deck", "too_many", "look_again"]
     player: Player | None = None
     rank: Rank | None = None
 
@@ -94,6 +99,17 @@ class Refill(NamedTuple):
 Wanted = Literal["giver", "asked", "owner", "turn", "shark", "card", "highest", "slowest", "king", "prize"]
 
 
+class Belief(NamedTuple):
+    """How far the readings of the game bear the table out."""
+
+    turn: float = 1.0  # the chance that it is right
+    ending: float = 0.0  # the chance that no cards are left to play
+    sets_left: float = inf  # likely still to be made
+    doubts: tuple[float, ...] = ()  # the chance that each player's score is wrong
+    floors: frozenset[Player] = frozenset()  # those who may well have more
+    calls_its_sets: bool = True
+
+
 class Table(Struct, frozen=True, kw_only=True):
     turn: Player
     seating: tuple[Player, ...]  # in order of play
@@ -111,11 +127,11 @@ class Table(Struct, frozen=True, kw_only=True):
     out: frozenset[Player] = frozenset()
     left: frozenset[Player] = frozenset()
     ranks: tuple[Rank, ...] = ()  # still in play
-    over: bool = False
+    over: bool = False  # and the scores are sure
     winners: tuple[Player, ...] = ()  # none if it was stopped before anyone scored
     tie_broken: bool = False
     wanted: Wanted | None = None
-    gaps: int = 0  # moves that were assumed or could not be
+    belief: Belief = Belief()
     events: tuple[Event, ...] = ()  # of the latest utterance
 
     def for_as_many_as(self, other: "Table") -> "Table":

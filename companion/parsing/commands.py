@@ -52,15 +52,17 @@ class Reply(Struct, frozen=True):
     player: Player | None = None
     count: int | None = None
     rank: Rank | None = None
+    counting: bool = False  # "One, two, three": there may be more to come
 
 
 class Remark(Struct, frozen=True):
-    """Talk about the game that changes nothing."""
+    """Talk about the game that is no move, though it may be evidence of one."""
 
-    kind: Literal["coaching", "relayed_ask", "turn_talk", "counting"]
+    kind: Literal["coaching", "relayed_ask", "turn_talk", "counting", "challenge"]
     player: Player | None = None
     rank: Rank | None = None
     count: int | None = None
+    mine: bool = False  # its player is whoever spoke
 
 
 class Likely(Struct, frozen=True):
@@ -93,6 +95,7 @@ class Names(Struct, frozen=True):
     adding: bool = False  # "and I'm Leo"
     closed: bool = False  # it ended "and Grandma"
     correcting: bool = False  # "no, ..."
+    own: bool = False  # the speaker's: "I'm Leo"
 
 
 class Rename(Struct, frozen=True):

@@ -157,7 +157,8 @@ def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
     if len(names) == 1 and not adding and "start" in intents:
         return None  # "Ready, Leo!"
     closed = not adding and "and" in intents[places[0] : places[-1]]
-    return Names(tuple(names), adding, closed, correcting=not {"no", "correction", "wait"}.isdisjoint(opening))
+    correcting = not {"no", "correction", "wait"}.isdisjoint(opening)
+    return Names(tuple(names), adding, closed, correcting, own="i-am" in opening)
 
 
 def _has(segments: Sequence[Segment], intent: str, firm: bool) -> bool:

@@ -1,13 +1,16 @@
 """The kinds of thing that can be said in play, and the act that each makes. training/corpus/README.md has examples."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from companion.game import moves
 from companion.game.log import Alias, Dry
 from companion.game.repair_targets import Edit
-from companion.parsing.commands import Act, Choose, Likely, Newcomer, Remark, Request
+from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Request
+from companion.parsing.context import Context
 from companion.parsing.grammar import Mode
 
 Allows = Callable[[Any], bool]
@@ -41,6 +44,7 @@ KINDS = {
     "book": Kind(moves.Book, {"player": _OPTIONAL, **_ANY_RANK}, "go-fish"),
     "coach": Kind(partial(Remark, "coaching"), mode="go-fish"),
     "relay": Kind(partial(Remark, "relayed_ask"), {"player": _OPTIONAL, **_ANY_RANK}, "go-fish"),
+    "challenge": Kind(partial(Remark, "challenge"), mode="go-fish"),
     "turn_talk": Kind(partial(Remark, "turn_talk"), {"player": _one_of(None, "me")}),
     "counting": Kind(partial(Remark, "counting"), {"count": _NAMED}, "go-fish"),
     "turn": Kind(moves.Turn, {"player": _NAMED}),
@@ -86,3 +90,14 @@ PHRASES: dict[str, Callable[..., Any]] = {
     "choose": Choose,
     "late-join": Newcomer,
 }
+
+
+def acts_of(kind: str, slots: dict[str, Any], mentioned: Iterable[object], context: Context) -> list[Act]:
+    player = slots.get("player")
+    if kind == "failed" and player != "me":
+        everyone = range(len(context.names)) if player == "all" else () if player == "nobody" else mentioned
+        return [moves.Failed(each) for each in everyone if isinstance(each, int)] or [moves.Failed()]
+    act = KINDS[kind].make(**slots | ({"player": None} if isinstance(player, str) else {}))
+    if act is None or player != "me" or (kind == "out" and context.mode == "go-fish"):
+        return [] if act is None else [act]
+    return [replace(act, mine=True) if isinstance(act, Remark) else Mine(act)]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from companion.game.moves import Ask, Book, Failed, Give, GoFish, Tally
+from companion.game.moves import Ask, Book, Give, GoFish, Tally
 from companion.game.repair_targets import Edit
 from companion.game.table import Asked
 from companion.parsing.classifier import classifier
@@ -14,7 +14,7 @@ from companion.parsing.context import Context
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
 from companion.parsing.introductions import read_setup
-from companion.parsing.kinds import KINDS, PHRASES
+from companion.parsing.kinds import KINDS, PHRASES, acts_of
 from companion.parsing.lexicon import lexicon
 from companion.parsing.parts import ANSWERS, GLUE, parts
 from companion.parsing.replies import reply_in
@@ -143,19 +143,9 @@ def _classified(part: Sequence[Segment], context: Context, favoured: dict[str, f
         if found and cost > min(found.values()) + KEPT_WITHIN:
             break
         if len(slots := classifier().fill(features, kind)) == len(KINDS[kind].slots):
-            acts = _acts(kind, slots, features, context)
+            acts = acts_of(kind, slots, features.mentioned("player"), context)
             found.setdefault(tuple(_refined(act, part, context) for act in acts), cost)
     return [Meaning(acts, cost - min(found.values())) for acts, cost in found.items()]
-
-
-def _acts(kind: str, slots: dict[str, Any], features: Features, context: Context) -> list[Act]:
-    player: Any = slots.get("player")
-    if kind == "failed" and player != "me":
-        everyone = range(len(context.names)) if player == "all" else features.mentioned("player")
-        return [Failed(each) for each in everyone if isinstance(each, int) and player != "nobody"] or [Failed()]
-    act = KINDS[kind].make(**slots | ({"player": None} if isinstance(player, str) else {}))
-    unnamed_will_do = isinstance(act, Remark) or (kind == "out" and context.mode == "go-fish")
-    return [] if act is None else [Mine(act) if player == "me" and not unnamed_will_do else act]
 
 
 def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
@@ -171,5 +161,5 @@ def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
         case Book(player, rank):
             return Book(player, rank, fields.get("another", False))
         case Remark("counting", count=count) | Mine(Tally(count=count)) if context.expects == "count":
-            return Reply(count=count)
+            return Reply(count=count, counting=isinstance(act, Remark))
     return act

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from companion.game.game import Game
+from companion.game.moves import Player
 from companion.game.table import Caught, Event, Hit, Missed, Table
 from companion.referee.speech_queue import PATIENCE
 from companion.wording.announcements import NOBODY, Announcement, Talk
@@ -18,6 +19,7 @@ class Announcer:
         self._told = game.table
         self._events: list[Event] = []
         self._repaired = False
+        self._named: Player | None = None  # by the table, just now, as the next to ask
         self._pending = False
         self._urgent_since: float | None = None  # sips are due, or the game is won
         self._due = 0.0
@@ -27,8 +29,9 @@ class Announcer:
     def about_to_speak(self) -> bool:
         return self._pending and self._game.table.ask is None
 
-    def changed(self, now: float, repaired: bool = False) -> None:
+    def changed(self, now: float, repaired: bool = False, turn_named: bool = False) -> None:
         table = self._game.table
+        self._named = table.turn if turn_named else None
         self._told = self._told.for_as_many_as(table)
         self._before_last_line = self._before_last_line and self._before_last_line.for_as_many_as(table)
         events = () if repaired else table.events
@@ -69,7 +72,7 @@ class Announcer:
         gap = now >= self._due and not talking and (table.ask is None or self._repaired)
         if not (gap or overdue):
             return ""
-        line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired).text()
+        line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired, self._named).text()
         self._before_last_line = self._told if line else None
         self._told, self._events, self._urgent_since = table, [], None
         self._pending = self._repaired = False

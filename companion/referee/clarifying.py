@@ -1,4 +1,4 @@
-"""What the referee asks during play, how seldom, and what each reply amounts to."""
+"""What the referee asks during play, and what each reply amounts to."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,11 +9,12 @@ from companion.game.moves import Ask, Book, Giver, Highest, King, Leave, Owner, 
 from companion.game.repair_targets import Edit
 from companion.game.table import Missed, Table, Wanted
 from companion.parsing.commands import Act, Likely, Reply, Request
+from companion.referee.allowance import Allowance
 from companion.referee.questions import About, Question
 from companion.referee.session import Session
 from companion.understanding.meaning import Understood
 from companion.vocabulary import plural
-from companion.wording.announcements import Talk
+from companion.wording.announcements import LIKELY
 from companion.wording.descriptions import set_word
 
 REPORTING = 3.0  # seconds for a Fish Pond table to report a round unasked
@@ -21,33 +22,27 @@ PLAYING = 12.0  # and to play one
 
 
 class Clarifier:
-    def __init__(self, session: Session, game: Game) -> None:
-        self._session, self._game = session, game
-        self._turns_since = len(game.names)
-        self._offered_count = False
-
-    def _may_ask(self) -> bool:
-        """At most one question a lap, of those that the game can do without."""
-        if self._session.talk < Talk.LESS or self._turns_since < len(self._game.names):
-            return False
-        self._turns_since = 0
-        return True
+    def __init__(self, session: Session, game: Game, allowance: Allowance) -> None:
+        self._session, self._game, self._allowance = session, game, allowance
+        self._unsure_of_the_turn = 0  # misses running
 
     def after_move(self, before: Table) -> None:
         table, questions = self._game.table, self._session.questions
-        self._turns_since += sum(isinstance(event, Missed) for event in table.events)
         waiting_to_ask = questions.open and not questions.spoken
-        if table.over and not before.over and table.gaps:
-            self._offer_count()
-        elif table.wanted and (table.events or table.wanted != before.wanted or waiting_to_ask):
+        if any(isinstance(event, Missed) for event in table.events):
+            self._unsure_of_the_turn = self._unsure_of_the_turn + 1 if table.belief.turn < LIKELY else 0
+        if table.wanted and (table.events or table.wanted != before.wanted or waiting_to_ask):
             self.ask_for(table.wanted)
+        elif self._unsure_of_the_turn > 1 and not table.ask:  # play has had its chance to settle it
+            self.ask_for("turn")
 
     def ask_for(self, wanted: Wanted) -> None:
         session, table = self._session, self._game.table
         match wanted:
-            case "giver" | "owner" if self._may_ask():
+            case "giver" | "owner" | "turn" if self._allowance.spend():
+                self._unsure_of_the_turn = 0
                 self._who(wanted)
-            case "asked" | "turn" | "shark":
+            case "asked" | "shark":
                 self._who(wanted)
             case "highest" | "slowest":
                 self._who(wanted, PLAYING if wanted == "highest" and table.events else REPORTING)
@@ -72,13 +67,9 @@ class Clarifier:
             Question(about, say(f"is-{about}", name=name), "yes", (say("yes"), say("no")), name, act=if_yes)
         )
 
-    def about_the_end(self) -> None:
-        if not self._game.table.over:
-            self._session.confirm("count_up", self._session.lines("offer-count-at-the-end"))
-
     def about_doubt(self, understood: Understood) -> None:
         """ "Nines or fives?" where the doubt is that small, and otherwise "Say again?"."""
-        if self._game.table.over or not self._may_ask():
+        if self._game.table.over or not self._allowance.spend():
             return
         say, names = self._session.lines, self._game.names
         question = Question("move", say("say-again"))
@@ -91,19 +82,6 @@ class Clarifier:
                     choices = names[one.player], names[other.player]
                     question = Question("move", say("this-or-that", choices=choices), "player", choices, act=one)
         self._session.ask(question)
-
-    def about_a_stall(self) -> bool:
-        """Silence with nearly every set down, after gaps, may be a finished game. True if it has asked."""
-        table, rules = self._game.table, self._game.rules
-        nearly_over = table.gaps > 0 and len(table.sets) >= rules.total_sets - 2
-        return nearly_over and self._offer_count()
-
-    def _offer_count(self) -> bool:
-        if self._offered_count:
-            return False
-        self._offered_count = True
-        self._session.confirm("count_up", self._session.lines("offer-count"))
-        return True
 
 
 def said_by(act: Act, player: Player) -> Act:
@@ -121,8 +99,6 @@ def meaning_of(question: Question, reply: Reply | None) -> Act | None:
             return Slowest(player)
         case "king", _:
             return King(bool(reply.yes))
-        case "count_up", _ if reply.yes:
-            return Request.COUNT_UP
         case "move", None if isinstance(question.act, Ask | Book) and reply.rank:
             return replace(question.act, rank=reply.rank)
         case "move" | "speaker", int(player) if question.act:

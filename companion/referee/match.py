@@ -6,19 +6,36 @@ from dataclasses import replace
 import msgspec
 
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result, certain
-from companion.game.moves import Book, Deny, Giver, Move, Owner, Repair, Tally, Turn
+from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result
+from companion.game.moves import (
+    Ask,
+    Book,
+    Challenge,
+    Deny,
+    Giver,
+    Move,
+    Owner,
+    Player,
+    Repair,
+    Stop,
+    Tally,
+    Turn,
+    TurnTalk,
+)
 from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
+from companion.referee.allowance import Allowance
 from companion.referee.answers import answer, last_winner
+from companion.referee.attributing import Attributor
 from companion.referee.clarifying import Clarifier, meaning_of, said_by
 from companion.referee.context_builder import game_context
+from companion.referee.counting import MAYBE_OVER, Counting
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.repairing import Repairer
-from companion.referee.roll_call import RollCall
+from companion.referee.roll_call import Occasion
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.session import Session
@@ -27,7 +44,6 @@ from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
 from companion.understanding.meaning import Understood
-from companion.vocabulary import number
 from companion.wording.announcements import Talk, opening
 
 UNSURE = 0.5  # the cost of a move that was too doubtful to act on; what follows may yet bear it out
@@ -38,8 +54,11 @@ class Match(Stage):
         self._session, self._stages, self.game = session, stages, game
         self._keeper = Scorekeeper(session, game, file)
         self._repairer, self._roster = Repairer(self._keeper), Roster(self._keeper)
-        self._clarifier = Clarifier(session, game)
-        self._roll_call: RollCall | None = None
+        self._allowance = Allowance(session)
+        self._clarifier = Clarifier(session, game, self._allowance)
+        self._counting = Counting(self._keeper, self._allowance)
+        self._attributor = Attributor(session, game)
+        self._speaker: Player | None = None  # of the latest utterance
 
     @property
     def plan(self) -> Plan:
@@ -67,7 +86,7 @@ class Match(Stage):
         if aloud:
             self._session.tell(opening(self.game, self._session.lines))
         if aloud and self.game.rules.plays_pairs:
-            self._call_the_roll(at_the_deal=True)
+            self._counting.begin(Occasion.DEAL)
 
     def reopen(self, plan: Plan, unpause: bool) -> None:
         self._roster.introduce(plan)
@@ -81,7 +100,7 @@ class Match(Stage):
         """The table knows what to do."""
 
     def close(self) -> None:
-        self._end_roll_call()
+        self._counting.end()
         if self._keeper.file:
             self._keeper.file.close()
 
@@ -93,6 +112,12 @@ class Match(Stage):
     def hear(self, understood: Understood) -> None:
         if self.game.paused:
             return
+        self._speaker, entry = understood.speaker, len(self.game.log.entries)
+        self._attributor.before(understood)
+        self._take(understood)
+        self._attributor.after(understood, entry)
+
+    def _take(self, understood: Understood) -> None:
         if understood.acts:
             self._keeper.reminders.restart(self._session.now)
         meanings = [Meaning(tuple(filter(_is_about_the_game, acts)), cost) for acts, cost in understood.meanings]
@@ -103,10 +128,21 @@ class Match(Stage):
         elif acts:
             for act in acts:
                 self._do(act, understood.speaker)
-        elif doubts := [Meaning(acts, max(cost, UNSURE)) for acts, cost in plays if acts and not understood.acts]:
+        elif not understood.acts:
+            self._overhear(understood, plays)
+
+    def _overhear(self, understood: Understood, plays: Sequence[Meaning]) -> None:
+        """Nothing in it can be acted on, but it may be evidence."""
+        remarks = understood.meanings[0].acts if understood.verdict != "ask" else ()
+        if self.game.rules.game == "go-fish" and (evidence := tuple(filter(None, map(_as_evidence, remarks)))):
+            relayed = isinstance(evidence[0], Ask)  # so the voice is not the asker's
+            self._observe(self._heard([Meaning(evidence)], () if relayed else understood.speakers))
+        elif doubts := [Meaning(acts, max(cost, UNSURE)) for acts, cost in plays if acts]:
             self._observe(self._heard([Meaning(()), *doubts], understood.speakers))
             if understood.verdict == "ask":
                 self._clarifier.about_doubt(understood)
+        if any(act in (Request.END, Request.WHO_WON) for acts, _ in understood.meanings for act in acts):
+            self._counting.after_talk_of_the_end(clear=False)
 
     def _do(self, act: Act, speaker: int | None = None) -> None:
         table = self.game.table
@@ -114,7 +150,7 @@ class Match(Stage):
             self._session.tell(objection)
             return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
         if not isinstance(act, Dry | Alias | Book | Mine | Likely):
-            self._end_roll_call()
+            self._counting.end()
         match act:
             case Mine(Dry() | Likely(leaving=False)) | Likely(leaving=False) if self.game.rules.drinks == "none":
                 pass
@@ -128,6 +164,8 @@ class Match(Stage):
                 self._clarifier.about_likely(act)
             case Giver(player) if not table.unassigned_sips:  # "That was Leo"
                 self._do(Owner(player) if table.wanted == "owner" else Edit(player=player))
+            case Stop() if not table.over:
+                self._counting.stop()
             case Edit():
                 self._repairer.edit(act)
             case Turn():
@@ -155,31 +193,31 @@ class Match(Stage):
             case Turn(seat) | Tally(seat) if seat < len(seating):  # the page knows players by their seats
                 self._do(msgspec.structs.replace(act, player=seating[seat]))
             case Request.UNDO | Request.REDO:
-                self._end_roll_call()
+                self._counting.end()
                 self._repairer.undo() if act is Request.UNDO else self._repairer.redo()
             case Request.NEW_GAME:
                 self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
                 self._stages.start(self.plan)
             case Request.PAUSE:
+                self._counting.end()
                 session.questions.close()
                 self._keeper.record(Pause())
                 session.say("paused")
             case Request.END | Request.WHO_WON if self.in_play and self.game.rules.game == "go-fish":
-                self._clarifier.about_the_end()
+                self._counting.after_talk_of_the_end(clear=True)
             case Request.LAST_WINNER:
                 session.tell(last_winner(session))
             case Request.COUNT_UP:
-                self._call_the_roll(at_the_deal=False)
+                self._counting.begin(Occasion.REQUEST)
             case Request():
                 if act is Request.RESUME and self.game.paused:
                     self._keeper.record(Pause(False))
                 session.tell(answer(act, self.game, self._keeper.last_move, session.lines))
 
     def answer(self, question: Question, reply: Reply | None) -> None:
-        if question.about == "sets" and self._roll_call:
-            self._roll_call.take(reply)
-            self._go_on_with(self._roll_call)
+        if self._counting.answer(question, reply, self._speaker):
+            pass
         elif isinstance(act := meaning_of(question, reply), Request):
             self.obey(act)
         elif act:
@@ -191,14 +229,8 @@ class Match(Stage):
 
     def _play(self, meanings: Sequence[Meaning], speakers: tuple[float, ...] = ()) -> None:
         books = [act for act in meanings[0].acts if isinstance(act, Book) and act.player is None]
-        if self._roll_call and len(books) == len(meanings[0].acts) and not self.game.table.ask:
-            # "Maya?" "Pair of fours."
-            owned = (msgspec.structs.replace(book, player=self._roll_call.called) for book in books)
-            self._keeper.observe(certain(*owned, at=self._session.now))
-            self._roll_call.take(Reply())
-            self._go_on_with(self._roll_call)
-        else:
-            self._end_roll_call()  # before the move, so that the counts come first in the log
+        if len(books) < len(meanings[0].acts) or not self._counting.takes_calls(books, self._speaker):
+            self._counting.end()  # before the move, so that the counts come first in the log
             self._observe(self._heard(meanings, speakers))
 
     def _heard(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
@@ -209,46 +241,24 @@ class Match(Stage):
 
     def _observe(self, heard: Heard) -> None:
         before = self.game.table
-        if self._keeper.observe(heard):
-            self._clarifier.after_move(before)
-
-    # Roll calls
-
-    def _call_the_roll(self, at_the_deal: bool) -> None:
-        self._end_roll_call()
-        self._roll_call = RollCall(self.game, at_the_deal)
-        self._go_on_with(self._roll_call)
-
-    def _go_on_with(self, roll_call: RollCall) -> None:
-        self._end_roll_call() if roll_call.finished else self._session.ask(roll_call.question(self._session.lines))
-
-    def _end_roll_call(self) -> None:
-        roll_call, self._roll_call = self._roll_call, None
-        if roll_call is None:
+        if not self._keeper.observe(heard):
             return
-        session, table, total = self._session, self.game.table, self.game.rules.total_sets
-        if session.questions.open and session.questions.open.about == "sets":
-            session.questions.close()
-        counted = len(table.sets) + sum(tally.count - table.count(tally.player) for tally in roll_call.tallies)
-        if roll_call.at_the_deal:
-            if changes := [tally for tally in roll_call.tallies if tally.count != table.count(tally.player)]:
-                self._observe(certain(*changes, at=session.now))
-            self._keeper.announcer.name_the_turn(session.now)
-        elif counted > total or len(table.sets) == total != counted:
-            session.say("count-wrong", count=number(counted), total=number(total))
-        elif roll_call.tallies:
-            self._repairer.correct_sets(*roll_call.tallies)
+        if self.game.table.ask not in (None, before.ask):
+            self._allowance.count_an_ask()
+        self._counting.after_move(before)
+        question = self._session.questions.open
+        if not (question and question.about in ("sets", "over")):
+            self._clarifier.after_move(before)
 
     # Speaking up
 
     def take_lines(self, talking: bool) -> list[str]:
-        session, announcer, question = self._session, self._keeper.announcer, self._session.questions.open
+        session, announcer = self._session, self._keeper.announcer
         if self._keeper.file:
             self._keeper.file.retry(session.now)
-        if not (question and question.about == "sets"):
-            self._end_roll_call()  # something has overtaken it
         if self.game.paused:
             return []
+        self._counting.tick()
         announcer.heard_out()
         return [announcer.take_line(session.now, talking, session.talk)]
 
@@ -259,8 +269,9 @@ class Match(Stage):
         session = self._session
         if self.game.table.over or self.game.paused or session.talk is Talk.SCORE or session.questions.open:
             return ""
-        line = self._keeper.reminders.take_line(session.now, self.game, session.lines)
-        return "" if line and self._clarifier.about_a_stall() else line
+        if self.game.table.belief.ending >= MAYBE_OVER:
+            return ""
+        return self._keeper.reminders.take_line(session.now, self.game, session.lines)
 
 
 def _is_about_the_game(act: Act) -> bool:
@@ -268,4 +279,15 @@ def _is_about_the_game(act: Act) -> bool:
 
 
 def _is_play(act: Act) -> bool:
-    return isinstance(act, Move) and not isinstance(act, Repair)
+    return isinstance(act, Move) and not isinstance(act, Repair | Stop)
+
+
+def _as_evidence(act: Act) -> Move | None:
+    match act:
+        case Remark("turn_talk", player, mine=mine) if mine or player is not None:
+            return TurnTalk(player)
+        case Remark("relayed_ask", player, str(rank)):
+            return Ask(player, rank)
+        case Remark("challenge"):
+            return Challenge()
+    return None

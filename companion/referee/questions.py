@@ -10,7 +10,7 @@ from companion.parsing.context import Expected
 WAIT = 8.0  # seconds for a reply
 About = Literal[
     "ready", "names", "carry_on", "new_game", "quit",
-    "turn", "asked", "giver", "owner", "move", "shark", "sets", "count_up",
+    "turn", "asked", "giver", "owner", "move", "shark", "sets", "over", "count_up",
     "highest", "slowest", "king",
     "speaker", "drinking", "leaving",
 ]  # fmt: skip
@@ -32,7 +32,7 @@ class Question:
 class Questions:
     def __init__(self) -> None:
         self.open: Question | None = None
-        self._due = 0.0
+        self._due, self._wait = 0.0, WAIT
         self._asked_at: float | None = None
 
     @property
@@ -41,7 +41,11 @@ class Questions:
 
     def ask(self, question: Question, now: float, delay: float = 0.0) -> None:
         """With a delay, the table has a chance to say it unasked."""
-        self.open, self._due, self._asked_at = question, now + delay, None
+        self.open, self._due, self._asked_at, self._wait = question, now + delay, None, WAIT
+
+    def linger(self, question: Question, now: float, seconds: float) -> None:
+        """Keep an answered question open, in case there is more to come."""
+        self.open, self._asked_at, self._wait = question, now, seconds
 
     def close(self) -> Question | None:
         question, self.open = self.open, None
@@ -59,4 +63,4 @@ class Questions:
             return None
         if not listening:
             self._asked_at = now
-        return self.close() if now >= self._asked_at + WAIT else None
+        return self.close() if now >= self._asked_at + self._wait else None

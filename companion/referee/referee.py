@@ -130,7 +130,8 @@ class Referee:
 
     def hear(self, understood: Understood) -> None:
         requests = [act for act in understood.acts if isinstance(act, Request | Reply) and self.stage.heeds(act)]
-        stage = self.stage
+        stage, speaker = self.stage, understood.speaker
+        self.session.speaker = None if speaker is None else self.context.names[speaker]
         stage.hear(understood)
         for act in requests if stage is self.stage else ():
             if isinstance(act, Reply):
@@ -180,7 +181,8 @@ class Referee:
         """Move the clock on, and speak if there is something to say and room to say it."""
         session, speech = self.session, self.session.speech
         session.now = now
-        self._answer(session.questions.take_ignored(now, listening=not speech.playback.busy), None)
+        if speech.playback.busy or not talking:  # what is being said may be the reply
+            self._answer(session.questions.take_ignored(now, listening=not speech.playback.busy), None)
         if speech.playback.busy:
             return
         lines = [] if self.finished else self.stage.take_lines(talking)

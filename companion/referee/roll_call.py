@@ -1,37 +1,78 @@
-"""Goes round the table asking for face-up sets: at the deal, and on "count up"."""
+"""Goes round the table asking for face-up sets."""
+
+from enum import Enum, auto
 
 from companion.game.game import Game
 from companion.game.moves import Player, Tally
-from companion.parsing.commands import Reply
 from companion.referee.questions import Question
 from companion.wording.descriptions import set_word
 from companion.wording.lines import Lines
 
 
+class Occasion(Enum):
+    DEAL = auto()
+    CHECK = auto()  # of a score or two, in mid-game
+    REQUEST = auto()  # "count up"
+    END = auto()  # the cards seem to be gone
+    STOP = auto()  # the table is stopping, cards or no cards
+
+
+# The doubt of a score that makes it worth asking for
+WORTH_ASKING = {Occasion.CHECK: 0.15, Occasion.END: 0.005, Occasion.STOP: 0.005}
+
+
 class RollCall:
     """A player who does not answer keeps the count that they have. Nothing changes until the call ends."""
 
-    def __init__(self, game: Game, at_the_deal: bool) -> None:
-        self._game, self.at_the_deal = game, at_the_deal
-        self.tallies: list[Tally] = []
-        self._waiting = [player for player in game.table.seating if player not in game.table.left]
-        self._called = 0
+    def __init__(self, game: Game, occasion: Occasion) -> None:
+        self._game, self._table, self.occasion = game, game.table, occasion
+        self.counts: dict[Player, int] = {}
+        self._called: list[Player] = []
+        self._abandoned = False
 
     @property
     def called(self) -> Player:
-        return self._waiting[self._called]
+        return self._called[-1]
 
     @property
-    def finished(self) -> bool:
-        return self._called >= len(self._waiting)
+    def scores(self) -> dict[Player, int]:
+        return {player: self.counts.get(player, self._table.count(player)) for player in self._table.seating}
 
-    def question(self, say: Lines) -> Question:
+    @property
+    def tallies(self) -> list[Tally]:
+        return [Tally(player, count) for player, count in self.counts.items()]
+
+    @property
+    def surprised(self) -> bool:
+        return any(count != self._table.count(player) for player, count in self.counts.items())
+
+    def _still_to_call(self) -> list[Player]:
+        table = self._table
+        waiting = [player for player in table.seating if player not in (*table.left, *self._called)]
+        last_count = self.occasion in (Occasion.END, Occasion.STOP)
+        adds_up = sum(self.scores.values()) == self._game.rules.total_sets
+        if self.occasion not in WORTH_ASKING or (last_count and self.surprised):
+            return waiting
+        if self.occasion is Occasion.END and (not adds_up or (self.counts and len(waiting) == 1)):
+            return [] if adds_up else waiting  # the last score is what is left
+        return [player for player in waiting if table.belief.doubts[player] >= WORTH_ASKING[self.occasion]]
+
+    def next_question(self, say: Lines) -> Question | None:
+        if self._abandoned or not (waiting := self._still_to_call()):
+            return None
+        self._called.append(waiting[0])
         name = self._game.names[self.called]
-        text = say("count-next" if self._called else "count-first", name=name, set=set_word(self._game.rules))
-        return Question("sets", text, "count", player=name)
+        key = "count-next" if len(self._called) > 1 else "count-end" if self.occasion is Occasion.END else "count-first"
+        return Question("sets", say(key, name=name, set=set_word(self._game.rules)), "count", player=name)
 
-    def take(self, reply: Reply | None) -> None:
-        if reply and reply.count is not None:
-            self.tallies.append(Tally(self.called, reply.count))
-        # If nobody is answering, do not go on to the next name.
-        self._called += 1 if reply or self.tallies else len(self._waiting)
+    def take(self, count: int, speaker: Player | None) -> None:
+        earlier = self._called[-2] if len(self._called) > 1 else None
+        if speaker is not None and speaker == earlier and self.counts.get(speaker) == count - 1:
+            self._called.pop()  # they are still counting
+        # In mid-game, an unanswered question is followed by talk, and "no" is no count.
+        if self.occasion is not Occasion.CHECK or count >= self._table.count(self.called) - 1 + (not count):
+            self.counts[self.called] = count
+
+    def go_unanswered(self) -> None:
+        """If nobody is answering, do not go on to the next name."""
+        self._abandoned = not self.counts

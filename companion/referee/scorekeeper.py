@@ -2,6 +2,7 @@
 
 from companion.game.game import Game
 from companion.game.log import Amend, Entry, Heard
+from companion.game.moves import TurnTalk
 from companion.game.table import Asked, Caught, Flipped, Hit, Missed, Ruling, Table
 from companion.referee.announcer import Announcer
 from companion.referee.reminders import Reminders
@@ -53,10 +54,11 @@ class Scorekeeper:
         if cue := _cue(before, table):
             playback.cue(cue)
         for event in table.events:
-            if isinstance(event, Ruling) and event.kind != "lost" and event not in self._ruled:
+            if isinstance(event, Ruling) and event not in self._ruled:
                 self._ruled.add(event)
                 session.tell(descriptions.ruling(event, self.game.names, session.lines))
-        self.announcer.changed(session.now)
+        talk = [move.player for move in heard.alternatives[0].moves if isinstance(move, TurnTalk)]
+        self.announcer.changed(session.now, turn_named=table.turn in talk or None in talk)
         self.reminders.restart(session.now)
         return True
 

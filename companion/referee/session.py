@@ -21,6 +21,8 @@ class Session:
     night: Night
     talk: Talk
     now: float = 0.0
+    speaker: str | None = None  # of the latest utterance
+    said_by: dict[int, dict[str, float]] = field(default_factory=dict)  # what play has shown of each one's speaker
     lines: Lines = field(default_factory=Lines)
     questions: Questions = field(default_factory=Questions)
 
@@ -35,6 +37,10 @@ class Session:
 
     def confirm(self, about: About, text: str, delay: float = 0.0) -> None:
         self.ask(Question(about, text, "yes", (self.lines("yes"), self.lines("no"))), delay)
+
+    def attribute(self, utterance: int | None, chances: dict[str, float]) -> None:
+        if utterance is not None:
+            self.said_by[utterance] = chances
 
     def report(self, note: Note) -> None:
         self.speech.report(note)

@@ -50,6 +50,8 @@ class Setup(Stage):
                 self._stages.hear(understood)
         elif not all(isinstance(act, Request | Reply) for act in acts):
             self._change(acts)
+            if len(introduced := [act.names[0] for act in acts if isinstance(act, Names) and act.own]) == 1:
+                self._session.attribute(understood.utterance, {introduced[0]: 1.0})
         elif understood.text and not acts:
             self._miss()
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from companion.referee.inputs import Pressed, Typed
 from companion.referee.questions import WAIT
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Note
 from companion.runtime.screen_feed import ScreenFeed
 from companion.understanding.meaning import Understood
 
@@ -61,14 +60,6 @@ def play_lines(referee: Referee, lines: Iterable[str], watch: Watcher = unwatche
     _wind_down(referee)
 
 
-def listen(referee: Referee, interpreter: "Interpreter", utterance: "Utterance", own_words: str = "") -> Understood:
-    understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, referee.context, own_words)
-    if understood.text and referee.view.phase != "paused":
-        referee.session.speech.report(Note("heard", understood.text))
-    referee.hear(understood)
-    return understood
-
-
 def play_recording(
     referee: Referee,
     interpreter: "Interpreter",
@@ -77,14 +68,16 @@ def play_recording(
     watch: Watcher = unwatched,
 ) -> Iterator[Understood]:
     """Yields what it makes of each utterance, on the recording's own clock."""
-    offset = referee.session.now
+    from companion.runtime.listening import Transcriber
+
+    offset, transcriber = referee.session.now, Transcriber(referee, interpreter)
     pass_time(referee, offset)
     watch(0, None)
     for utterance in utterances:
         pass_time(referee, offset + utterance.start)
         aloud(utterance)
         pass_time(referee, offset + utterance.end, talking=True)
-        understood = listen(referee, interpreter, utterance)
+        understood = transcriber.take(utterance)
         pass_time(referee, offset + utterance.end)
         watch(utterance.end, understood)
         yield understood
@@ -102,6 +95,9 @@ def play_live(
     own_words: Callable[[float, float], str],
     watch: Watcher = unwatched,
 ) -> None:
+    from companion.runtime.listening import Transcriber
+
+    transcriber = Transcriber(referee, interpreter) if interpreter else None
     began, playback = time.monotonic(), referee.session.speech.playback
     referee.tick(0)
     watch(0, None)
@@ -120,8 +116,8 @@ def play_live(
                     referee.press(command)
                 case _ if time.monotonic() - item.end > STALE:
                     feed.complain("speed", TOO_SLOW)
-                case _ if interpreter:
-                    understood = listen(referee, interpreter, item, own_words(item.start, item.end))
+                case _ if transcriber:
+                    understood = transcriber.take(item, own_words(item.start, item.end))
         while not feed.to_say.empty():
             referee.session.tell(feed.to_say.get())
         referee.tick(time.monotonic() - began, talking=room.talking or not inbox.empty())

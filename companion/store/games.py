@@ -20,12 +20,13 @@ from companion.game.rules import Rules
 from companion.store import format_1
 from companion.store.atomic import write_whole
 
-FORMAT = 2
+FORMAT = 3
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
 RETRY = 5.0  # seconds between tries at a disk that has refused
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
-    2: msgspec.json.Decoder(Entry),
+    2: msgspec.json.Decoder(Entry),  # format 3 only adds moves
+    3: msgspec.json.Decoder(Entry),
 }
 
 
@@ -117,12 +118,14 @@ class GameFile:
         self._length = 0  # bytes on disk that are to stay; with none, the file is written afresh
         self._preamble = self._unsaved = b""  # the first is written only once there is something to add to it
         self._retry_at = 0.0
+        self._old_format: int | None = None  # of a file that is to be kept, when it is written afresh
         self.lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
 
     def carry_on(self, saved: SavedGame, game: Game) -> None:
         if saved.header.format == FORMAT:
             self._length, self._preamble = saved.length, b"\n" * saved.unterminated
         else:
+            self._old_format = saved.header.format
             self._preamble = _encoded([Header(FORMAT, saved.header.started, game.begin), *game.log.entries])
 
     def append(self, record: Header | Entry) -> None:
@@ -162,8 +165,8 @@ class GameFile:
             os.fsync(file.fileno())
 
     def _write_afresh(self) -> None:
-        if self._path.exists():
-            write_whole(self._path.with_suffix(".format-1"), self._path.read_bytes())
+        if self._old_format:
+            write_whole(self._path.with_suffix(f".format-{self._old_format}"), self._path.read_bytes())
         write_whole(self._path, self._unsaved)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from companion.game.game import Game
+from companion.game.moves import Player
 from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Missed, RoundOver, Table
 from companion.vocabulary import counted, listed, number, plural, singular
 from companion.wording.descriptions import describe, set_word, sip_word
@@ -13,6 +14,7 @@ from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
 
 NOBODY = -1  # as the turn that the table was told: it has not been told one
+LIKELY = 0.65  # a turn that is less likely than this is not called
 COACHED_HITS = 3  # how often a family is told to ask again
 
 
@@ -31,6 +33,7 @@ class Announcement:
     say: Lines
     talk: Talk
     repaired: bool = False  # the change is one that the table asked for
+    named: Player | None = None  # whose turn the table has just said it is
 
     def __post_init__(self) -> None:
         self.now, self.names, self.rules = self.game.table, self.game.names, self.game.rules
@@ -86,7 +89,9 @@ class Announcement:
     def _turn(self) -> Iterator[str]:
         answers = [event for event in self.events if isinstance(event, Hit | Missed | Caught)]
         last, name = answers[-1] if answers else None, self.names[self.now.turn]
-        if self.now.ask or self.now.wanted in ("asked", "turn") or (self.talk is Talk.SCORE and not self.repaired):
+        if self.now.ask or self.now.wanted == "asked" or (self.talk is Talk.SCORE and not self.repaired):
+            return
+        if self.named == self.now.turn or self.now.belief.turn * (1 - self.now.belief.ending) < LIKELY:
             return
         if self.talk is Talk.MORE and isinstance(last, Hit):
             yield describe(last, self.names, self.say) + "."

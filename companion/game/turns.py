@@ -1,0 +1,64 @@
+"""Who is to ask: nobody says that they are out of cards, and tables take turns out of order."""
+
+from companion.game.habits import SLIP, Habit
+from companion.game.moves import Player, Turn, TurnTalk
+from companion.game.odds import hand_is_empty, pond_is_dry
+from companion.game.position import Outcomes, Position
+from companion.game.table import NONE, Span, left_of
+
+REMOTE = 3e-3
+
+
+def next_askers(position: Position) -> Outcomes:
+    """The position with its turn at each player who may be the next to have cards. The last may be over."""
+    now = position.copy()
+    while not now.over and not all(map(now.is_out, now.seating)):
+        if now.is_out(now.turn):
+            now.turn = left_of(now.turn, now.seating, list(filter(now.is_out, now.seating)))
+        dry = pond_is_dry(now)
+        out = dry * hand_is_empty(now, now.turn) if dry > REMOTE else 0.0
+        if out < REMOTE:
+            break
+        playing = now.copy()
+        playing.weigh(1 - out)
+        yield playing
+        now.weigh(out)
+        run_out(now, now.turn)
+        now.pond = NONE
+    yield now
+
+
+def run_out(now: Position, player: Player) -> None:
+    """Cards that we still count in the hand went down as sets, if the table may have let that happen in silence."""
+    hand = now.hands[player]
+    in_silence = not now.disputed and (now.uncalled(player) > SLIP or len(set(hand.holds)) == 1)
+    for _ in range(hand.size.fewest // now.rules.set_size if in_silence else 0):
+        holds = now.hands[player].holds
+        now.lay(player, max(holds, key=holds.count) if now.rules.set_size > 2 and holds else None, assumed=True)
+    now.update(player, unchecked=0.0)
+    now.empty_hand(player)
+
+
+def out_of_turn(position: Position, player: Player) -> Position:
+    now = position.copy()
+    now.weigh_habit(Habit.OUT_OF_TURN, 1 / max(1, len(now.others(player))), 0)
+    now.turn, now.ask, now.gaps = player, None, now.gaps + 1
+    if now.is_out(player):
+        now.update(player, left=False)
+        now.resize(player, Span(1, now.rules.set_size))
+    return now
+
+
+def turn_talk(position: Position, move: TurnTalk) -> Outcomes:
+    for now in [position.copy()] if position.ask else next_askers(position):
+        if move.player in (None, now.turn) and not now.over:
+            now.did_not(Habit.STRAY_TURN_TALK)
+            now.said_by(now.turn) if move.player is None else now.weigh(now.any_voice)
+            yield now
+
+
+def turn(position: Position, move: Turn) -> Outcomes:
+    agreed = list(turn_talk(position, TurnTalk(move.player)))
+    for now in [*agreed, *([] if position.turn == move.player and agreed else [out_of_turn(position, move.player)])]:
+        now.wanted = None
+        yield now

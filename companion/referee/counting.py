@@ -1,0 +1,185 @@
+"""When the sets are counted, and what comes of it. No winner is named until the scores are sure."""
+
+import msgspec
+
+from companion.game.log import certain
+from companion.game.moves import Book, LastSet, Player, SetCorrection, Stop, Tally
+from companion.game.table import Table
+from companion.parsing.commands import Reply
+from companion.referee.allowance import Allowance
+from companion.referee.questions import Question
+from companion.referee.roll_call import Occasion, RollCall
+from companion.referee.scorekeeper import Scorekeeper
+from companion.vocabulary import listed, number
+from companion.wording.descriptions import set_word
+
+# The chance that the cards are gone at which it asks whether they are, and at which it simply counts.
+MAYBE_OVER, OVER = 0.4, 0.9
+NEARLY_OVER = 3.5  # sets still to be made
+CHECK = 0.6  # scores that are likely to be wrong
+UPSET = 0.1  # the chance of a wrong winner that an unanswered count may leave
+LAST_CALL = 2.5  # seconds for the last set to be called
+NEXT_NUMBER = 2.0  # and between the numbers of a child's count
+HUSH = 12.0  # without a move, near the end
+
+
+class Counting:
+    def __init__(self, keeper: Scorekeeper, allowance: Allowance) -> None:
+        self._keeper, self._session, self._game, self._allowance = keeper, keeper.session, keeper.game, allowance
+        self._roll_call: RollCall | None = None
+        self._moved_at: float | None = None  # until it has asked about the silence since
+        self._denied_at = -1  # how many sets were down when the table said that it was not over
+
+    # When
+
+    def after_move(self, before: Table) -> None:
+        table = self._game.table
+        self._moved_at = self._session.now
+        if table.over or table.ask or not table.belief.doubts:
+            return
+        scored = len(table.sets) > len(before.sets)
+        if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
+            self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
+        elif scored and self.wants_a_check and self._allowance.spend():
+            self.begin(Occasion.CHECK)
+
+    @property
+    def wants_a_check(self) -> bool:
+        """Not at a table that calls no sets, where it would be out of date at once, nor with the count to come."""
+        belief = self._game.table.belief
+        return belief.calls_its_sets and sum(belief.doubts) >= CHECK and belief.sets_left > NEARLY_OVER
+
+    def after_talk_of_the_end(self, clear: bool) -> None:
+        belief = self._game.table.belief
+        if self._roll_call or self._game.table.over or not (clear or belief.sets_left <= NEARLY_OVER):
+            return
+        if not clear:
+            self._ask_if_over()
+        elif belief.ending >= MAYBE_OVER:
+            self.begin(Occasion.END)
+        else:
+            self._session.confirm("count_up", self._session.lines("offer-count"))
+
+    def tick(self) -> None:
+        session, question = self._session, self._session.questions.open
+        if not (question and question.about in ("sets", "owner")):
+            self.end()  # something has overtaken it
+        if self._moved_at is not None and session.now >= self._moved_at + HUSH and not question:
+            self._moved_at, belief = None, self._game.table.belief
+            if belief.doubts and (sum(belief.doubts) >= UPSET or belief.ending >= UPSET):
+                self.after_talk_of_the_end(clear=False)
+
+    def _ask_if_over(self, delay: float = 0.0) -> None:
+        self._session.confirm("over", self._session.lines("is-it-over"), delay)
+
+    def stop(self) -> None:
+        sure = sum(self._game.table.belief.doubts) < UPSET
+        self._stop() if sure else self.begin(Occasion.STOP)
+
+    # The roll call
+
+    def begin(self, occasion: Occasion, delay: float = 0.0) -> None:
+        self.end()
+        self._roll_call, self._moved_at = RollCall(self._game, occasion), None
+        self._go_on(self._roll_call, delay)
+
+    def answer(self, question: Question, reply: Reply | None, speaker: Player | None) -> bool:
+        """False if the question was not one of these."""
+        roll_call = self._roll_call
+        match question.about, reply:
+            case "over" | "count_up", Reply(yes=True):
+                self._stop() if question.act else self.begin(Occasion.END)
+            case "over" | "count_up", _:
+                self._denied_at = len(self._game.table.sets) if reply else self._denied_at
+            case "sets", Reply(count=int(count), counting=counting) if roll_call:
+                going_on = counting or count == roll_call.counts.get(roll_call.called, 0) + 1
+                roll_call.take(count, speaker)
+                if going_on or self._game.names[roll_call.called] != question.player:
+                    self._session.questions.linger(question, self._session.now, NEXT_NUMBER)
+                else:
+                    self._go_on(roll_call)
+            case "sets", _ if roll_call:
+                roll_call.go_unanswered()
+                self._go_on(roll_call)
+            case "owner", _ if roll_call:
+                self._settle(roll_call, *([] if reply is None or reply.player is None else [LastSet(reply.player)]))
+            case _:
+                return False
+        return True
+
+    def takes_calls(self, books: list[Book], speaker: Player | None) -> bool:
+        """ "Maya?" "Pair of fours." """
+        roll_call = self._roll_call
+        if not roll_call or roll_call.occasion not in (Occasion.DEAL, Occasion.REQUEST) or self._game.table.ask:
+            return False
+        maker = roll_call.called if speaker is None else speaker
+        self._keeper.observe(
+            certain(*(msgspec.structs.replace(book, player=maker) for book in books), at=self._session.now)
+        )
+        if maker == roll_call.called:
+            self._go_on(roll_call)
+        return True
+
+    def _go_on(self, roll_call: RollCall, delay: float = 0.0) -> None:
+        session, rules = self._session, self._game.rules
+        if question := roll_call.next_question(session.lines):
+            return session.ask(question, delay)
+        scores = roll_call.scores
+        level = tuple(self._game.names[player] for player in scores if scores[player] == max(scores.values()))
+        last_count = sum(scores.values()) == rules.total_sets or roll_call.occasion is Occasion.STOP
+        if last_count and len(level) > 1 and rules.tie == "last-set" and roll_call.surprised:
+            text = session.lines("who-last-set", names=listed(level), set=set_word(rules))
+            return session.ask(Question("owner", text, "player", level))
+        return self._settle(roll_call, finished=True)
+
+    def end(self) -> None:
+        """Play has gone on: keep what has been counted."""
+        if roll_call := self._roll_call:
+            question = self._session.questions.open
+            if question and question.about in ("sets", "owner"):
+                self._session.questions.close()
+            self._settle(roll_call, finished=False)
+
+    # What comes of it
+
+    def _settle(self, roll_call: RollCall, *order: LastSet, finished: bool = True) -> None:
+        self._roll_call = None
+        session, table, total = self._session, self._game.table, self._game.rules.total_sets
+        counted, occasion = sum(roll_call.scores.values()), roll_call.occasion
+        if occasion is Occasion.DEAL:
+            if changes := [tally for tally in roll_call.tallies if tally.count != table.count(tally.player)]:
+                self._keeper.observe(certain(*changes, at=session.now))
+            self._keeper.announcer.name_the_turn(session.now)
+        elif counted > total or (table.over and counted != total):
+            session.say("count-wrong", count=number(counted), total=number(total))
+        elif occasion is Occasion.END and finished:
+            self._finish(roll_call, order)
+        else:
+            self._record(*roll_call.tallies, *order)
+            if occasion is Occasion.STOP:
+                self._stop()
+
+    def _finish(self, roll_call: RollCall, order: tuple[LastSet, ...]) -> None:
+        session, rules, scores = self._session, self._game.rules, roll_call.scores
+        if not (roll_call.counts or self._lead_is_safe()):
+            self._denied_at = len(self._game.table.sets)
+            return session.say("no-count")
+        self._record(*(Tally(player, count) for player, count in scores.items()), *order)
+        if self._game.table.over:
+            return None
+        text = session.lines("count-short", count=number(sum(scores.values())), total=number(rules.total_sets))
+        return session.ask(Question("over", text, "yes", (session.lines("yes"), session.lines("no")), act=Stop()))
+
+    def _lead_is_safe(self) -> bool:
+        """A set that is really someone else's narrows a lead by two."""
+        table = self._game.table
+        second, first = sorted(map(table.count, table.seating))[-2:]
+        upset = min(1.0, sum(table.belief.doubts) / 2) ** max(1, (first - second + 1) // 2)
+        return table.belief.ending >= OVER and upset < UPSET
+
+    def _record(self, *corrections: SetCorrection) -> None:
+        if corrections:
+            self._keeper.repair(certain(*corrections, at=self._session.now), self._session.lines("counted"))
+
+    def _stop(self) -> None:
+        self._keeper.observe(certain(Stop(), at=self._session.now))

@@ -1,0 +1,32 @@
+"""Passes an utterance to the referee: what was said, and who said it."""
+
+from dataclasses import replace
+
+from companion.audio.known_voices import KnownVoices
+from companion.audio.utterances import Utterance, halves
+from companion.referee.referee import Referee
+from companion.referee.speech_queue import Note
+from companion.understanding.interpreter import Interpreter
+from companion.understanding.meaning import Understood, by_speaker
+
+
+class Transcriber:
+    def __init__(self, referee: Referee, interpreter: Interpreter) -> None:
+        self._referee, self._interpreter, self._voices = referee, interpreter, KnownVoices()
+
+    def take(self, utterance: Utterance, own_words: str = "") -> Understood:
+        referee, session = self._referee, self._referee.session
+        context = referee.context
+        understood = self._interpreter.hear(utterance.samples, utterance.start, utterance.end, context, own_words)
+        if not understood.text:
+            referee.hear(understood)
+            return understood
+        if referee.view.phase != "paused":
+            session.report(Note("heard", understood.text))
+        parts, speakers = by_speaker(understood), []
+        for part, samples in zip(parts, halves(utterance.samples) if parts[1:] else [utterance.samples], strict=True):
+            number, costs = self._voices.hear(samples, referee.context.names, session.said_by)
+            referee.hear(replace(part, speakers=costs, utterance=number))
+            speakers.append(session.speaker)
+        session.speaker = speakers[0]
+        return understood

@@ -1,0 +1,102 @@
+"""Plays a real table's game to the referee, answers its questions, and marks what it believed."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from companion.vocabulary import number
+from simulation.real_table import RealDeal, Truth
+from simulation.table import Table
+
+TABLES = [
+    ("family", (), 2),
+    ("family", (), 3),
+    ("family", (), 5),
+    ("family", ("pairs",), 3),
+    ("drinking", (), 3),
+    ("drinking", (), 6),
+]
+UNPLACED = 0.15  # of voices
+IGNORED = 0.15  # of questions in mid-game
+
+
+def deals(seed: str, count: int) -> Iterator[RealDeal]:
+    for n in range(count):
+        preset, house, players = TABLES[n % len(TABLES)]
+        yield RealDeal(f"{seed} {n}", players, preset, house)
+
+
+class Evening:
+    """With `voices`, most lines are labelled with a speaker, and some wrongly."""
+
+    def __init__(self, deal: RealDeal, voices: bool, **options):
+        self.deal, self._voices, self._chance = deal, voices, random.Random(str(deal.script[-1]))
+        self.table = Table(deal.names, deal.preset, sorted(deal.house - {"two-decks"}), **options)
+        self.marks, self.transcript = Counter(), [f"Ref: {self.table.opening}"]
+        self._answered = None
+
+    def play(self) -> Counter:
+        deal, table, first = self.deal, self.table, min(self.deal.starts)
+        self._answer(deal.starts[first], mid_game=False)
+        for at in range(first if deal.size == 2 else 0, len(deal.script)):  # pairs were counted at the deal
+            line = deal.script[at]
+            if at in deal.starts:
+                self._check(deal.starts[at])
+            if line.words:
+                self._say(line.speaker, line.words)
+                self._answer(line.truth, mid_game=len(line.truth.laid) < len(deal.makers))
+        for _ in range(4):
+            self._hear(table.wait(4))
+            self._answer(deal.truth, mid_game=False)
+        result = table.referee.result
+        right = result.over and table.sets == deal.sets and sorted(result.winners) == sorted(deal.winners)
+        off = sum(abs(table.sips[name] - deal.final_sips[name]) for name in deal.names)
+        self.marks.update(games=1, ended_right=right, sips=sum(deal.final_sips.values()), sips_off=off)
+        return self.marks
+
+    def _check(self, truth: Truth):
+        scores = Counter(name for name, _ in truth.laid)
+        over = self.table.referee.result.over
+        turn_right = not over and self.table.turn == truth.turn
+        self.marks.update(asks=1, turns_right=turn_right, early_winners=over)
+        if self.deal.habits.uncalled_set < 0.5:  # or the score is not in the words
+            right = sum(count == scores[name] for name, count in self.table.sets.items())
+            self.marks.update(scores=len(self.deal.names), scores_right=right)
+        self.transcript.append(f"# {truth.turn} to ask{'' if turn_right else ' (missed)'}, {dict(scores)}")
+
+    def _say(self, speaker, words):
+        if self._chance.random() < self.deal.habits.wrong_voice:
+            speaker = self._chance.choice(self.deal.names)
+        placed = self._chance.random() > UNPLACED and self._voices
+        self.transcript.append(f"{speaker}: {words}" if placed else words)
+        self._hear(self.table.say(self.transcript[-1]))
+
+    def _hear(self, said):
+        self.transcript += [f"Ref: {said}"] * bool(said)
+
+    def _answer(self, truth: Truth, mid_game: bool):
+        roll_call = False
+        while (question := self.table.referee.session.questions.spoken) and question is not self._answered:
+            self._answered = question
+            if mid_game and not (roll_call and question.about == "sets"):
+                self.marks.update({"questions": 1, f"about {question.about}": 1})
+                if self._chance.random() < IGNORED:
+                    return
+            roll_call = question.about == "sets"
+            if words := self._reply(question, truth, mid_game):
+                self._say(question.player or self.deal.names[-1], words)
+
+    def _reply(self, question, truth: Truth, mid_game: bool):
+        makers = [name for name, rank in truth.laid if question.rank in (None, rank) and name in question.choices]
+        match question.about:
+            case "sets":
+                return number(sum(name == question.player for name, _ in truth.laid))
+            case "turn":
+                return truth.turn
+            case "giver" | "asked":
+                return truth.asked
+            case "owner" if makers:
+                return makers[-1]
+            case "over" | "count_up":
+                return "No." if mid_game else "Yes."
+        return None
