@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, endurance, live, typed, voices
+from benchmarks import accuracy, endurance, live, tables, typed, voices
 
 PARTS = {
     "accuracy": accuracy.measure,
@@ -14,6 +14,7 @@ PARTS = {
     "talk-over": live.talk_over,
     "voices": voices.measure,
     "typed": typed.measure,
+    "tables": tables.measure,
     "kills": typed.kills,
     "endurance": endurance.measure,
 }

@@ -11,6 +11,7 @@ from companion.game.log import Heard, Undo
 from companion.store.games import Archive
 from simulation.crash import kill_at_a_random_moment
 from simulation.dealer import Deal
+from simulation.real_table import RealDeal
 from simulation.table import Table
 
 TABLES = [(preset, players) for preset in ("family", "drinking") for players in (2, 3, 4, 6)] + [("drinking", 8)]
@@ -31,6 +32,17 @@ def measure(options: Namespace) -> None:
             table.referee.close()
         print(f"{lost:.0%} of lines lost: {exact} of {total} players scored exactly")
     print(f"a typed line, saved and answered: {np.percentile(times, 95) * 1000:.1f} ms at the 95th percentile")
+
+    times = []
+    for seed in range(2):
+        deal = RealDeal(seed, 10, "drinking")
+        table = Table(deal.names, "drinking", archive=Archive(options.scratch / "ten", print))
+        for line in (line for line in deal.script if line.words):
+            started = time.perf_counter()
+            table.say(f"{line.speaker}: {line.words}" if seed else line.words)
+            times.append(time.perf_counter() - started)
+        table.referee.close()
+    print(f"the same at a real table of ten: {np.percentile(times, 95) * 1000:.1f} ms")
 
     longest = max(archive.games(), key=lambda saved: len(saved.entries))
     seconds = []

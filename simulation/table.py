@@ -54,6 +54,11 @@ class Table:
             reply = self.wait(pause)
         return reply
 
+    def count_up(self, sets):
+        """Answer a roll call, if one is open."""
+        while (question := self.referee.view.question) and question.about == "sets":
+            self.say(str(sets[question.player]))
+
     def talk(self, script):
         """Play "Name: words" lines. After each, the referee must say just what the script has for "Ref"."""
         turns = [line.partition(": ")[::2] for line in textwrap.dedent(script).strip().splitlines()]

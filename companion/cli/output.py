@@ -33,7 +33,7 @@ def state_printer(options: Namespace, referee: Referee) -> Watcher:
     def print_state(at: float, understood: Understood | None) -> None:
         nonlocal printed
         view, asked = referee.view, referee.session.questions.spoken
-        speaker = understood and referee.session.speaker
+        speaker = referee.session.speaker if understood else None
         print_json(json_lines.state(view, at, speaker, None if asked is printed else view.question))
         printed = asked
 

@@ -33,6 +33,7 @@ def _asked_again(position: Position, earlier: Asked, move: Ask) -> Position:
     )
     if earlier.rank != move.rank or not same_target:
         now.weigh(CHANGED)
+        now.gaps += 1
         return _asked(now, move)
     now.did(Habit.REPEATED_ASK)
     now.weigh((1 - RELAYED) * now.voice_of(earlier.asker) + RELAYED * now.any_voice)
@@ -48,8 +49,8 @@ def _asked(now: Position, move: Ask) -> Position:
     now.said_by(asker)
     others = now.others(asker)
     if target == asker:
-        now.weigh(SLIP)  # nobody asks themselves
-        target = None
+        now.weigh(SLIP / len(now.hands))  # nobody asks themselves
+        now.gaps, target = now.gaps + 1, None
     if rank is not None and now.in_play(rank) <= 0:
         # Most likely misheard, so the ask stands for a rank unknown.
         if all(laid.called or not now.gaps for laid in now.sets if laid.rank == rank):

@@ -33,7 +33,8 @@ def treat(position: Position, move: Treat) -> Outcomes:
 
 
 def out(position: Position, move: Out) -> Outcomes:
-    for player in _just_lost_cards(position) if move.player is None else [move.player]:
+    could_be = [player for player in _just_lost_cards(position) if not position.hands[player].size.fewest]
+    for player in could_be if move.player is None else [move.player]:
         now = position.copy()
         now.weigh(hand_is_empty(now, player) * (1 if player in _just_lost_cards(now) else REPEATED / 2) + SLIP)
         now.said_by(player) if move.player is None else now.weigh(now.any_voice)
@@ -50,11 +51,10 @@ def out(position: Position, move: Out) -> Outcomes:
 
 
 def _just_lost_cards(position: Position) -> list[Player]:
-    """Those who did, and may have none left."""
     if (last := position.answered) is None:
         return []
     givers = [] if position.draw else position.others(last.asker) if last.target is None else [last.target]
-    return [player for player in (last.asker, *givers) if not position.hands[player].size.fewest]
+    return [last.asker, *givers]
 
 
 def pond_empty(position: Position, _: PondEmpty) -> Outcomes:

@@ -12,6 +12,8 @@ from companion.game.position import Outcomes, Position
 from companion.game.table import Laid, Ruling
 
 DEALT = {2: 0.5, 4: 0.02}  # the chance that a fresh hand has a set, by its size
+SET_FOR_A_CATCH = 0.3  # of lucky catches that make a set, only the set is called
+REPORTED = 0.02  # a set is called by name some time after it went down
 NAMES_THE_RANK = 0.8  # the chance at which a call with no rank is given one
 
 
@@ -40,32 +42,40 @@ def _weigh_call(now: Position, move: Book, player: Player, unsaid: Habit, chance
 
 def _echoes(position: Position, move: Book) -> Outcomes:
     """The call may be of a set that is already scored. If so, it can supply the rank or the owner."""
-    rules, first_fresh = position.rules, len(position.sets) - position.fresh_sets
-    rank_is_down = move.rank is not None and position.in_play(move.rank) <= 0
-    for index, laid in sorted(enumerate(position.sets), key=lambda each: (each[1].called, -each[0])):
-        fresh = index >= first_fresh
-        unnamed = laid.rank is None and move.rank is not None and not rank_is_down
-        if not (fresh and (unnamed or move.rank in (None, laid.rank))) and not (move.rank and move.rank == laid.rank):
-            continue
-        owner = laid.player if move.player is None else move.player
-        # "Another pair!" straight after a hit is that hit's pair.
-        if (move.another and laid.called and not rank_is_down) or (
-            owner != laid.player and not (fresh and rank_is_down)
-        ):
-            continue
-        now = position.copy()
-        chance = (REPEATED if laid.called else 1) * (1 if fresh and not now.ask else now.habits.rates[Habit.LATE_CALL])
-        chance *= (1 / len(rules.ranks) if unnamed else 1) * (1 if owner == laid.player else REPEATED)
-        _weigh_call(now, move, owner, Habit.UNCALLED_PAIR if rules.set_size == 2 else Habit.UNCALLED_SET, chance)
-        if unnamed or owner != laid.player:
-            claim = now.claim(move.rank)
-            paid_alone = len(laid.payers) == 1 and owner == laid.player
-            sets = {place: Laid(each.player, each.rank) for place, each in enumerate(now.sets)}
-            givers = frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset()
-            now.rearrange_sets(sets | {index: Laid(owner, move.rank)}, givers)
-        now.mark_called(index)
-        yield now
+    chances = {index: _chance_of_echo(position, move, index) for index in reversed(range(len(position.sets)))}
+    if not any(chances.values()):
         return
+    index = max(chances, key=chances.__getitem__)
+    now, laid = position.copy(), position.sets[index]
+    owner, rank = laid.player if move.player is None else move.player, move.rank or laid.rank
+    _weigh_call(
+        now, move, owner, Habit.UNCALLED_PAIR if now.rules.set_size == 2 else Habit.UNCALLED_SET, chances[index]
+    )
+    if (owner, rank) != laid[:2]:
+        claim = now.claim(rank)
+        paid_alone = len(laid.payers) == 1 and owner == laid.player
+        sets = {place: Laid(each.player, each.rank) for place, each in enumerate(now.sets)}
+        givers = frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset()
+        now.rearrange_sets(sets | {index: Laid(owner, rank)}, givers)
+    now.mark_called(index)
+    yield now
+
+
+def _chance_of_echo(position: Position, move: Book, index: int) -> float:
+    laid, late = position.sets[index], position.habits.rates[Habit.LATE_CALL]
+    fresh = index >= len(position.sets) - position.fresh_sets
+    no_other = move.rank is not None and position.in_play(move.rank) <= 0  # set of that rank can be made
+    if laid.rank is None and move.rank is not None:
+        chance = (fresh and not no_other) / len(position.rules.ranks)
+    else:
+        chance = move.rank == laid.rank if move.rank else fresh
+    if move.player not in (None, laid.player):
+        chance *= REPEATED * (fresh and no_other)
+    if laid.called:  # "Another pair!" straight after a hit is that hit's pair, unless that was called
+        chance *= REPEATED * (no_other or not move.another)
+    if not fresh:
+        return chance * late * (1 if no_other or laid.assumed else SLIP)
+    return chance * (late if position.ask else 1)
 
 
 def _caught(position: Position, move: Book) -> Outcomes:
@@ -73,7 +83,7 @@ def _caught(position: Position, move: Book) -> Outcomes:
     draw = position.draw
     if draw and not draw.caught and move.rank in (None, draw.ask.rank) and move.player in (None, draw.ask.asker):
         for now in answering.lucky(position, Lucky()):
-            now.did(Habit.SILENT_CATCH)
+            now.weigh(SET_FOR_A_CATCH)
             if len(now.sets) == len(position.sets):
                 now.weigh(Odds(now).has_set(draw.ask.asker, draw.ask.rank) + REPEATED)
                 now.lay(draw.ask.asker, draw.ask.rank)
@@ -85,7 +95,8 @@ def _caught(position: Position, move: Book) -> Outcomes:
 def _makers(position: Position, move: Book) -> dict[Player, dict[Rank | None, float]]:
     """Who may have a set to call, and the chance of each rank."""
     makers: dict[Player, dict[Rank | None, float]] = defaultdict(lambda: defaultdict(float))
-    for player, rank, chance in _sets_in_hand(position, move.rank):
+    reported = [] if move.player is None else [(move.player, None, REPORTED)]
+    for player, rank, chance in [*_sets_in_hand(position, move.rank), *reported]:
         if move.player in (None, player):
             # A set that may be of any rank is less likely to be of this one.
             makers[player][move.rank or rank] += chance / (len(position.rules.ranks) if move.rank and not rank else 1)
@@ -103,7 +114,12 @@ def _sets_in_hand(position: Position, rank: Rank | None) -> Iterator[tuple[Playe
             for each, chance in draw.sets.items()
             if each != draw.ask.rank and rank in (None, each)
         )
-        if draw.possible and not any(rank in position.hands[other].holds for other in position.others(drawer)):
+        hand = position.hands[drawer]
+        fits = hand.space + max(map(hand.holds.count, rules.ranks if rank is None else [rank])) >= rules.set_size
+        elsewhere = rules.set_size == rules.copies and any(
+            rank in position.hands[other].holds for other in position.others(drawer)
+        )
+        if draw.possible and fits and not elsewhere and rank != draw.ask.rank:
             yield drawer, None, CLUMPED * prompt
     elif answered and not position.fresh_sets and (answered.rank is None or rank in (None, answered.rank)):
         yield answered.asker, answered.rank, (odds.has_set(answered.asker, answered.rank) + 5 * SLIP) * prompt
@@ -149,4 +165,4 @@ def lay_last_sets(position: Position) -> None:
     ranks = [rank for rank in position.rules.ranks for _ in range(position.in_play(rank) // size)]
     for rank in ranks if len(ranks) == missing else [None] * missing:
         claim = position.claim(rank)
-        position.lay(holders[0], rank, claim.givers if claim else frozenset(), assumed=position.gaps > 0)
+        position.lay(holders[0], rank, claim.givers if claim else frozenset(), assumed=True)

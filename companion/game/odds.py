@@ -75,9 +75,18 @@ def hand_is_empty(position: Position, player: Player) -> float:
     size = position.hands[player].size
     if not size.fewest:
         return min(1 - SLIP * size.most, prod(1 - chance for chance in Odds(position).ranks_held(player).values()))
-    laid_in_silence = _at_least(ceil(size.fewest / position.rules.set_size), position.uncalled(player))
-    miscounted = min(0.2, SLIP * (1 + 2 * position.gaps))
-    return min(0.9, laid_in_silence + miscounted / size.fewest**2)
+    return min(0.9, laid_in_silence(position, player) + miscounted(position, player))
+
+
+def laid_in_silence(position: Position, player: Player) -> float:
+    """The chance that all the cards that we count in a hand went down as sets that nobody called."""
+    size, set_size = position.hands[player].size, position.rules.set_size
+    # One too few will do: a hand that was empty without our knowing has drawn again.
+    return _at_least(ceil(size.fewest / set_size), position.uncalled(player)) if size.most >= set_size - 1 else 0.0
+
+
+def miscounted(position: Position, player: Player) -> float:
+    return min(0.2, SLIP * (1 + 2 * position.gaps)) / max(1, position.hands[player].size.fewest) ** 2
 
 
 def pond_is_dry(position: Position) -> float:

@@ -15,7 +15,7 @@ from companion.game.turns import next_askers
 
 SURE = 0.97  # that the game is over, and of all its scores
 UNSURE = 0.7  # of whose a set is
-FLOOR = 0.3  # the chance of more sets that makes a score "at least"
+FLOOR = 0.4  # the chance of more sets that makes a score "at least"
 ASSUMED = 0.03  # the least doubt of a set that nobody has vouched for
 # How bad each is, against showing a set too few
 OVERCOUNT, WRONG_TURN, TAKING_BACK = 1.5, 2.0, 1.8
@@ -74,14 +74,24 @@ def forgetting(
     return tuple(0.0 if player in counted else doubt for player, doubt in enumerate(doubts))
 
 
+def _played_out(position: Position) -> bool:
+    now = position.copy()
+    now.settle()  # a refill may dry the pond
+    return now.over or all(map(now.is_out, now.seating))
+
+
 def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[Player, Belief]:
     shown, scores = readings[0], _scores(readings[0])
+    if not shown.gaps:  # an account that needs nothing assumed has answered those that were dropped
+        forgotten = ()
+    if not shown.gaps and shown.over:  # and, once it is whole, those that assume something
+        readings = [now for now in readings if not now.gaps]
     turns: dict[Player, float] = defaultdict(float)
     more, fewer, ending = [0.0] * len(scores), [0.0] * len(scores), 0.0
     for reading, chance in zip(readings, _deferring(readings, bool(shown.story.moves)), strict=True):
         for now in [reading] if reading.ask or chance < NEGLIGIBLE else next_askers(reading):
             share = chance * exp(reading.cost - now.cost)
-            if now.over or all(map(now.is_out, now.seating)):
+            if _played_out(now):
                 ending += share
             else:
                 turns[now.turn] += share
@@ -90,8 +100,6 @@ def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[P
             unknown = 0.0 if complete else 1 - exp(-reading.uncalled(player))
             more[player] += chance * (1 if score > scores[player] else unknown)
             fewer[player] += chance * (score < scores[player])
-    # A whole game that fits together with nothing assumed has answered the readings that were dropped.
-    forgotten = forgotten if shown.gaps else ()
     assumed = {laid.player for laid in shown.sets if laid.assumed}
     doubts = tuple(
         min(1.0, more[player] + fewer[player] + dropped + ASSUMED * (player in assumed))
@@ -101,7 +109,9 @@ def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[P
     floors = frozenset(player for player, chance in enumerate(more) if chance >= FLOOR)
     sure_of_turn = turns[turn] / sum(turns.values()) if turns.get(turn) else 1.0
     sets_left = shown.rules.total_sets - len(shown.sets) - sum(map(shown.uncalled, range(len(scores))))
-    return turn, Belief(sure_of_turn, ending, sets_left, doubts, floors, shown.habits.rates[Habit.UNCALLED_SET] < 0.5)
+    return turn, Belief(
+        sure_of_turn, ending, sets_left, doubts, floors, shown.gaps > 0, shown.habits.rates[Habit.UNCALLED_SET] < 0.5
+    )
 
 
 def _wanted(readings: Sequence[Position]) -> Wanted | None:
@@ -119,8 +129,8 @@ def _wanted(readings: Sequence[Position]) -> Wanted | None:
 def table(readings: Sequence[Position], forgotten: Sequence[float]) -> Table:
     now, rules = readings[0].copy(), readings[0].rules
     turn, belief = _belief(readings, forgotten)
-    over = now.stopped or (now.over and belief.ending >= SURE and max(belief.doubts) < 1 - SURE)
     refills = () if now.over else now.settle()
+    over = now.stopped or (now.over and belief.ending >= SURE and max(belief.doubts) < 1 - SURE)
     players, counts = range(len(now.hands)), _scores(now)
     level: tuple[Player, ...] = tuple(player for player in players if counts[player] == max(counts)) if over else ()
     winners = level if now.sets else ()
@@ -157,7 +167,7 @@ def table(readings: Sequence[Position], forgotten: Sequence[float]) -> Table:
 def speakers(readings: Sequence[Position], steps: int, by_voice: bool) -> list[dict[Player, float]]:
     """The chance that each player said each of the last few steps, latest first.
 
-    Without `by_voice`, a step's own voice is no evidence, so that a voice that was learned wrongly cannot confirm itself.
+    Without `by_voice`, a step's own voice is no evidence, so that one that was learned wrongly cannot confirm itself.
     """
     found: list[dict[Player | None, float]] = []
     for now, chance in zip(readings, _chances(readings), strict=True):

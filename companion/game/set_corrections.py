@@ -30,8 +30,11 @@ def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Posit
 
 
 def _confirm(now: Position, player: Player, gained: int) -> None:
-    for _ in range(gained if now.answered else 0):  # those of the deal are counted, and not called
-        now.weigh_habit(Habit.UNCALLED_SET, min(1.0, REPEATED + now.hands[player].unchecked), REPEATED / 2)
+    for _ in range(min(gained, 2)):  # by then it is plain that this reading was missing something
+        if now.answered:
+            now.weigh_habit(Habit.UNCALLED_SET, min(1.0, REPEATED + now.hands[player].unchecked), REPEATED / 2)
+        else:  # those of the deal are counted, and not called
+            now.weigh(REPEATED / 2)
     now.update(player, unchecked=0.0)
     now.sets = tuple(laid._replace(assumed=False) if laid.player == player else laid for laid in now.sets)
 

@@ -107,6 +107,7 @@ class Belief(NamedTuple):
     sets_left: float = inf  # likely still to be made
     doubts: tuple[float, ...] = ()  # the chance that each player's score is wrong
     floors: frozenset[Player] = frozenset()  # those who may well have more
+    guessed: bool = False  # something had to be assumed
     calls_its_sets: bool = True
 
 

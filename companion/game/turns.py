@@ -1,8 +1,10 @@
 """Who is to ask: nobody says that they are out of cards, and tables take turns out of order."""
 
-from companion.game.habits import SLIP, Habit
+from math import ceil
+
+from companion.game.habits import Habit
 from companion.game.moves import Player, Turn, TurnTalk
-from companion.game.odds import hand_is_empty, pond_is_dry
+from companion.game.odds import hand_is_empty, laid_in_silence, miscounted, pond_is_dry
 from companion.game.position import Outcomes, Position
 from companion.game.table import NONE, Span, left_of
 
@@ -24,15 +26,16 @@ def next_askers(position: Position) -> Outcomes:
         yield playing
         now.weigh(out)
         run_out(now, now.turn)
-        now.pond = NONE
+        now.pond, now.gaps = NONE, now.gaps + (now.pond.fewest > 0)
     yield now
 
 
 def run_out(now: Position, player: Player) -> None:
     """Cards that we still count in the hand went down as sets, if the table may have let that happen in silence."""
     hand = now.hands[player]
-    in_silence = not now.disputed and (now.uncalled(player) > SLIP or len(set(hand.holds)) == 1)
-    for _ in range(hand.size.fewest // now.rules.set_size if in_silence else 0):
+    in_silence = laid_in_silence(now, player) > miscounted(now, player) / 2 and not now.disputed
+    now.gaps += hand.size.fewest > 0
+    for _ in range(ceil(hand.size.fewest / now.rules.set_size) if in_silence else 0):
         holds = now.hands[player].holds
         now.lay(player, max(holds, key=holds.count) if now.rules.set_size > 2 and holds else None, assumed=True)
     now.update(player, unchecked=0.0)

@@ -49,6 +49,7 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     double_names: frozenset[str]
     referee: frozenset[str]
     reserved: frozenset[str]
+    first_person: frozenset[str]
 
 
 class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):

@@ -158,7 +158,8 @@ def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
         return None  # "Ready, Leo!"
     closed = not adding and "and" in intents[places[0] : places[-1]]
     correcting = not {"no", "correction", "wait"}.isdisjoint(opening)
-    return Names(tuple(names), adding, closed, correcting, own="i-am" in opening)
+    own = "i-am" in opening or segments[places[0]].words[0].text in grammar().lists.first_person
+    return Names(tuple(names), adding, closed, correcting, own)
 
 
 def _has(segments: Sequence[Segment], intent: str, firm: bool) -> bool:

@@ -35,7 +35,7 @@ class Counting:
     def after_move(self, before: Table) -> None:
         table = self._game.table
         self._moved_at = self._session.now
-        if table.over or table.ask or not table.belief.doubts:
+        if table.over or table.ask or not (table.events or table.sets != before.sets or table.belief != before.belief):
             return
         scored = len(table.sets) > len(before.sets)
         if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
@@ -47,11 +47,18 @@ class Counting:
     def wants_a_check(self) -> bool:
         """Not at a table that calls no sets, where it would be out of date at once, nor with the count to come."""
         belief = self._game.table.belief
-        return belief.calls_its_sets and sum(belief.doubts) >= CHECK and belief.sets_left > NEARLY_OVER
+        return belief.calls_its_sets and sum(belief.doubts) >= CHECK and not self._nearly_over
+
+    @property
+    def _nearly_over(self) -> bool:
+        """Where sets are not called, only the pond is much of a guide."""
+        table = self._game.table
+        low_pond = table.pond is not None and table.pond.fewest <= self._game.rules.hand
+        return table.belief.sets_left <= NEARLY_OVER or (low_pond and not table.belief.calls_its_sets)
 
     def after_talk_of_the_end(self, clear: bool) -> None:
         belief = self._game.table.belief
-        if self._roll_call or self._game.table.over or not (clear or belief.sets_left <= NEARLY_OVER):
+        if self._roll_call or self._game.table.over or not (clear or self._nearly_over):
             return
         if not clear:
             self._ask_if_over()
@@ -66,7 +73,7 @@ class Counting:
             self.end()  # something has overtaken it
         if self._moved_at is not None and session.now >= self._moved_at + HUSH and not question:
             self._moved_at, belief = None, self._game.table.belief
-            if belief.doubts and (sum(belief.doubts) >= UPSET or belief.ending >= UPSET):
+            if belief.guessed or belief.ending >= UPSET or not belief.calls_its_sets:
                 self.after_talk_of_the_end(clear=False)
 
     def _ask_if_over(self, delay: float = 0.0) -> None:
@@ -154,6 +161,8 @@ class Counting:
             session.say("count-wrong", count=number(counted), total=number(total))
         elif occasion is Occasion.END and finished:
             self._finish(roll_call, order)
+        elif occasion is Occasion.END:  # play went on, so what passed for counts may have been answers to an ask
+            self._denied_at = len(table.sets) if roll_call.counts else self._denied_at
         else:
             self._record(*roll_call.tallies, *order)
             if occasion is Occasion.STOP:

@@ -57,7 +57,7 @@ class Match(Stage):
         self._allowance = Allowance(session)
         self._clarifier = Clarifier(session, game, self._allowance)
         self._counting = Counting(self._keeper, self._allowance)
-        self._attributor = Attributor(session, game)
+        self._attributor = Attributor(self._keeper)
         self._speaker: Player | None = None  # of the latest utterance
 
     @property
@@ -259,6 +259,7 @@ class Match(Stage):
         if self.game.paused:
             return []
         self._counting.tick()
+        self._attributor.place_opening_sets()
         announcer.heard_out()
         return [announcer.take_line(session.now, talking, session.talk)]
 

@@ -8,7 +8,7 @@ from companion.game.repair_targets import Edit
 from companion.parsing.commands import Choose
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import counted, number, plural
-from companion.wording.descriptions import set_word, title, whose_turn
+from companion.wording.descriptions import set_word, title
 
 
 class Repairer:
@@ -41,9 +41,7 @@ class Repairer:
     def turn(self, move: Turn) -> None:
         say, table = self._session.lines, self._game.table
         agreed = table.turn == move.player and not table.ask
-        self._keeper.repair(
-            certain(move, at=self._session.now), whose_turn(self._game, say) if agreed else say("changed")
-        )
+        self._keeper.repair(certain(move, at=self._session.now), say("agreed" if agreed else "changed"))
 
     def correct_sets(self, *moves: SetCorrection) -> None:
         session, game = self._session, self._game

@@ -10,7 +10,7 @@ from companion.understanding.interpreter import Interpreter
 from companion.understanding.meaning import Understood, by_speaker
 
 
-class Transcriber:
+class Hearer:
     def __init__(self, referee: Referee, interpreter: Interpreter) -> None:
         self._referee, self._interpreter, self._voices = referee, interpreter, KnownVoices()
 
@@ -25,8 +25,12 @@ class Transcriber:
             session.report(Note("heard", understood.text))
         parts, speakers = by_speaker(understood), []
         for part, samples in zip(parts, halves(utterance.samples) if parts[1:] else [utterance.samples], strict=True):
-            number, costs = self._voices.hear(samples, referee.context.names, session.said_by)
-            referee.hear(replace(part, speakers=costs, utterance=number))
+            number = self._voices.hear(samples, session.said_by)
+            referee.hear(replace(part, speakers=self._costs(number), utterance=number))
             speakers.append(session.speaker)
         session.speaker = speakers[0]
+        session.unplaced = {number: self._costs(number) for number in session.unplaced}
         return understood
+
+    def _costs(self, utterance: int) -> tuple[float, ...]:
+        return self._voices.costs(utterance, self._referee.context.names, self._referee.session.said_by)

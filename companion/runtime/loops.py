@@ -68,16 +68,16 @@ def play_recording(
     watch: Watcher = unwatched,
 ) -> Iterator[Understood]:
     """Yields what it makes of each utterance, on the recording's own clock."""
-    from companion.runtime.listening import Transcriber
+    from companion.runtime.listening import Hearer
 
-    offset, transcriber = referee.session.now, Transcriber(referee, interpreter)
+    offset, hearer = referee.session.now, Hearer(referee, interpreter)
     pass_time(referee, offset)
     watch(0, None)
     for utterance in utterances:
         pass_time(referee, offset + utterance.start)
         aloud(utterance)
         pass_time(referee, offset + utterance.end, talking=True)
-        understood = transcriber.take(utterance)
+        understood = hearer.take(utterance)
         pass_time(referee, offset + utterance.end)
         watch(utterance.end, understood)
         yield understood
@@ -95,9 +95,9 @@ def play_live(
     own_words: Callable[[float, float], str],
     watch: Watcher = unwatched,
 ) -> None:
-    from companion.runtime.listening import Transcriber
+    from companion.runtime.listening import Hearer
 
-    transcriber = Transcriber(referee, interpreter) if interpreter else None
+    hearer = Hearer(referee, interpreter) if interpreter else None
     began, playback = time.monotonic(), referee.session.speech.playback
     referee.tick(0)
     watch(0, None)
@@ -116,8 +116,8 @@ def play_live(
                     referee.press(command)
                 case _ if time.monotonic() - item.end > STALE:
                     feed.complain("speed", TOO_SLOW)
-                case _ if transcriber:
-                    understood = transcriber.take(item, own_words(item.start, item.end))
+                case _ if hearer:
+                    understood = hearer.take(item, own_words(item.start, item.end))
         while not feed.to_say.empty():
             referee.session.tell(feed.to_say.get())
         referee.tick(time.monotonic() - began, talking=room.talking or not inbox.empty())

@@ -1,5 +1,6 @@
 """What an utterance was taken to mean."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Literal
@@ -23,14 +24,18 @@ class Understood:
 
     @property
     def speaker(self) -> Player | None:
-        """If the voice alone leaves little doubt."""
-        likely = [player for player, cost in enumerate(self.speakers) if cost < UNMISTAKABLE]
-        return likely[0] if len(likely) == 1 and not self.speakers[likely[0]] else None
+        return unmistakable(self.speakers)
 
     @property
     def acts(self) -> tuple[Act, ...]:
         """What is clear enough to act on."""
         return tuple(act for act in self.meanings[0].acts if self.verdict == "act" and not isinstance(act, Remark))
+
+
+def unmistakable(speakers: Sequence[float]) -> Player | None:
+    """The speaker, if the voice alone leaves little doubt."""
+    likely = [player for player, cost in enumerate(speakers) if cost < UNMISTAKABLE]
+    return likely[0] if len(likely) == 1 and not speakers[likely[0]] else None
 
 
 def labelled(speaker: Player | None, players: int) -> tuple[float, ...]:

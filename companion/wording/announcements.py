@@ -45,7 +45,7 @@ class Announcement:
             return " ".join(self._fish_pond())
         if self.now.over:
             return " ".join(self._ending())
-        return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._turn(), *self._refills()])
+        return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._next_up()])
 
     def _sips(self) -> Iterator[str]:
         return self.drinks.changes(self.told, self.now, self.repaired)
@@ -66,7 +66,9 @@ class Announcement:
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
             if count > gained > 0 and not self.brisk and self.talk >= Talk.NORMAL:
-                yield self.say("set-total", sets=counted(count, word))
+                floor = player in self.now.belief.floors
+                if self.now.belief.calls_its_sets:
+                    yield self.say("set-floor" if floor else "set-total", sets=counted(count, word))
 
     def _table_changes(self) -> Iterator[str]:
         now, told = self.now, self.told
@@ -74,24 +76,35 @@ class Announcement:
             yield self.say("play-on")
         for player in sorted(now.left - told.left):
             yield self.say("left", name=self.names[player])
-        if self.talk is Talk.SCORE or now.ask:
+        if self.talk is Talk.SCORE or now.ask or now.belief.ending >= LIKELY:
             return
         if self.talk >= Talk.NORMAL and now.pond and told.pond and told.pond.most and not now.pond.most:
             yield self.say("pond-dry")
-        for player in sorted(now.out - told.out - now.left):
+        # After a guess, that is only likely, and the table can see for itself.
+        for player in sorted(now.out - told.out - now.left) if not now.belief.guessed or self.repaired else ():
             yield self.say("out", name=self.names[player])
 
-    def _refills(self) -> Iterator[str]:
-        for refill in self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ():
-            if refill not in self.told.refills:
-                yield self.say("refill", name=self.names[refill.player], cards=number(refill.cards))
+    def _next_up(self) -> Iterator[str]:
+        """Whoever is told to draw and ask needs no telling that it is their turn."""
+        due = self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ()
+        refills = [refill for refill in due if refill not in self.told.refills]
+        turn = list(self._turn())
+        up = self.now.turn if turn and not isinstance(self._last_answer, Caught) else None
+        if all(refill.player != up for refill in refills):
+            yield from turn
+        for player, cards in refills:
+            yield self.say("refill-and-ask" if player == up else "refill", name=self.names[player], cards=number(cards))
+
+    @property
+    def _last_answer(self) -> Event | None:
+        return next((event for event in reversed(self.events) if isinstance(event, Hit | Missed | Caught)), None)
 
     def _turn(self) -> Iterator[str]:
-        answers = [event for event in self.events if isinstance(event, Hit | Missed | Caught)]
-        last, name = answers[-1] if answers else None, self.names[self.now.turn]
+        last, name = self._last_answer, self.names[self.now.turn]
         if self.now.ask or self.now.wanted == "asked" or (self.talk is Talk.SCORE and not self.repaired):
             return
-        if self.named == self.now.turn or self.now.belief.turn * (1 - self.now.belief.ending) < LIKELY:
+        likely = self.now.belief.turn * (1 - self.now.belief.ending) >= LIKELY
+        if self.named == self.now.turn or not (likely or self.repaired):
             return
         if self.talk is Talk.MORE and isinstance(last, Hit):
             yield describe(last, self.names, self.say) + "."
@@ -104,7 +117,11 @@ class Announcement:
                 yield self.say("again", name=name)
         elif self.told.turn == NOBODY and not last:
             yield self.say("first", name=name)
-        elif last or self.now.turn != self.told.turn or (self.repaired and self.told.ask):
+        elif (
+            last
+            or self.now.turn != self.told.turn
+            or (self.repaired and (self.told.ask or self.told.belief.turn < LIKELY))
+        ):
             yield self.say("turn-brisk" if self.brisk else "turn", name=name)
 
     def _ending(self) -> Iterator[str]:

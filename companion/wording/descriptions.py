@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from companion.game.game import Game
+from companion.game.moves import Player
 from companion.game.rules import Rules
 from companion.game.table import Asked, Caught, Event, Flipped, Hit, Laid, Missed, Ruling
 from companion.vocabulary import counted, listed, number, plural, singular, with_article
@@ -65,8 +66,12 @@ def score(game: Game, say: Lines) -> str:
     if not table.sets:
         return say("no-score", set=word)
     first, *rest = sorted(range(len(game.names)), key=table.count, reverse=True)
-    scores = [fragment("has-count", name=game.names[first], count=counted(table.count(first), word))]
-    scores += [f"{game.names[player]} {number(table.count(player))}" for player in rest]
+
+    def so_many(player: Player, words: str) -> str:
+        return fragment("at-least", count=words) if player in table.belief.floors and table.count(player) else words
+
+    scores = [fragment("has-count", name=game.names[first], count=so_many(first, counted(table.count(first), word)))]
+    scores += [f"{game.names[player]} {so_many(player, number(table.count(player)))}" for player in rest]
     return fragment("score", scores=", ".join(scores))
 
 

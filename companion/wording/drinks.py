@@ -33,11 +33,12 @@ class Drinks:
         if repaired:  # what it brings to light goes on the tally: nobody drinks twenty at once
             closing = now.closing_sips if now.over and not told.over else ()
             owed, unassigned = {player: sips for player, sips in enumerate(closing) if player not in dry}, 0
-        if unassigned > 0:
-            key = "giver-sips" if rules.drinks == "counted" else "answerer-drinks"
-            yield self.say(f"{key}-unless-dry" if dry else key, sips=self._sips(unassigned))
-        if groups := _by_amount(owed):
+        groups = _by_amount(owed)
+        if groups:
             yield self._counted(groups, now) if rules.drinks == "counted" else self._called(groups, now)
+        if unassigned > 0:
+            key = "answerer-drinks" if rules.drinks != "counted" else "giver-more" if groups else "giver-sips"
+            yield self.say(f"{key}-unless-dry" if dry else key, sips=self._sips(unassigned), count=number(unassigned))
         for player, name in enumerate(names):
             if now.finished_drinks[player] > told.finished_drinks[player]:
                 yield self.say("finish-dry" if player in dry else "finish-drink", name=name)
@@ -64,6 +65,10 @@ class Drinks:
         # "The rest" is everyone but the scorer, and is never said with a non-drinker at the table.
         scorer_only = [now.sets[-1].player] if now.sets and not now.over else None
         crowd = len(players) > 1 and spared == scorer_only and not self.game.dry
+        if (
+            len(groups) == len(players) == sips == 1 and self.game.rules.game == "go-fish"
+        ):  # every miss costs this, so it had better not grate
+            return self.say("one-sip", name=self._names(players))
         if len(groups) == 1 and not crowd:
             return self.say("sips", who=self._names(players), sips=self._sips(sips))
         shares = [f"{self._names(players)} {number(sips)}" for sips, players in groups]

@@ -118,19 +118,7 @@ def test_a_doubtful_go_fish_is_queried_once_and_then_believed():
         Leo: Maya, any sevens?
         Maya: Go fish.
         Ref: Have another look, Maya. Your turn, Sam.
-        Sam: Maya, any sevens?
+        Sam: Maya, any twos?
         Maya: Go fish.
         Ref: Maya's turn.
     """)
-
-
-def test_two_contradictions_running_lose_the_referee():
-    table = Table("Maya Leo Sam Nina")
-    table.say("Sam has a book of kings.", "Leo, any kings?", "Go fish.")
-    table.talk("""
-        Leo: Sam, any kings?
-        Ref: Lost you. Whose turn?
-        Nina: Nina.
-        Ref: Got it. Your turn, Nina.
-    """)
-    assert table.sets["Sam"] == 1

@@ -169,7 +169,7 @@ def test_shark():
         Ref: Maya's pair. Leo, four sips.
         Maya: Leo, any fours?
         Leo: Go fish.
-        Ref: Maya, one sip. Leo's up.
+        Ref: Sip, Maya. Leo's up.
         Maya: I fished my wish!
         Ref: Maya's pair. Leo, two sips. Lucky catch! Maya again. Shark! Maya, who finishes their drink?
         Maya: Leo.
@@ -192,13 +192,14 @@ def test_two_decks_come_on_from_seven_players():
         Maya: Jo, any nines?
         Jo: Here's three.
         Ref: Maya's book. Jo eight, the rest two.
+        Maya: Book of nines!
         Maya: Sam, any twos?
         Sam: Go fish.
         Ref: Maya, one sip. Leo's up.
         Leo: Nina, any fours?
         Nina: Go fish.
-        Ref: Leo, one sip. Sam's go.
-        Leo: Book of nines!
+        Ref: Leo sips. Sam's go.
+        Leo: Leo has a book of nines!
         Ref: Leo's book. Others two.
     """)
     assert table.referee.view.pond == (104 - 35 - 2,) * 2
@@ -227,12 +228,13 @@ def test_mini():
 
 
 def test_quick_ends_when_the_pond_runs_dry():
+    deal = Deal(1, 3, house=["mini", "quick"])
     table = Table(house=["mini", "quick"])
-    table.say("Maya has a book of sevens.")
-    for _ in range(24 - 15 - 1):
-        table.say("Any twos?", "Go fish.")
+    table.say(*deal.words[:-1])
     assert not table.referee.result.winners
-    assert table.say("Any threes?", "Go fish.").startswith("Maya wins with one book! Leo has none and Sam has none.")
+    table.say(deal.words[-1])
+    table.count_up(deal.sets)
+    assert sum(deal.sets.values()) < 6 and list(table.referee.result.winners) == deal.winners
 
 
 def test_turn_to_asked():
@@ -264,7 +266,7 @@ def test_an_unknown_giver_is_called_and_then_asked_for():
     table = Table(preset="drinking").talk("""
         Maya: Any sevens?
         Leo: Here you go.
-        Ref: Maya's pair. Giver, two sips. Others two. Who gave it?
+        Ref: Maya's pair. Others two. Two more for the giver. Who gave it?
         Leo: That was Leo.
         Ref: Those were Leo's.
     """)
@@ -297,7 +299,9 @@ def test_the_family_game_has_no_drinking_word():
     deal = Deal(2, 3, loose=True)
     table = Table(deal.names)
     table.say("Sips", "Sam is driving", "Play with face tax", "Play with shark", "Help", "How do we play?")
-    table.say(*deal.words, "Why?", "Score")
+    table.say(*deal.words)
+    table.count_up(deal.sets)
+    table.say("Why?", "Score")
     shown = [note.text for note in table.notes] + [table.referee.view.title, table.referee.view.sip_word]
     assert table.referee.result.winners
     assert not re.findall(r"(?i)\bsip|drink|drunk|drank|water", " ".join(shown))

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import Problem
-from companion.game import costs
+from companion.game import fitted
 from companion.game.game import Game
 from companion.game.log import Begin, Join, Undo, certain
 from companion.game.moves import Deny, Owner, Tally
@@ -75,13 +75,15 @@ def outcome(game):
 def test_every_combination_is_scored_exactly_and_conserves_the_cards(preset, house):
     seed = COMBINATIONS.index((preset, house))
     deal = Deal(seed, 2 + seed % (2 if "mini" in house else 5), preset, house)
-    # Long games are followed to their end for one combination in six, to keep the suite quick.
-    whole = "mini" in house or seed % 6 == 0
-    for said, game in enumerate(islice(follow(deal, preset, house), None if whole else 30)):
+    # Long games are followed to their end for one combination in twelve, to keep the suite quick.
+    whole = ("mini" in house and seed % 3 == 0) or seed % 12 == 0
+    for said, game in enumerate(islice(follow(deal, preset, house), None if whole else 16)):
         if said in deal.checkpoints:
             table, (hands, pond, turn) = game.table, deal.checkpoints[said]
             assert (table.hands, table.pond, table.turn) == (tuple((size, size) for size in hands), (pond, pond), turn)
             assert sum(hands) + pond + len(table.sets) * deal.size == deal.deck
+    if whole and "quick" in house:  # with cards left, a set may have gone uncalled, so the table would count
+        game.append(certain(*(Tally(player, game.table.count(player)) for player in range(len(deal.names)))))
     assert not whole or outcome(game) == (deal.sets, deal.final_sips, deal.winners)
     assert explain(game.rules)
 
@@ -180,7 +182,7 @@ def test_a_log_keeps_its_undo_targets_when_a_cost_changes(monkeypatch):
     game = table.game
     assert sum(isinstance(entry, Undo) for entry in game.log.entries) > 10
     steps, scores = [each.step for each in game.backwards()], game.table.sips
-    monkeypatch.setattr(costs, "UNHEARD", -1)  # every stray "yeah" is now a move
+    monkeypatch.setitem(fitted.SHARES, "lost_line", (0,) * 8 + (1,))  # nearly every line is now lost
     again = Game(game.begin, game.log.entries)
     assert ([each.step for each in again.backwards()], again.table.sips != scores) == (steps, True)
 

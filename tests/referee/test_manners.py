@@ -128,10 +128,12 @@ def test_doubt_leads_to_a_question_and_not_to_a_move():
     assert table.referee.view.last_move == "Maya asked Leo for fives"
 
 
-def test_at_most_one_question_a_lap():
+def test_at_most_one_question_in_thirteen_asks():
     table = Table()
     assert doubt(table, Ask(1, "9"), Ask(2, "9")) == "Leo or Sam?"
     assert table.say("Go fish.") == "Leo's turn."  # the doubtful ask is borne out
     assert doubt(table, Ask(0, "2"), GoFish()) == ""
-    table.say("Maya, any twos?", "Go fish.", "Maya, any fours?", "Go fish.")
-    assert doubt(table, Ask(1, "K"), GoFish()) == "Say again?"
+    for rank in ("twos", "threes", "fours", "fives", "sixes", "sevens", "eights") * 2:
+        assert doubt(table, Ask(0, "2"), GoFish()) in ("", "Say again?")
+        table.say(f"Any {rank}?", "Go fish.")
+    assert table.said.count("Say again?") == 1

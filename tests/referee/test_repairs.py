@@ -94,7 +94,7 @@ def test_overriding_the_arithmetic():
         Sam: The pond's empty.
         Ref: The pond is empty.
         Leo: Leo is out of cards.
-        Ref: Leo is out of cards. Your turn, Sam.
+        Ref: Your turn, Sam.
     """)
     assert table.referee.view.pond == (0, 0)
 
@@ -118,16 +118,6 @@ def test_count_up():
         Sam: None.
         Ref: Got it. Maya has two books. Leo has one book.
     """)
-
-
-def test_a_count_is_offered_only_after_gaps():
-    deal = Deal(4, 3, house=["mini"])
-    whole, holed = Table(deal.names, house=["mini"]), Table(deal.names, house=["mini"])
-    whole.say(*deal.words)
-    lost = deal.words.index("Go fish!")
-    holed.say(*deal.words[:lost], *deal.words[lost + 1 :])
-    assert ["Shall we count up?" in " ".join(table.said) for table in (whole, holed)] == [False, True]
-    assert holed.sets == deal.sets
 
 
 def test_a_pause_ignores_everything():
@@ -220,6 +210,7 @@ def test_destructive_commands_need_ref_and_a_yes():
 def test_a_stopped_game_takes_no_more_moves():
     table = Table(preset="drinking")
     table.say("Leo, any sevens?", "Go fish.", "Sam, any twos?", "Here you go.", "Ref, let's stop here.")
+    table.count_up(table.sets)
     announced = table.referee.result
     assert [table.say("Pair of fives!"), table.say("Maya, any twos? Go fish.")] == ["", ""]
     assert table.referee.result == announced

@@ -56,7 +56,7 @@ def test_rules_by_voice_and_a_rematch():
 
 def test_players_called_jack_and_ace():
     table = Table(names=None)
-    table.say("Jack, Ace and Will.", "Ace, any jacks?", "Go fish.", "Jack, do you have an ace?", "Here's one.")
+    table.say("Jack, Ace and Will.", "Will, any jacks?", "Go fish.", "Jack, do you have an ace?", "Here's one.")
     assert table.referee.view.last_move == "Jack gave Ace an ace"
     table.say("Jack's got a book of twos.", "Got any jacks, Will?")
     assert (table.sets["Jack"], table.referee.view.last_move) == (1, "Ace asked Will for jacks")

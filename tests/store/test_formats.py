@@ -10,7 +10,7 @@ import pytest
 from companion.game.log import Entry
 from companion.game.moves import Move, Sit
 from companion.store import format_1, night
-from companion.store.games import Archive, load
+from companion.store.games import FORMAT, Archive, load
 from companion.store.settings import load_settings, recall
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -32,7 +32,12 @@ def test_files_of_format_1_open_whole(gofish, home):
 def test_finished_games_replay_to_their_results(version):
     finished = [saved for saved in Archive(FIXTURES / version / "games", pytest.fail).games() if saved.result]
     assert len(finished) == 2
-    assert [saved.replay().result() for saved in finished] == [saved.result for saved in finished]
+    for saved in finished:
+        result = saved.replay().result()
+        assert result.winners == saved.result.winners
+        assert [each.sets for each in result.players] == [each.sets for each in saved.result.players]
+        # That release let guesses override an amendment in its drinking game, and charged the wrong sips for it.
+        assert result == saved.result or (version, saved.rules.name) == ("format-1", "drinking")
 
 
 def test_an_unfinished_game_of_format_1_resumes_at_the_same_scores_and_turn(gofish, home):
@@ -46,17 +51,34 @@ def test_an_unfinished_game_of_format_1_resumes_at_the_same_scores_and_turn(gofi
 
     assert (state_after(), log.read_bytes()) == (expected, original)
     assert state_after("Jo has a pair of threes") != expected
-    assert (load(log).header.format, log.with_suffix(".format-1").read_bytes()) == (2, original)
+    assert (load(log).header.format, log.with_suffix(".format-1").read_bytes()) == (FORMAT, original)
     assert state_after("Undo") == expected
 
 
-@pytest.mark.parametrize(("version", "entry"), [("format-1", format_1.OldEntry), ("format-2", Entry)])
+@pytest.mark.parametrize(("version", "entry"), [("format-1", format_1.OldEntry), ("format-[23]", Entry)])
 def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_read(version, entry):
-    lines = [line for path in logs(FIXTURES / version) for line in path.read_bytes().splitlines()[1:]]
+    lines = [
+        line
+        for path in sorted(FIXTURES.glob(f"{version}*/games/*.jsonl"))
+        for line in path.read_bytes().splitlines()[1:]
+    ]
     moves = set(typing.get_args(Move)) - {Sit} if entry is Entry else ()
     for kind in (*typing.get_args(entry), *moves):
         assert any(f'"type":"{kind.__struct_config__.tag}"'.encode() in line for line in lines), kind
     assert [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines] == lines
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_an_unfinished_game_resumes_at_the_same_scores_and_turn_and_goes_on(version, gofish, home):
+    shutil.copytree(FIXTURES / f"format-{version}-unfinished", home)
+    (log,) = logs(home)
+    original, expected = log.read_bytes(), msgspec.json.decode((home / "expected.json").read_bytes())
+    state = gofish(*PLAY, typed=["Yes"]).json[-2]
+    assert ({key: state[key] for key in expected}, log.read_bytes()) == (expected, original)
+    gofish(*PLAY, typed=["Yes", "Leo has nine pairs"])
+    assert (load(log).header.format, load(log).replay().table.count(1)) == (FORMAT, 9)
+    assert log.read_bytes().splitlines()[1:-1] == original.splitlines()[1:]
+    assert [path.read_bytes() for path in log.parent.glob("*.format-*")] == [original] * (version < FORMAT)
 
 
 def test_the_night_of_format_1(monkeypatch):
