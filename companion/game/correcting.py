@@ -44,7 +44,7 @@ def out(position: Position, move: Out) -> Outcomes:
         dry = pond_is_dry(gone)
         if gone.pond.most:
             now.pond = now.pond.at_least(1)
-            now.weigh((1 - dry) / 2)  # those who can draw again seldom say that they are out
+            now.weigh((1 - dry) * REPEATED / 2)  # those who can draw again seldom say that they are out
             yield now
         gone.weigh(dry + SLIP)
         yield replace(gone, pond=NONE)

@@ -29,6 +29,7 @@ LEAST_FOR_A_RANK = 1.5  # that picking it can cost, while hands are still full
 MOST_UNHEARD = 2  # moves running
 # The most that a move can cost and still have been expected: an answer, and anything with a rank in it.
 USUAL_ANSWER, USUAL_CALL = 2.0, 4.5
+DOUBTED = 0.7  # or one that was probably chatter, which play has to bear out
 PARTICULAR = 0.05  # of chatter that passes for a move, with a count or a set in it
 Beam = list[Position]
 
@@ -92,9 +93,10 @@ class Deduction:
 
 def _read(start: Beam, alternatives: Sequence[Alternative], amended: bool) -> Beam:
     found: Beam = []
+    doubted = not alternatives[0].moves
     fit = inf  # what the likeliest move cost
     for meant, cost in ((each.moves, each.cost) for each in alternatives if each.moves):
-        beam = [replace(now, cost=now.cost + cost) for now in start]
+        beam = [replace(now, cost=now.cost + cost, gaps=now.gaps + doubted) for now in start]
         for move in meant:
             if type(move) in EFFECTS and not names_its_sets(move):
                 as_it_stands = _follow(beam, move, weighed=False) if amended else []
@@ -102,7 +104,7 @@ def _read(start: Beam, alternatives: Sequence[Alternative], amended: bool) -> Be
                 beam = [replace(now, voices=()) for now in _merged(as_it_stands or _follow(beam, move) or beam)]
         if corrections := list(filter(names_its_sets, meant)):
             beam = _recounted(beam, corrections)
-        usual = USUAL_ANSWER if isinstance(meant[0], Give | GoFish) else USUAL_CALL
+        usual = DOUBTED if doubted else USUAL_ANSWER if isinstance(meant[0], Give | GoFish) else USUAL_CALL
         fit = min(fit, usual + _voice_cost(start[0]), min(now.cost for now in beam) - cost)
         found += beam
     # The words were weighed against chatter as if the move were to be expected, so chatter pays as much as that.

@@ -9,6 +9,7 @@ from companion.game.moves import Player
 from companion.game.position import Position
 
 ASTRAY = 0.03  # room for a card that is nowhere that it could be
+CAREFUL = 0.3  # how much less often a table draws twice, if all else that it has done adds up
 # For an ask whose rank was not heard
 USUAL_HIT, USUAL_CATCH, USUAL_BOOK = 0.4, 0.1, 0.3
 
@@ -96,9 +97,8 @@ def pond_is_dry(position: Position) -> float:
         return 1 / (1 + pond.most)
     draws = rules.deck.size - position.opening_hand * len(position.hands) - pond.most
     uncalled = sum(map(position.uncalled, range(len(position.hands))))
-    unnoticed = (
-        max(0, draws) * position.habits.rates[Habit.EXTRA_DRAW] + position.gaps / 20 + uncalled * rules.refill / 4
-    )
+    extra = max(0, draws) * position.habits.rates[Habit.EXTRA_DRAW] * (1 if position.gaps else CAREFUL)
+    unnoticed = extra + position.gaps / 20 + uncalled * rules.refill / 4
     return unnoticed / (1 + unnoticed) * exp((1 - pond.fewest) / (1 + unnoticed))
 
 

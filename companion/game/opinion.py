@@ -18,7 +18,7 @@ UNSURE = 0.7  # of whose a set is
 FLOOR = 0.4  # the chance of more sets that makes a score "at least"
 ASSUMED = 0.03  # the least doubt of a set that nobody has vouched for
 # How bad each is, against showing a set too few
-OVERCOUNT, WRONG_TURN, TAKING_BACK = 1.5, 2.0, 1.8
+OVERCOUNT, WRONG_TURN, TAKING_BACK, GUESSING = 1.5, 2.0, 1.8, 0.2
 CANDIDATES = 4
 SECOND_GUESS = 0.1
 NEGLIGIBLE = 0.01
@@ -56,7 +56,8 @@ def shown_first(readings: list[Position], before: Position, acted: bool) -> list
             for others, chance in zip(scores, chances, strict=True)
             for ours, theirs in zip(scores[at], others, strict=True)
         )
-        return WRONG_TURN * wrong_turn + wrong_scores + TAKING_BACK * sum(map(lt, scores[at], told))
+        guessing = GUESSING * (readings[at].gaps > before.gaps)
+        return WRONG_TURN * wrong_turn + wrong_scores + TAKING_BACK * sum(map(lt, scores[at], told)) + guessing
 
     first = min(sorted(range(len(readings)), key=lambda at: -chances[at])[:CANDIDATES], key=risk)
     return [readings[first], *readings[:first], *readings[first + 1 :]]
@@ -84,7 +85,7 @@ def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[P
     shown, scores = readings[0], _scores(readings[0])
     if not shown.gaps:  # an account that needs nothing assumed has answered those that were dropped
         forgotten = ()
-    if not shown.gaps and shown.over:  # and, once it is whole, those that assume something
+    if not shown.gaps and _played_out(shown):  # and, once it is whole, those that assume something
         readings = [now for now in readings if not now.gaps]
     turns: dict[Player, float] = defaultdict(float)
     more, fewer, ending = [0.0] * len(scores), [0.0] * len(scores), 0.0

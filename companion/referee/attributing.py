@@ -15,7 +15,7 @@ FOR_THEMSELVES = 0.6  # of those who are asked for their count: a grown-up may a
 class Attributor:
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
-        self._utterances: dict[int, int | None] = {}  # of each entry
+        self._utterances: dict[int, int] = {}  # of each entry
         self._opening: dict[int, int] = {}  # the entry of each utterance that called a set before any voice was known
         self._asked = self._game.begun
 
@@ -32,16 +32,10 @@ class Attributor:
             if number >= first_new_entry and isinstance(each, Heard)
         ]
         self._asked |= game.table.ask is not None
-        if not (new and understood.speakers):
+        if not new or utterance is None:
             return None
         unnamed_sets = all(isinstance(act, Book) and act.player is None for act in understood.acts)
-        if (
-            utterance is not None
-            and understood.acts
-            and unnamed_sets
-            and not self._asked
-            and understood.speaker is None
-        ):
+        if understood.acts and unnamed_sets and not self._asked and understood.speaker is None:
             self._opening[utterance], session.unplaced[utterance] = new[0], ()
             return session.attribute(utterance, {})
         self._utterances[new[-1]] = utterance

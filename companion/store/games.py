@@ -62,7 +62,11 @@ class SavedGame:
         begin = self.header.game
         try:
             game = Game(begin, format_1.upgrade(begin, self.entries) if self.header.format == 1 else self.entries)
-            named = {*game.dry, *game.aliases.values(), game.table.turn, *game.table.winners}
+            moves = (
+                move for each in game.backwards() for meant in each.step.heard.alternatives for move in meant.moves
+            )
+            addressed = {getattr(move, "player", None) or 0 for move in moves}
+            named = {*addressed, *game.dry, *game.aliases.values(), game.table.turn, *game.table.winners}
             if not named <= set(range(len(game.names))):
                 raise IndexError
         except (LookupError, ValueError, ZeroDivisionError) as error:

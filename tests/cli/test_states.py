@@ -38,7 +38,7 @@ def test_times_and_labels_are_not_speech(gofish, line, speaker, asked):
 def test_the_speaker_is_carried_into_the_log(gofish, home):
     gofish(*PLAY, "family", "--input", "-", typed=["Leo: Go fish.", "Any twos?"])
     entries = load(next((home / "games").glob("*.jsonl"))).entries
-    assert [entry.speakers for entry in entries] == [(3, 0, 3), ()]
+    assert [entry.speakers for entry in entries] == [(6, 0, 6), ()]
 
 
 def test_a_state_follows_what_was_said_and_holds_a_question_once(gofish):

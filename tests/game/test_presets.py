@@ -230,9 +230,9 @@ def test_mini():
 def test_quick_ends_when_the_pond_runs_dry():
     deal = Deal(1, 3, house=["mini", "quick"])
     table = Table(house=["mini", "quick"])
-    table.say(*deal.words[:-1])
+    table.say(*deal.words[:-3])
     assert not table.referee.result.winners
-    table.say(deal.words[-1])
+    table.say(*deal.words[-3:])
     table.count_up(deal.sets)
     assert sum(deal.sets.values()) < 6 and list(table.referee.result.winners) == deal.winners
 
