@@ -153,6 +153,7 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
         if position.draw and not position.story.moves:
             now, target = position.copy(), position.draw.ask.target
             now.did(Habit.REPEATED_MISS)
+            now.weigh(REPEATED if position.draw.caught or position.fresh_sets else 1)  # the table has moved on
             now.weigh(now.any_voice if target is None else (1 - CHORUS) * now.voice_of(target) + CHORUS * now.any_voice)
             yield now
         return

@@ -8,7 +8,7 @@ from companion.game.position import Outcomes, Position
 from companion.game.table import Asked, Ruling
 from companion.game.turns import next_askers
 
-WORTH_A_READING = 0.04  # the chance of a set that nobody called
+WORTH_A_READING = 0.01  # the chance of a set that nobody called
 RELAYED = 0.3  # of asks that are said again, by someone else
 CHANGED = 0.005  # of asks, before they are answered
 

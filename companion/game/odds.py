@@ -81,9 +81,12 @@ def hand_is_empty(position: Position, player: Player) -> float:
 
 def laid_in_silence(position: Position, player: Player) -> float:
     """The chance that all the cards that we count in a hand went down as sets that nobody called."""
-    size, set_size = position.hands[player].size, position.rules.set_size
-    # One too few will do: a hand that was empty without our knowing has drawn again.
-    return _at_least(ceil(size.fewest / set_size), position.uncalled(player)) if size.most >= set_size - 1 else 0.0
+    hand, set_size = position.hands[player], position.rules.set_size
+    if hand.size.most < set_size - 1:  # one too few will do: a hand that was empty without our knowing has drawn again
+        return 0.0
+    drawn = _at_least(ceil(hand.size.fewest / set_size), position.uncalled(player))
+    given = set_size > 2 and len(set(hand.holds)) == 1 and hand.size.fewest <= set_size
+    return drawn + given * position.habits.rates[Habit.UNCALLED_SET] * USUAL_BOOK
 
 
 def miscounted(position: Position, player: Player) -> float:

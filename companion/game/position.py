@@ -19,6 +19,7 @@ from companion.game.sips import Tab
 from companion.game.table import NONE, Asked, Event, Laid, Refill, Span, Wanted, left_of
 
 NEVER = 1e-12
+DEALT_PAIRS = 0.3  # in an opening hand
 UNLIKE_THEMSELVES = 0.1  # of voices that are misplaced
 
 
@@ -93,7 +94,8 @@ class Position(Struct):
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
         cards = rules.hand_size(players)
-        hands = (Hand.empty(rules.ranks).drawing(cards, Span.exactly(cards)),) * players
+        hand = Hand.empty(rules.ranks).drawing(cards, Span.exactly(cards))
+        hands = (replace(hand, unchecked=DEALT_PAIRS * (rules.set_size == 2)),) * players
         pond = Span.exactly(rules.deck.size - cards * players)
         return cls(rules, cards, hands, tuple(range(players)), pond, Tab().with_newcomers(players), Habits.usual())
 

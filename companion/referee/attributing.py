@@ -6,9 +6,10 @@ from companion.game.log import Amend, Heard
 from companion.game.moves import Book
 from companion.parsing.commands import Reply
 from companion.referee.scorekeeper import Scorekeeper
-from companion.understanding.meaning import Understood, unmistakable
+from companion.understanding.meaning import Understood, clearest
 
 REVISED = 10  # steps back, as later play shows who had the turn
+LIKELIER_THAN_A_GUESS = 1.8  # nats
 FOR_THEMSELVES = 0.6  # of those who are asked for their count: a grown-up may answer for a child
 
 
@@ -49,7 +50,7 @@ class Attributor:
         """Gives each to its caller, once that voice is known."""
         session, game = self._session, self._game
         for utterance, entry in list(self._opening.items()):
-            caller = unmistakable(session.unplaced.get(utterance, ()))
+            caller = clearest(session.unplaced.get(utterance, ()), LIKELIER_THAN_A_GUESS)
             if caller is None or game.table.ask or session.questions.open:
                 continue
             del self._opening[utterance], session.unplaced[utterance]

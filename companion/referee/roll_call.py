@@ -72,6 +72,8 @@ class RollCall:
         # In mid-game, an unanswered question is followed by talk, and "no" is no count.
         if self.occasion is not Occasion.CHECK or count >= self._table.count(self.called) - 1 + (not count):
             self.counts[self.called] = count
+        else:
+            self._abandoned = True
 
     def go_unanswered(self) -> None:
         """If nobody is answering, do not go on to the next name."""

@@ -24,7 +24,7 @@ class Understood:
 
     @property
     def speaker(self) -> Player | None:
-        return unmistakable(self.speakers)
+        return clearest(self.speakers, UNMISTAKABLE)
 
     @property
     def acts(self) -> tuple[Act, ...]:
@@ -32,9 +32,9 @@ class Understood:
         return tuple(act for act in self.meanings[0].acts if self.verdict == "act" and not isinstance(act, Remark))
 
 
-def unmistakable(speakers: Sequence[float]) -> Player | None:
-    """The speaker, if the voice alone leaves little doubt."""
-    likely = [player for player, cost in enumerate(speakers) if cost < UNMISTAKABLE]
+def clearest(speakers: Sequence[float], lead: float) -> Player | None:
+    """The speaker, if the voice puts them this far ahead of the other players, and is no visitor's."""
+    likely = [player for player, cost in enumerate(speakers) if cost < lead]
     return likely[0] if len(likely) == 1 and not speakers[likely[0]] else None
 
 
