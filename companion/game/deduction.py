@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
-from math import exp, inf, log1p
+from math import exp, inf, log, log1p
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -105,18 +105,12 @@ def _read(start: Beam, alternatives: Sequence[Alternative], amended: bool) -> Be
         if corrections := list(filter(names_its_sets, meant)):
             beam = _recounted(beam, corrections)
         usual = DOUBTED if doubted else USUAL_ANSWER if isinstance(meant[0], Give | GoFish) else USUAL_CALL
-        fit = min(fit, usual + _voice_cost(start[0]), min(now.cost for now in beam) - cost)
+        fit = min(fit, usual - log(_anyone(start[0])), min(now.cost for now in beam) - cost)
         found += beam
     # The words were weighed against chatter as if the move were to be expected, so chatter pays as much as that.
     for chatter in (each for each in alternatives if not each.moves):
         found += [replace(now, cost=now.cost + chatter.cost + (fit if found else 0)) for now in start]
     return found
-
-
-def _voice_cost(position: Position) -> float:
-    now = replace(position, cost=0.0)
-    now.weigh(_anyone(position))
-    return now.cost
 
 
 def _anyone(position: Position) -> float:

@@ -16,7 +16,7 @@ from companion.wording.descriptions import set_word
 # The chance that the cards are gone at which it asks whether they are, and at which it simply counts.
 MAYBE_OVER, OVER = 0.4, 0.9
 NEARLY_OVER = 3.5  # sets still to be made
-CHECK = 0.6  # scores that are likely to be wrong
+CHECK = 0.35  # scores that are likely to be wrong
 UPSET = 0.1  # the chance of a wrong winner that an unanswered count may leave
 LAST_CALL = 2.5  # seconds for the last set to be called
 NEXT_NUMBER = 2.0  # and between the numbers of a child's count
@@ -40,11 +40,11 @@ class Counting:
         scored = len(table.sets) > len(before.sets)
         if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
-        elif scored and self.wants_a_check and self._allowance.spend():
+        elif scored and self._worth_a_check and self._allowance.spend():
             self.begin(Occasion.CHECK)
 
     @property
-    def wants_a_check(self) -> bool:
+    def _worth_a_check(self) -> bool:
         """Not at a table that calls no sets, where it would be out of date at once, nor with the count to come."""
         belief = self._game.table.belief
         return belief.calls_its_sets and sum(belief.doubts) >= CHECK and not self._nearly_over

@@ -89,9 +89,11 @@ class Announcement:
         due = self.now.refills if self.talk is not Talk.SCORE and not self.now.ask else ()
         refills = [refill for refill in due if refill not in self.told.refills]
         turn = list(self._turn())
-        up = self.now.turn if turn and not isinstance(self._last_answer, Caught) else None
+        up = self.now.turn if turn else None
         if all(refill.player != up for refill in refills):
             yield from turn
+        elif isinstance(self._last_answer, Caught):
+            yield self.say("lucky-alone")
         for player, cards in refills:
             yield self.say("refill-and-ask" if player == up else "refill", name=self.names[player], cards=number(cards))
 
@@ -117,6 +119,8 @@ class Announcement:
                 yield self.say("again", name=name)
         elif self.told.turn == NOBODY and not last:
             yield self.say("first", name=name)
+        elif isinstance(last, Missed) and self._just_told_to_drink(last):
+            yield self.say("turn-same-player")
         elif (
             last
             or self.now.turn != self.told.turn
@@ -124,12 +128,17 @@ class Announcement:
         ):
             yield self.say("turn-brisk" if self.brisk else "turn", name=name)
 
+    def _just_told_to_drink(self, miss: Missed) -> bool:
+        """Whether the next player is the only one who has been named."""
+        drinking = [player for player, sips in enumerate(self.now.sips) if sips > self.told.sips[player]]
+        return self.brisk and drinking == [self.now.turn] == [miss.ask.target] and self.now.turn not in self.game.dry
+
     def _ending(self) -> Iterator[str]:
         now, word = self.now, set_word(self.rules)
         if self.told.over and (now.winners, _counts(now)) == (self.told.winners, _counts(self.told)):
             yield from self._sips()
             return
-        yield from self._sets()
+        yield from () if self.repaired and not self.told.over else self._sets()  # they have just been counted
         if not now.winners:
             yield self.say("no-winner")
             return

@@ -53,8 +53,10 @@ def test_drinking():
         Sam: Yes.
         Ref: Leo's pair. Sam five, the rest two.
         Jo: Ref, let's stop here.
-        Ref: Maya wins with two. Jo two sips, Leo and Sam one.
+        Ref: Maya, how many pairs?
     """)
+    table.count_up(table.sets)
+    assert table.said[-1].endswith("Maya wins with two. Jo two sips, Leo and Sam one.")
     assert table.sets == {"Maya": 2, "Leo": 1, "Sam": 1, "Jo": 0}
     assert table.sips == {"Maya": 2 + 1 + 2, "Leo": 2 + 2 + 4 + 1, "Sam": 2 + 2 + 5 + 1, "Jo": 2 + 2 + 2 + 2 + 2}
 
@@ -63,7 +65,7 @@ def test_get_drunk_calls_drinks_and_counts_none():
     table = Table("Maya Leo Sam Jo", "get-drunk").talk("""
         Maya: Leo, any sevens?
         Leo: Go fish.
-        Ref: Leo drinks. Leo's up.
+        Ref: Leo drinks. And you're up.
         Maya: Pair of twos.
         Ref: Maya's pair. Maya drinks.
         Leo: Sam, any kings?

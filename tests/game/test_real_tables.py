@@ -55,10 +55,10 @@ def test_the_voice_says_who_gave_and_whose_set():
 
 
 def test_a_set_that_was_called_is_never_taken_back():
-    table = played("Leo, any twos?|Go fish.|Aww, I had three.|Book of nines!")
+    table = played("Leo, any twos?|Here's one.|Aww, I had three.|Book of nines!")
     for line in ("Maya, any fives?", "Go fish.", "Maya, any kings?", "Go fish.", "Leo, any nines?", "Go fish."):
         table.say(line)
-        assert [laid.rank for laid in table.game.table.sets] == ["9"]
+        assert "9" in [laid.rank for laid in table.game.table.sets]
 
 
 @pytest.mark.parametrize(("uncalled", "calls"), [(0.0, True), (1.0, False)])

@@ -1,11 +1,14 @@
 """Reminders, and when the referee speaks."""
 
+import re
+
 import pytest
 
 from companion.game.moves import Ask, GoFish
 from companion.parsing.parser import Meaning
 from companion.referee.speech_queue import Mute
 from companion.understanding.meaning import Understood
+from simulation.dealer import Deal
 from simulation.table import Table
 
 pytestmark = pytest.mark.usefixtures("both_ways")
@@ -137,3 +140,19 @@ def test_at_most_one_question_in_thirteen_asks():
         assert doubt(table, Ask(0, "2"), GoFish()) in ("", "Say again?")
         table.say(f"Any {rank}?", "Go fish.")
     assert table.said.count("Say again?") == 1
+
+
+def test_a_turn_that_the_table_has_just_named_is_not_named_again():
+    table = Table()
+    table.say("Leo, any twos?", "Go fish.", pause=0.5)
+    assert table.say("Go on, Leo, your go.") == ""
+    assert table.say("Sam, any fives?", "Go fish.") == "Sam's turn."
+
+
+def test_a_drinking_game_does_not_repeat_itself():
+    deal = Deal(3, 4, "drinking")
+    table = Table(deal.names, "drinking")
+    table.say(*deal.words)
+    said = " ".join(table.said)
+    assert deal.words.count("Go fish!") > 3 * said.count("one sip") > 0
+    assert "draw one and ask" in said and not re.search(r"(\w+)'s (up|go)\. \1, draw", said)
