@@ -83,9 +83,8 @@ def _played_out(position: Position) -> bool:
 
 def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[Player, Belief]:
     shown, scores = readings[0], _scores(readings[0])
-    if not shown.gaps:  # an account that needs nothing assumed has answered those that were dropped
+    if not shown.gaps and _played_out(shown):  # a whole game that needs nothing assumed has answered its rivals
         forgotten = ()
-    if not shown.gaps and _played_out(shown):  # and, once it is whole, those that assume something
         readings = [now for now in readings if not now.gaps]
     turns: dict[Player, float] = defaultdict(float)
     more, fewer, ending = [0.0] * len(scores), [0.0] * len(scores), 0.0

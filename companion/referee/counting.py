@@ -4,7 +4,7 @@ import msgspec
 
 from companion.game.log import certain
 from companion.game.moves import Book, LastSet, Player, SetCorrection, Stop, Tally
-from companion.game.table import Table
+from companion.game.table import Hit, Table
 from companion.parsing.commands import Reply
 from companion.referee.allowance import Allowance
 from companion.referee.questions import Question
@@ -37,10 +37,11 @@ class Counting:
         self._moved_at = self._session.now
         if table.over or table.ask or not (table.events or table.sets != before.sets or table.belief != before.belief):
             return
-        scored = len(table.sets) > len(before.sets)
+        # After a miss, the draw may be about to change a score.
+        at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
         if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
-        elif scored and self._worth_a_check and self._allowance.spend():
+        elif at_rest and self._worth_a_check and self._allowance.spend():
             self.begin(Occasion.CHECK)
 
     @property
@@ -109,7 +110,10 @@ class Counting:
                 roll_call.go_unanswered()
                 self._go_on(roll_call)
             case "owner", _ if roll_call:
-                self._settle(roll_call, *([] if reply is None or reply.player is None else [LastSet(reply.player)]))
+                # With no answer that helps, go by the sets that were seen to go down, not those that the count found.
+                makers = [*(laid.player for laid in self._game.table.sets), *([reply.player] if reply else [])]
+                level = [each for each in makers if each is not None and self._game.names[each] in question.choices]
+                self._settle(roll_call, *map(LastSet, level[-1:]))
             case _:
                 return False
         return True

@@ -36,14 +36,15 @@ def test_talk_of_the_end_leads_to_a_count_and_a_winner():
     assert "Maya wins with three books!" in table.say("One.")
 
 
-def test_a_tie_that_a_count_brings_to_light_is_asked_about():
+@pytest.mark.parametrize(("reply", "winner"), [("Leo.", "Leo"), ("Maya.", "Maya"), ("Sam.", "Maya")])
+def test_a_tie_that_a_count_brings_to_light_is_asked_about(reply, winner):
     table = Table(house=["mini"])
     assert (
         table.say(*BEGUN, "Count up.", "Three.", "Three.", "None.") == "Maya and Leo are level. Who made a book last?"
     )
     assert not table.referee.result.over
-    table.say("Maya.")
-    assert table.referee.result.winners == ("Maya",)
+    table.say(reply)
+    assert table.referee.result.winners == (winner,)
 
 
 @pytest.mark.parametrize(("reply", "winners"), [("Yes.", ("Leo",)), ("No.", ())])
