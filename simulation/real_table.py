@@ -34,6 +34,7 @@ class Habits:
     chatter: float = 0
     lost: float = 0  # of lines: never heard
     wrong_voice: float = 0
+    chorus: float = 0  # anyone may be the one to repeat a miss
 
     @classmethod
     def of_some_table(cls, chance: random.Random) -> "Habits":
@@ -64,6 +65,7 @@ class Habits:
             chatter=chance.uniform(0.1, 0.6),
             lost=up_to(0.07),
             wrong_voice=up_to(0.2),
+            chorus=up_to(0.8),
         )
 
 
@@ -168,7 +170,7 @@ class RealDeal(Deal):
         if self._does("coaching"):
             self._tell("coach_miss", self._anyone(target), name=target)
         if self._does("repeated_miss"):
-            self._tell("go_fish_again", target if self.random.random() < 0.6 else self._anyone())
+            self._tell("go_fish_again", self._anyone() if self._does("chorus") else target)
         if caught:
             self._tell("lucky", asker, rank=rank)
         return caught

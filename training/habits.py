@@ -65,6 +65,7 @@ def occasions(deal: RealDeal) -> Iterator[tuple[Habit, bool]]:
                 yield Habit.REPEATED_ASK, True
             case "go_fish_again" | "coach_miss", GoFish():
                 yield Habit.REPEATED_MISS, True
+                yield Habit.CHORUS, line.speaker != line.truth.asked
             case kind, Remark("turn_talk", player, mine=mine) if mine or player is not None:
                 yield Habit.STRAY_TURN_TALK, kind not in ("turn_talk", "my_turn")
             case kind, Give() | GoFish() if kind not in ("give", "go_fish", "go_fish_again", "fib"):

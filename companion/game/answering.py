@@ -13,7 +13,6 @@ from companion.game.table import Asked, Caught, Hit, Missed, Ruling, Span, left_
 Suspects = dict[Player, float]  # who may have answered, and the chance of each
 GIVEN_AWAY = 0.75  # the chance at which one of them gets a reading of their own
 CLEARED = 0.03
-CHORUS = 0.4  # of misses that are said again, by someone else
 UPHELD = 0.6  # of challenges
 EXTRA_CARDS = 0.5  # to learn that a hand has a card of a rank says this much less of a second than seeing one would
 
@@ -154,7 +153,7 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
             now, target = position.copy(), position.draw.ask.target
             now.did(Habit.REPEATED_MISS)
             now.weigh(REPEATED if position.draw.caught or position.fresh_sets else 1)  # the table has moved on
-            now.weigh(now.any_voice if target is None else (1 - CHORUS) * now.voice_of(target) + CHORUS * now.any_voice)
+            now.weigh_habit(Habit.CHORUS, now.any_voice, now.any_voice if target is None else now.voice_of(target))
             yield now
         return
     answered, rank = _answered(position, asked), asked.rank

@@ -22,6 +22,7 @@ class Habit(StrEnum):
     LATE_CALL = auto()  # after the next ask
     REPEATED_ASK = auto()  # or relayed
     REPEATED_MISS = auto()
+    CHORUS = auto()  # it is not the answerer who repeats it
     OUT_OF_TURN = auto()
     FIB = auto()
     EXTRA_DRAW = auto()

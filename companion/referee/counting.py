@@ -1,8 +1,6 @@
 """When the sets are counted, and what comes of it. No winner is named until the scores are sure."""
 
-import msgspec
-
-from companion.game.log import certain
+from companion.game.log import Alternative, Heard, certain
 from companion.game.moves import Book, LastSet, Player, SetCorrection, Stop, Tally
 from companion.game.table import Hit, Table
 from companion.parsing.commands import Reply
@@ -18,6 +16,7 @@ MAYBE_OVER, OVER = 0.4, 0.9
 NEARLY_OVER = 3.5  # sets still to be made
 CHECK = 0.35  # scores that are likely to be wrong
 UPSET = 0.1  # the chance of a wrong winner that an unanswered count may leave
+OUT_OF_ORDER = 3.0  # the cost of a set that is called at a roll call being someone else's
 LAST_CALL = 2.5  # seconds for the last set to be called
 NEXT_NUMBER = 2.0  # and between the numbers of a child's count
 HUSH = 12.0  # without a move, near the end
@@ -124,9 +123,8 @@ class Counting:
         if not roll_call or roll_call.occasion not in (Occasion.DEAL, Occasion.REQUEST) or self._game.table.ask:
             return False
         maker = roll_call.called if speaker is None else speaker
-        self._keeper.observe(
-            certain(*(msgspec.structs.replace(book, player=maker) for book in books), at=self._session.now)
-        )
+        speakers = tuple(OUT_OF_ORDER * (player != maker) for player in range(len(self._game.names)))
+        self._keeper.observe(Heard((Alternative(tuple(books)),), round(self._session.now, 2), speakers))
         if maker == roll_call.called:
             self._go_on(roll_call)
         return True
@@ -158,8 +156,8 @@ class Counting:
         session, table, total = self._session, self._game.table, self._game.rules.total_sets
         counted, occasion = sum(roll_call.scores.values()), roll_call.occasion
         if occasion is Occasion.DEAL:
-            if changes := [tally for tally in roll_call.tallies if tally.count != table.count(tally.player)]:
-                self._keeper.observe(certain(*changes, at=session.now))
+            if any(roll_call.scores.values()) and roll_call.tallies:
+                self._keeper.observe(certain(*roll_call.tallies, at=session.now))
             self._keeper.announcer.name_the_turn(session.now)
         elif counted > total or (table.over and counted != total):
             session.say("count-wrong", count=number(counted), total=number(total))
