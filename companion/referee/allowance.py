@@ -8,13 +8,12 @@ ASKS = 13  # between two such questions: over a lap, even of ten players
 
 class Allowance:
     def __init__(self, session: Session) -> None:
-        self._session, self._asks = session, ASKS
-
-    def count_an_ask(self) -> None:
-        self._asks += 1
+        self._session = session
+        self.asks = 0  # so far
+        self._next = 0  # after how many it may ask again
 
     def spend(self) -> bool:
-        if self._session.talk < Talk.LESS or self._asks < ASKS:
+        if self._session.talk < Talk.LESS or self.asks < self._next:
             return False
-        self._asks = 0
+        self._next = self.asks + ASKS
         return True

@@ -15,6 +15,7 @@ from companion.wording.descriptions import set_word
 MAYBE_OVER, OVER = 0.4, 0.9
 NEARLY_OVER = 3.5  # sets still to be made
 CHECK = 0.35  # scores that are likely to be wrong
+FIRST_CHECK = 6  # asks
 UPSET = 0.1  # the chance of a wrong winner that an unanswered count may leave
 OUT_OF_ORDER = 3.0  # the cost of a set that is called at a roll call being someone else's
 LAST_CALL = 2.5  # seconds for the last set to be called
@@ -45,9 +46,10 @@ class Counting:
 
     @property
     def _worth_a_check(self) -> bool:
-        """Not at a table that calls no sets, where it would be out of date at once, nor with the count to come."""
+        """Not at a table that calls no sets, where it would be out of date at once, nor near either end of the game."""
         belief = self._game.table.belief
-        return belief.calls_its_sets and sum(belief.doubts) >= CHECK and not self._nearly_over
+        under_way = self._allowance.asks >= FIRST_CHECK and not self._nearly_over
+        return under_way and belief.calls_its_sets and sum(belief.doubts) >= CHECK
 
     @property
     def _nearly_over(self) -> bool:

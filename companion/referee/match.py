@@ -244,7 +244,7 @@ class Match(Stage):
         if not self._keeper.observe(heard):
             return
         if self.game.table.ask not in (None, before.ask):
-            self._allowance.count_an_ask()
+            self._allowance.asks += 1
         self._counting.after_move(before)
         question = self._session.questions.open
         if not (question and question.about in ("sets", "over")):

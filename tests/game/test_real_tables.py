@@ -67,7 +67,7 @@ def test_a_table_that_never_calls_its_pairs_is_soon_known_as_such(uncalled, call
     table = Table(deal.names, house=["pairs"])
     table.say(*(line.words for line in deal.script[: sorted(deal.starts)[22]] if line.words))
     assert table.game.table.belief.calls_its_sets == calls
-    assert ("at least" in table.say("What's the score?")) != calls
+    assert ("at least" in table.say("What's the score?").split(",")[0]) != calls
 
 
 def test_a_rate_follows_what_is_seen():
