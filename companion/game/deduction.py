@@ -26,6 +26,7 @@ WIDTH = 12  # readings kept
 MARGIN = 7.5  # how far one may trail the best
 PLAUSIBLE = 2.0
 LEAST_FOR_A_RANK = 1.5  # that picking it can cost, while hands are still full
+MOST_TRIED = 80  # ways to make one move, which bounds the time at a large table
 MOST_UNHEARD = 2  # moves running
 # The most that a move can cost and still have been expected: an answer, and anything with a rank in it.
 USUAL_ANSWER, USUAL_CALL = 2.0, 4.5
@@ -134,7 +135,7 @@ def _follow(beam: Beam, move: Move, weighed: bool = True) -> Beam:
         heappush(waiting, (position.cost, next(order), 0 if weighed else MOST_UNHEARD, position))
         if weighed and not isinstance(move, Correction):
             keep(_as_chatter(position, move))
-    while waiting:
+    while waiting and len(found) < MOST_TRIED:
         least, _, assumed, next_up = heappop(waiting)
         if costs and least + toll > min(costs[0] + MARGIN, costs[WIDTH] if len(costs) > WIDTH else inf):
             break

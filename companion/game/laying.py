@@ -14,6 +14,7 @@ from companion.game.table import Laid, Ruling
 DEALT = {2: 0.5, 4: 0.02}  # the chance that a fresh hand has a set, by its size
 SET_FOR_A_CATCH = 0.3  # of lucky catches that make a set, only the set is called
 REPORTED = 0.02  # a set is called by name some time after it went down
+MOST_MAKERS = 6
 NAMES_THE_RANK = 0.8  # the chance at which a call with no rank is given one
 
 
@@ -26,7 +27,10 @@ def book(position: Position, move: Book) -> Outcomes:
         yield now
     elif len(position.sets) < position.rules.total_sets:
         yield from _caught(position, move)
-        for player, chances in _makers(position, move).items():
+        makers = sorted(
+            _makers(position, move).items(), key=lambda each: -sum(each[1].values()) * position.voice_of(each[0])
+        )
+        for player, chances in makers[:MOST_MAKERS]:
             rank, total = max(chances, key=chances.__getitem__), sum(chances.values())
             now = position.copy()
             _weigh_call(now, move, player, Habit.UNCALLED_SET, total)
