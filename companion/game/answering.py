@@ -160,8 +160,8 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
     odds, fib = Odds(answered), position.habits.rates[Habit.FIB]
 
     def would_miss(player: Player) -> float:
-        laid_in_silence = answered.uncalled(player) / (1 + answered.hands[player].size.most)
-        return 1 - odds.holds(player, rank) * (1 - min(0.5, fib + SLIP + laid_in_silence))
+        laid_since = answered.uncalled(player) / (1 + answered.hands[player].size.most)
+        return 1 - odds.holds(player, rank) * (1 - min(0.5, fib + SLIP + laid_since))
 
     for now, settled, suspects in _by_answerer(answered, asked, would_miss):
         _turn_down(now, settled, suspects)

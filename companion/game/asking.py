@@ -1,5 +1,7 @@
 """What an ask does to a position. It leaves no mark on the hands until it is answered."""
 
+from math import prod
+
 from companion.game.deck import Rank
 from companion.game.habits import SLIP, Habit
 from companion.game.moves import Ask, Player
@@ -72,7 +74,8 @@ def _weigh_choice(now: Position, asker: Player, target: Player | None, rank: Ran
     targets = [other for other in now.others(asker) if ready.hands[other].size.most] or now.others(asker)
     shown = [(other, each) for other in targets for each in set(ready.hands[other].holds)]
     remembered = sum(held[each] for _, each in shown)
-    holds = held[rank] + SLIP
+    # Whoever asks has a card, however unlikely that was: `next_askers` has already charged for it.
+    holds = held[rank] / max(SLIP, 1 - prod(1 - chance for chance in held.values())) + SLIP
     at_random = holds / (1 + sum(held.values()) - held[rank])
     if target is not None:
         at_random *= 1 / len(targets) if target in targets else 0.05
@@ -104,10 +107,10 @@ def _with_no_more_calls(position: Position) -> Outcomes:
     else:
         complete = min(1 - SLIP, Odds(now).has_set(asker, answered.rank))
         if complete * uncalled > WORTH_A_READING * (1 - complete):
-            laid_in_silence, claim = now.copy(), now.claim(answered.rank)
-            laid_in_silence.weigh_habit(Habit.UNCALLED_SET, complete, 0)
-            laid_in_silence.lay(asker, answered.rank, claim.givers if claim and not draw else frozenset(), assumed=True)
-            laid_in_silence.gaps += 1
-            yield laid_in_silence
+            laid_uncalled, claim = now.copy(), now.claim(answered.rank)
+            laid_uncalled.weigh_habit(Habit.UNCALLED_SET, complete, 0)
+            laid_uncalled.lay(asker, answered.rank, claim.givers if claim and not draw else frozenset(), assumed=True)
+            laid_uncalled.gaps += 1
+            yield laid_uncalled
         now.weigh(1 - complete)
     yield now

@@ -53,8 +53,10 @@ def out(position: Position, move: Out) -> Outcomes:
 def _just_lost_cards(position: Position) -> list[Player]:
     if (last := position.answered) is None:
         return []
-    givers = [] if position.draw else position.others(last.asker) if last.target is None else [last.target]
-    return [last.asker, *givers]
+    if position.draw:
+        return [last.asker]
+    had_cards = [player for player in position.others(last.asker) if position.hands[player].size.most]
+    return [last.asker, *(had_cards if last.target is None else [last.target])]
 
 
 def pond_empty(position: Position, _: PondEmpty) -> Outcomes:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from companion.game import answering
 from companion.game.deck import Rank
@@ -14,8 +15,12 @@ from companion.game.table import Laid, Ruling
 DEALT = {2: 0.5, 4: 0.02}  # the chance that a fresh hand has a set, by its size
 SET_FOR_A_CATCH = 0.3  # of lucky catches that make a set, only the set is called
 REPORTED = 0.02  # a set is called by name some time after it went down
+UNFORESEEN = 0.02  # a hand-over makes a set that the count of the hand did not allow for
+REMEMBERED = 0.1  # of sets that went down uncalled, the share that might yet be called
+FIRST_TO_CALL, LAST_ASKER = 1.1, 3  # times as likely as another player
 MOST_MAKERS = 6
 NAMES_THE_RANK = 0.8  # the chance at which a call with no rank is given one
+Maker = tuple[Player, Rank | None, float]  # who may have which set, and the chance
 
 
 def book(position: Position, move: Book) -> Outcomes:
@@ -101,52 +106,62 @@ def _makers(position: Position, move: Book) -> dict[Player, dict[Rank | None, fl
     makers: dict[Player, dict[Rank | None, float]] = defaultdict(lambda: defaultdict(float))
     reported = [] if move.player is None else [(move.player, None, REPORTED)]
     for player, rank, chance in [*_sets_in_hand(position, move.rank), *reported]:
-        if move.player in (None, player):
+        if move.player == player or (move.player is None and not position.hands[player].left):
             # A set that may be of any rank is less likely to be of this one.
             makers[player][move.rank or rank] += chance / (len(position.rules.ranks) if move.rank and not rank else 1)
     return makers
 
 
-def _sets_in_hand(position: Position, rank: Rank | None) -> Iterator[tuple[Player, Rank | None, float]]:
-    rules, draw, answered, odds = position.rules, position.draw, position.answered, Odds(position)
+def _sets_in_hand(position: Position, rank: Rank | None) -> Iterator[Maker]:
     late = position.habits.rates[Habit.LATE_CALL]
-    prompt = late if position.ask else 1.0
-    if draw and not draw.caught and not position.fresh_sets:
-        drawer = draw.ask.asker
-        yield from (
-            (drawer, each, chance * prompt)
-            for each, chance in draw.sets.items()
-            if each != draw.ask.rank and rank in (None, each)
-        )
-        hand = position.hands[drawer]
-        fits = hand.space + max(map(hand.holds.count, rules.ranks if rank is None else [rank])) >= rules.set_size
-        elsewhere = rules.set_size == rules.copies and any(
-            rank in position.hands[other].holds for other in position.others(drawer)
-        )
-        if draw.possible and fits and not elsewhere and rank != draw.ask.rank:
-            yield drawer, None, CLUMPED * prompt
-    elif answered and not position.fresh_sets and (answered.rank is None or rank in (None, answered.rank)):
-        yield answered.asker, answered.rank, (odds.has_set(answered.asker, answered.rank) + 5 * SLIP) * prompt
-    # A pair is scored as it is made, so it is never waiting to be called.
-    if (claim := position.claim(rank)) and rules.set_size > 2 and not (draw and draw.ask.rank == rank):
-        yield claim.asker, rank, late * (odds.has_set(claim.asker, rank) + REPEATED) / 2
+    for player, each, chance in chain(_just_made(position, rank), _just_dealt(position)):
+        yield player, each, chance * (late if position.ask else 1.0)
+    for player, each, chance in _made_earlier(position, rank):
+        yield player, each, chance * late
+    for player in position.seating:  # or the hands are not as they were counted
+        asked_last = position.answered and player == position.answered.asker
+        yield player, None, SLIP * (LAST_ASKER if asked_last else 1) / len(position.hands)
+
+
+def _just_made(position: Position, rank: Rank | None) -> Iterator[Maker]:
+    """By the latest draw or hand-over."""
+    draw, answered = position.draw, position.answered
+    if position.fresh_sets or not answered:
+        return
+    if draw and not draw.caught:
+        for each, chance in draw.sets.items():
+            if each != answered.rank and rank in (None, each):
+                yield answered.asker, each, chance
+        if draw.possible and rank != answered.rank and _could_hold_a_set(position, answered.asker, rank):
+            yield answered.asker, None, CLUMPED
+    elif answered.rank is None or rank in (None, answered.rank):
+        yield answered.asker, answered.rank, Odds(position).has_set(answered.asker, answered.rank) + UNFORESEEN
+
+
+def _could_hold_a_set(position: Position, player: Player, rank: Rank | None) -> bool:
+    rules, hand = position.rules, position.hands[player]
+    shown = max(map(hand.holds.count, rules.ranks if rank is None else [rank]))
+    elsewhere = any(rank in position.hands[other].holds for other in position.others(player))
+    return hand.space + shown >= rules.set_size and not (elsewhere and rules.set_size == rules.copies)
+
+
+def _just_dealt(position: Position) -> Iterator[Maker]:
+    """In an opening hand, or a refill."""
+    rules = position.rules
     for player, hand in enumerate(position.hands):
-        refilled = rules.refill >= rules.set_size and position.pond.most and not hand.size.fewest
-        fresh = (
-            1 + (player == position.turn) / 10
-            if answered is None
-            else hand_is_empty(position, player)
-            if refilled
-            else 0
-        )
-        likelier = 3 if answered and player == answered.asker else 1
-        chance = (
-            fresh * DEALT[rules.set_size] * prompt
-            + SLIP * likelier / len(position.hands)
-            + late * position.uncalled(player) / 10
-        )
-        if not hand.left:
-            yield player, None, chance
+        if position.answered is None:
+            yield player, None, DEALT[rules.set_size] * (FIRST_TO_CALL if player == position.turn else 1)
+        elif rules.refill >= rules.set_size and position.pond.most and not hand.size.fewest:
+            yield player, None, DEALT[rules.set_size] * hand_is_empty(position, player)
+
+
+def _made_earlier(position: Position, rank: Rank | None) -> Iterator[Maker]:
+    claim, draw = position.claim(rank), position.draw
+    # A pair is scored as it is made, so it is never waiting to be called.
+    if claim and position.rules.set_size > 2 and not (draw and draw.ask.rank == rank):
+        yield claim.asker, rank, (Odds(position).has_set(claim.asker, rank) + REPEATED) / 2
+    for player in position.seating:
+        yield player, None, position.uncalled(player) * REMEMBERED
 
 
 def _lay(now: Position, player: Player, rank: Rank | None) -> None:

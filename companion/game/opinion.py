@@ -35,16 +35,9 @@ def _deferring(readings: Sequence[Position], acted: bool) -> list[float]:
     return shares(list(map(mul, _chances(readings), weights)))
 
 
-def _scores(position: Position) -> list[int]:
-    scores = [0] * len(position.hands)
-    for laid in position.sets:
-        scores[laid.player] += 1
-    return scores
-
-
 def shown_first(readings: list[Position], before: Position, acted: bool) -> list[Position]:
     """The one to show is the least likely to be wrong, and takes back as little as it can of what was shown."""
-    chances, scores, told = _deferring(readings, acted), list(map(_scores, readings)), _scores(before)
+    chances, scores, told = _deferring(readings, acted), [now.scores for now in readings], before.scores
     states: dict[tuple[Player, bool], float] = defaultdict(float)
     for now, chance in zip(readings, chances, strict=True):
         states[now.turn, now.ask is None] += chance
@@ -67,10 +60,10 @@ def forgetting(
     readings: Sequence[Position], kept: Sequence[Position], before: Sequence[float], counted: Container[Player]
 ) -> tuple[float, ...]:
     """Adds to each player's doubt the chance of the readings that gave them another score, and are being dropped."""
-    shown, alive = _scores(kept[0]), set(map(id, kept))
+    shown, alive = kept[0].scores, set(map(id, kept))
     doubts = [doubt for doubt, _ in zip_longest(before, shown, fillvalue=0.0)]
     for now, chance in zip(readings, _chances(readings), strict=True):
-        for player, score in enumerate(() if id(now) in alive else _scores(now)):
+        for player, score in enumerate(() if id(now) in alive else now.scores):
             doubts[player] += (1 - doubts[player]) * chance * (score != shown[player])
     return tuple(0.0 if player in counted else doubt for player, doubt in enumerate(doubts))
 
@@ -82,7 +75,7 @@ def _played_out(position: Position) -> bool:
 
 
 def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[Player, Belief]:
-    shown, scores = readings[0], _scores(readings[0])
+    shown, scores = readings[0], readings[0].scores
     if not shown.gaps and _played_out(shown):  # a whole game that needs nothing assumed has answered its rivals
         forgotten = ()
         readings = [now for now in readings if not now.gaps]
@@ -95,7 +88,7 @@ def _belief(readings: Sequence[Position], forgotten: Sequence[float]) -> tuple[P
                 ending += share
             else:
                 turns[now.turn] += share
-        for player, score in enumerate(_scores(reading)):
+        for player, score in enumerate(reading.scores):
             complete = len(reading.sets) >= reading.rules.total_sets
             unknown = 0.0 if complete else 1 - exp(-reading.uncalled(player))
             more[player] += chance * (1 if score > scores[player] else unknown)
@@ -131,7 +124,7 @@ def table(readings: Sequence[Position], forgotten: Sequence[float]) -> Table:
     turn, belief = _belief(readings, forgotten)
     refills = () if now.over else now.settle()
     over = now.stopped or (now.over and belief.ending >= SURE and max(belief.doubts) < 1 - SURE)
-    players, counts = range(len(now.hands)), _scores(now)
+    players, counts = range(len(now.hands)), now.scores
     level: tuple[Player, ...] = tuple(player for player in players if counts[player] == max(counts)) if over else ()
     winners = level if now.sets else ()
     if rules.tie == "last-set" and winners:

@@ -159,8 +159,12 @@ class Position(Struct):
         """How many cards of this rank could be anywhere."""
         return self.in_play(rank) - sum(hand.holds.count(rank) for hand in self.hands)
 
-    def count(self, player: Player) -> int:
-        return sum(laid.player == player for laid in self.sets)
+    @property
+    def scores(self) -> list[int]:
+        scores = [0] * len(self.hands)
+        for laid in self.sets:
+            scores[laid.player] += 1
+        return scores
 
     def uncalled(self, player: Player) -> float:
         """How many more sets than we know of this player is likely to have."""

@@ -21,7 +21,7 @@ def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Posit
     now.weigh(REPEATED ** sum(wanted.get(place) != before.get(place) for place in before))
     for move in corrections:
         if isinstance(move, Tally):
-            _confirm(now, move.player, gained=now.count(move.player) - position.count(move.player))
+            _confirm(now, move.player, gained=now.scores[move.player] - position.scores[move.player])
     for last in [move for move in corrections if isinstance(move, LastSet)][-1:]:
         place = max((place for place, laid in enumerate(now.sets) if laid.player == last.player), default=len(now.sets))
         now.sets = (*now.sets[:place], *now.sets[place + 1 :], *now.sets[place : place + 1])

@@ -27,11 +27,8 @@ class Attributor:
 
     def after(self, understood: Understood, first_new_entry: int) -> None:
         session, game, utterance = self._session, self._game, understood.utterance
-        new = [
-            number
-            for number, each in game.log.standing.items()
-            if number >= first_new_entry and isinstance(each, Heard)
-        ]
+        added = range(first_new_entry, len(game.log.entries))
+        new = [number for number in added if isinstance(game.log.standing.get(number), Heard)]
         self._asked |= game.table.ask is not None
         if not new or utterance is None:
             return None

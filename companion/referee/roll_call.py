@@ -25,7 +25,7 @@ class RollCall:
     """A player who does not answer keeps the count that they have. Nothing changes until the call ends."""
 
     def __init__(self, game: Game, occasion: Occasion) -> None:
-        self._game, self._table, self.occasion = game, game.table, occasion
+        self._game, self.occasion = game, occasion
         self.counts: dict[Player, int] = {}
         self._called: list[Player] = []
         self._abandoned = False
@@ -36,7 +36,7 @@ class RollCall:
 
     @property
     def scores(self) -> dict[Player, int]:
-        return {player: self.counts.get(player, self._table.count(player)) for player in self._table.seating}
+        return {player: self.counts.get(player, self._game.table.count(player)) for player in self._game.table.seating}
 
     @property
     def tallies(self) -> list[Tally]:
@@ -44,17 +44,20 @@ class RollCall:
 
     @property
     def surprised(self) -> bool:
-        return any(count != self._table.count(player) for player, count in self.counts.items())
+        return any(count != self._game.table.count(player) for player, count in self.counts.items())
 
     def _still_to_call(self) -> list[Player]:
-        table = self._table
+        table = self._game.table
         waiting = [player for player in table.seating if player not in (*table.left, *self._called)]
-        last_count = self.occasion in (Occasion.END, Occasion.STOP)
-        adds_up = sum(self.scores.values()) == self._game.rules.total_sets
-        if self.occasion not in WORTH_ASKING or (last_count and self.surprised):
+        if self.occasion in (Occasion.DEAL, Occasion.REQUEST):
             return waiting
-        if self.occasion is Occasion.END and (not adds_up or (self.counts and len(waiting) == 1)):
-            return [] if adds_up else waiting  # the last score is what is left
+        if self.surprised and self.occasion is not Occasion.CHECK:  # one wrong score casts doubt on the rest
+            return waiting
+        if self.occasion is Occasion.END:
+            if sum(self.scores.values()) != self._game.rules.total_sets:
+                return waiting
+            if self.counts and len(waiting) == 1:  # the last score is what is left
+                return []
         return [player for player in waiting if table.belief.doubts[player] >= WORTH_ASKING[self.occasion]]
 
     def next_question(self, say: Lines) -> Question | None:
@@ -70,7 +73,7 @@ class RollCall:
         if speaker is not None and speaker == earlier and self.counts.get(speaker) == count - 1:
             self._called.pop()  # they are still counting
         # In mid-game, an unanswered question is followed by talk, and "no" is no count.
-        if self.occasion is not Occasion.CHECK or count >= self._table.count(self.called) - 1 + (not count):
+        if self.occasion is not Occasion.CHECK or count >= self._game.table.count(self.called) - 1 + (not count):
             self.counts[self.called] = count
         else:
             self._abandoned = True

@@ -23,9 +23,7 @@ class Session:
     now: float = 0.0
     speaker: str | None = None  # of the latest utterance
     said_by: dict[int, dict[str, float]] = field(default_factory=dict)  # what play has shown of each one's speaker
-    unplaced: dict[int, tuple[float, ...]] = field(
-        default_factory=dict
-    )  # utterances to judge again, and how they stand
+    unplaced: dict[int, tuple[float, ...]] = field(default_factory=dict)  # to be judged again, and their costs now
     lines: Lines = field(default_factory=Lines)
     questions: Questions = field(default_factory=Questions)
 

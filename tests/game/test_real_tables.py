@@ -5,6 +5,7 @@ import pytest
 
 from companion.game import fitted
 from companion.game.habits import Habit, Habits
+from simulation.dealer import Deal
 from simulation.evening import Evening, deals
 from simulation.real_table import Habits as TableHabits
 from simulation.real_table import RealDeal
@@ -52,6 +53,12 @@ def test_the_voice_says_who_gave_and_whose_set():
     table = played("Leo: Pair of kings.|Maya: Any twos?|Sam: Yes.", preset="drinking")
     assert (table.sets, table.sips) == ({"Maya": 1, "Leo": 1, "Sam": 0}, {"Maya": 2, "Leo": 2, "Sam": 6})
     assert not [line for line in table.said if "gave" in line]
+
+
+@pytest.mark.parametrize(("seed", "players"), [(3, 6), (10, 3)])
+def test_a_player_who_was_thought_to_be_out_gets_their_last_book(seed, players):
+    deal = Deal(seed, players, loose=True)
+    assert played("|".join(deal.words), deal.names).sets == deal.sets
 
 
 def test_a_set_that_was_called_is_never_taken_back():
