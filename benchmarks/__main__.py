@@ -24,6 +24,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--model", default="whisper-base", help="a name, folder or zip, for either engine")
+    parser.add_argument("--against", type=Path, help="a checkout of another release, for accuracy, peer and live")
     parser.add_argument("--clips", type=Path, help="a folder of your own audio, with an index.tsv")
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
     parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for voices")

@@ -9,6 +9,7 @@ import time
 from argparse import Namespace
 
 from benchmarks import clips
+from benchmarks.releases import releases
 from companion.engines.models import ModelStore
 from simulation.labels import labels
 
@@ -16,9 +17,11 @@ RACE = 80  # clips
 
 
 def contestants(options: Namespace) -> dict[str, list[str]]:
-    found = {"gofish": ["companion", "hear", "--json", "--model", options.model]}
+    found = {
+        name: [*program, "hear", "--json", "--model", options.model] for name, program in releases(options).items()
+    }
     if importlib.util.find_spec("faster_whisper"):
-        found["peer"] = ["benchmarks.peer", "--model", str(ModelStore().get("whisper-base").folder)]
+        found["peer"] = ["-m", "benchmarks.peer", "--model", str(ModelStore().get("whisper-base").folder)]
     else:
         print("The peer is left out. To include it: pip install faster-whisper")
     return found
@@ -32,9 +35,16 @@ def index(options: Namespace) -> list[dict]:
         ]
 
 
-def hear(program: list[str], rows: list[dict], players: str) -> list[str]:
-    after = ["--after", f"{players.split(',')[1]}, any sevens?"] if rows[0]["context"] == "asked" else []
-    command = [sys.executable, "-m", *program, "--players", players, *after, *(row["path"] for row in rows)]
+def table_of(row: dict) -> tuple[str, str, str]:
+    return row["context"], row.get("players") or "", row.get("cards") or ""
+
+
+def hear(program: list[str], rows: list[dict], usual_players: str) -> list[str]:
+    """Clips that are all of one table."""
+    context, players, cards = table_of(rows[0])
+    flags = ["--players", players := players or usual_players, *(["--cards", cards] if cards else [])]
+    flags += ["--after", f"{players.split(',')[1]}, any sevens?"] if context == "asked" else []
+    command = [sys.executable, *program, *flags, *(row["path"] for row in rows)]
     return labels(map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines()))
 
 
@@ -42,8 +52,9 @@ def measure(options: Namespace) -> None:
     rows = index(options)
     for name, program in contestants(options).items():
         results = []
-        for context in ("turn", "asked"):
-            if batch := [row for row in rows if row["context"] == context]:
+        for table in dict.fromkeys(map(table_of, rows)):
+            if not (name == "peer" and table[2]):  # it knows no picture decks
+                batch = [row for row in rows if table_of(row) == table]
                 results += zip(batch, hear(program, batch, options.players), strict=True)
         moves = [(row["group"], row["expected"], got) for row, got in results if row["expected"] != "none"]
         for group in dict.fromkeys(group for group, _, _ in moves):
@@ -56,7 +67,8 @@ def measure(options: Namespace) -> None:
 
 
 def race(options: Namespace) -> None:
-    rows, seconds = [row for row in index(options) if row["context"] == "turn"][:RACE], {}
+    rows, seconds = [row for row in index(options) if table_of(row) == ("turn", "", "")][:RACE], {}
+    hear(contestants(options)["gofish"], rows[:1], options.players)  # the model is fetched and adapted only once
     for name, program in contestants(options).items():
         started = time.monotonic()
         hear(program, rows, options.players)

@@ -3,12 +3,14 @@
 import csv
 import random
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
 from companion.sampling import RATE
+from companion.vocabulary import plural
 from simulation.dealer import CHATTER, NAMES, PLURAL, RANKS
 from simulation.room import in_room
 from simulation.speech import Speakers
@@ -22,7 +24,19 @@ TALK = [
     "Move your elbow.",
     "She starts at the new school on Monday, so we need shoes, a bag and two jumpers.",
 ]
+UNSEEN, PITCHES = 2, (1, 1.25, 0.85)  # the one voice of Piper's that no adapter was trained on, as three people
+# Nor was any trained on these
+TABLES = [
+    ("Priya,Marcus,Zoe,Noah", ""),
+    ("Isabela,Micha,Balhaar,Neil,Ekanta", ""),
+    ("Maya,Leo,Sam", "piano,cup,ship,feather,spider,rose,teddy,tree,princess,monster"),
+    ("Maya,Leo,Sam", "apple,lemon,crown,spoon,balloon,chicken,camel,goat,leopard,star"),
+]
 say = cache(Speakers().say)
+
+
+def player(words: str, number: int) -> np.ndarray:
+    return say(words, UNSEEN, PITCHES[number % len(PITCHES)])
 
 
 def calls(chance: random.Random) -> list[tuple[str, str, str]]:
@@ -44,18 +58,29 @@ def calls(chance: random.Random) -> list[tuple[str, str, str]]:
     ]
 
 
+def new_words(players: str, cards: str, chance: random.Random) -> list[tuple[str, str, str]]:
+    asks = [(chance.choice(players.split(",")[1:]), rank) for rank in (cards.split(",") if cards else RANKS[:10])]
+    return [(f"{name}, do you have any {plural(rank)}?", "turn", f"ask {name} {rank}") for name, rank in asks]
+
+
 @cache
 def make(folder: Path) -> Path:
     folder.mkdir()
-    babble = sum(np.resize(np.roll(say(line, n), n * 7919), 20 * RATE) for n, line in enumerate(TALK * 2))
+    babble = sum(np.resize(np.roll(say(line, n % 2), n * 7919), 20 * RATE) for n, line in enumerate(TALK * 2))
     rows, chance = [], random.Random(1)
-    for voice in range(6):
-        for words, context, expected in calls(chance):
-            for level in LEVELS:
-                name = f"{len(rows):03}.wav"
-                sound = in_room(say(words, voice, voice >= 3), babble, level, np.random.default_rng(len(rows)))
-                soundfile.write(folder / name, sound, RATE)
-                rows.append([name, context, expected, f"{level} dB"])
+
+    def write(sound: np.ndarray, level: int, *columns: str) -> None:
+        name = f"{len(rows):03}.wav"
+        soundfile.write(folder / name, in_room(sound, babble, level, np.random.default_rng(len(rows))), RATE)
+        rows.append([name, *columns])
+
+    for number in range(6):
+        for (words, context, expected), level in product(calls(chance), LEVELS):
+            write(player(words, number), level, context, expected, f"{level} dB", "", "")
+    for number, (players, cards) in enumerate(TABLES):
+        for (words, context, expected), level in product(new_words(players, cards, chance), LEVELS[:3]):
+            write(player(words, number), level, context, expected, "nouns" if cards else "names", players, cards)
     with (folder / "index.tsv").open("w", newline="") as file:
-        csv.writer(file, delimiter="\t").writerows([["file", "context", "expected", "group"], *rows])
+        header = ["file", "context", "expected", "group", "players", "cards"]
+        csv.writer(file, delimiter="\t").writerows([header, *rows])
     return folder

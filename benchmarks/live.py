@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.clips import say
+from benchmarks.clips import player
+from benchmarks.releases import releases
 from companion.sampling import RATE
 from simulation.dealer import PLURAL, Deal
 from simulation.sound_card import LiveGofish, SoundCard, eventually
@@ -34,17 +35,27 @@ def measure(options: Namespace) -> None:
     """A whole game with the echo at -12 dB. The first sound back is the tick, the splash or the voice."""
     deals = (Deal(seed, 3, house=["mini"], loose=True) for seed in range(99))
     deal = next(deal for deal in deals if 50 <= len(deal.lines) <= 60)
-    sounds = [say(words, deal.names.index(speaker)) for speaker, words in deal.lines]
+    sounds = [player(words, deal.names.index(speaker)) for speaker, words in deal.lines]
+    figures = []
+    for name, program in releases(options).items():
+        print(f"{name}:")
+        figures.append(play(options, program, deal, sounds))
+    if options.against:
+        print("ratios: median {:.2f}, 95th percentile {:.2f}, quiet room {:.2f}".format(*np.divide(*figures)))
+
+
+def play(options: Namespace, program: list[str], deal: Deal, sounds: list[np.ndarray]) -> tuple[float, float, float]:
     with SoundCard() as card:
         card.echo(-12)
         card.hiss()
         started, delays = time.monotonic(), []
-        with LiveGofish(card, *table(options, deal.names), "--with", "mini") as gofish:
+        with LiveGofish(card, *table(options, deal.names), "--with", "mini", program=program) as gofish:
             print(f"start to listening: {time.monotonic() - started:.1f} s")
             wait_for_quiet(card)
             pid, before = gofish.process.pid, processor_seconds(gofish.process.pid)
             time.sleep(12)
-            print(f"processor in a quiet room: {(processor_seconds(pid) - before) / 12:.1%} of a core")
+            quiet = (processor_seconds(pid) - before) / 12
+            print(f"processor in a quiet room: {quiet:.1%} of a core")
             for sound in sounds:
                 moves, ended = len(gofish.texts("move")), time.monotonic() + len(sound) / RATE
                 card.say(sound)
@@ -59,12 +70,13 @@ def measure(options: Namespace) -> None:
     sets = {player["name"]: player["sets"] for player in gofish.notes[-1]["players"]}
     asks = sum(text.count(" asked ") - text.count(", and ") for text in gofish.texts("move"))
     print(f"scored exactly: {sets == deal.sets}; asks taken: {asks}, of {len(deal.checkpoints)} made")
+    return median, slow, quiet
 
 
 def talk_over(options: Namespace) -> None:
     """Asks spoken while the referee explains the rules, with the echo at -12 dB."""
     asks = [(name, ranks) for name in ("Leo", "Sam") for ranks in list(PLURAL.values())[:10]]
-    sounds = [say(f"{name}, do you have any {ranks}?", voice) for voice, (name, ranks) in enumerate(asks)]
+    sounds = [player(f"{name}, do you have any {ranks}?", voice) for voice, (name, ranks) in enumerate(asks)]
     heard = others = 0
     with SoundCard() as card:
         card.echo(-12)

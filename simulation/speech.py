@@ -11,16 +11,15 @@ VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
 
 
 class Speakers:
-    """Piper's three voices. `raised` speaks a major third higher, a little like a child."""
+    """Piper's three voices. At a `pitch` of 1.25, a major third higher, one is a little like a child."""
 
     def __init__(self) -> None:
         self._voices: dict[str, PiperVoice] = {}
 
-    def say(self, text: str, voice: int = 0, raised: bool = False) -> Samples:
+    def say(self, text: str, voice: int = 0, pitch: float = 1) -> Samples:
         name = VOICES[voice % len(VOICES)]
         if name not in self._voices:
             self._voices[name] = PiperVoice.load(next(ModelStore().get(name).folder.glob("*.onnx")))
-        pitch = 1.25 if raised else 1
         # Without noise, the same words always give the same sound.
         chunks = list(
             self._voices[name].synthesize(text, SynthesisConfig(length_scale=pitch, noise_scale=0, noise_w_scale=0))

@@ -1,12 +1,12 @@
-"""Adds what Whisper makes of some of the corpus, in synthetic voices and noise: python -m training.mishear"""
+"""Adds what stock Whisper makes of some of the corpus, in synthetic voices and noise: python -m training.mishear"""
 
 import random
 
 import numpy as np
 
-from companion.engines.choosing import open_engine
 from companion.engines.models import ModelStore
 from companion.engines.protocol import Hints
+from companion.engines.whisper import Whisper
 from companion.parsing.hints import prompt
 from companion.parsing.words import texts_of
 from companion.understanding.candidates import alike
@@ -22,14 +22,16 @@ RECOGNISABLE = 0.75  # a transcript less like its line than this no longer has i
 def main() -> None:
     written = read(*sorted(set(CORPUS.glob("*.tsv")) - {TARGET}))
     short = [line for line in written if len(line.text.split()) <= LONGEST and not line.text.islower()]
-    engine, speakers = open_engine(ModelStore().get("whisper-base")), Speakers()
+    engine, speakers = Whisper(ModelStore().get("whisper-base").folder), Speakers()
     noise, rows = np.random.default_rng(0), []
     for number, line in enumerate(
         random.Random(0).choices(short, [1 + (each.label != "none") for each in short], k=LINES)
     ):
-        sound = np.concatenate([silence(0.3), speakers.say(line.text, number % 2, number % 3 == 0), silence(0.3)])
+        sound = np.concatenate(
+            [silence(0.3), speakers.say(line.text, number % 2, 1 if number % 3 else 1.25), silence(0.3)]
+        )
         sound += noise.normal(0, NOISE, len(sound))
-        (heard,) = engine.hear(sound, Hints(prompt(CONTEXTS[line.context]), ())).guesses
+        heard = engine.hear(sound, Hints(prompt(CONTEXTS[line.context]), ())).transcript
         if texts_of(heard) != texts_of(line.text) and alike(heard, line.text) >= RECOGNISABLE:
             rows.append(f"{line.context}\t{line.label}\t{heard}\n")
     TARGET.write_text("".join(dict.fromkeys(rows)), encoding="utf-8")

@@ -1,7 +1,6 @@
 """Recordings of real speakers, and tables of them to try voiceprints on."""
 
 import csv
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -23,6 +22,7 @@ class Speaker(NamedTuple):
     name: str
     age: int | None
     sentences: list[Samples]
+    words: list[str]
 
     @property
     def held_out(self) -> bool:
@@ -55,7 +55,7 @@ class Trial(NamedTuple):
 
 
 def read(folder: Path) -> list[Speaker]:
-    """From index.tsv, which gives each sentence's file, start, end, speaker and age."""
+    """From index.tsv, which gives each sentence's file, start, end, speaker, age and words."""
 
     @cache
     def sound(file: str) -> Samples:
@@ -64,12 +64,15 @@ def read(folder: Path) -> list[Speaker]:
             raise ValueError(f"{file} is not mono at {RATE} Hz")
         return np.asarray(samples)
 
-    sentences = defaultdict(list)
+    speakers: dict[str, Speaker] = {}
     with (folder / "index.tsv").open(newline="", encoding="utf-8") as index:
         for row in csv.DictReader(index, delimiter="\t"):
             start, end = (int(float(row[edge]) * RATE) for edge in ("start", "end"))
-            sentences[row["speaker"], row["age"]].append(sound(row["file"])[start:end])
-    return [Speaker(name, int(age) if age else None, said) for (name, age), said in sentences.items()]
+            name, age = row["speaker"], int(row["age"]) if row["age"] else None
+            speaker = speakers.setdefault(name, Speaker(name, age, [], []))
+            speaker.sentences.append(sound(row["file"])[start:end])
+            speaker.words.append(row.get("words", ""))
+    return list(speakers.values())
 
 
 def on_one_microphone(speakers: Sequence[Speaker]) -> list[Speaker]:

@@ -1,7 +1,6 @@
 """Turns what the microphone hears, less what the speaker played, into utterances."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -22,12 +21,15 @@ class Listener:
     def talking(self) -> bool:
         return self._cutter.speaking
 
+    def end_early(self, utterance: Utterance) -> None:
+        self._cutter.end_early(utterance)
+
     def restart(self) -> None:
         """The devices have been opened afresh."""
         self._near = self._far = np.zeros(0, np.float32)
         self._health.restart()
 
-    def feed(self, heard: Samples, played: Samples | None) -> Iterator[Utterance]:
+    def feed(self, heard: Samples, played: Samples | None) -> list[Utterance]:
         """`played` is None if there is no speaker. Utterances are timed by time.monotonic."""
         near = np.concatenate([self._near, heard])
         far = self._far if played is None else np.concatenate([self._far, played])
@@ -37,8 +39,10 @@ class Listener:
             far = np.pad(far, (0, len(near) - len(far)))
         whole = min(len(near), len(far)) // BLOCK * BLOCK
         self._near, self._far = near[whole:], far[whole:]
+        cleaned = [near[:0]]
         for blocks in zip(near[:whole].reshape(-1, BLOCK), far[:whole].reshape(-1, BLOCK), strict=True):
             self._health.watch(*blocks)
-            for utterance in self._cutter.feed(self._echo.process(*blocks)):
-                shift = time.monotonic() - self._cutter.clock
-                yield replace(utterance, start=utterance.start + shift, end=utterance.end + shift)
+            cleaned.append(self._echo.process(*blocks))
+        utterances = list(self._cutter.feed(np.concatenate(cleaned)))
+        shift = time.monotonic() - self._cutter.clock
+        return [replace(each, start=each.start + shift, end=each.end + shift) for each in utterances]

@@ -15,7 +15,7 @@ from companion.audio.utterances import Utterance
 from companion.errors import Problem
 from companion.sampling import Samples
 
-POLL = 0.03  # seconds
+POLL = 0.06  # seconds
 RETRY = 2.0  # between tries at a device that is missing
 SELDOM = 10.0  # the same while another works, since looking again means closing it
 OVERFLOWS = 5  # before it is worth saying
@@ -42,7 +42,7 @@ class Room:
         self._caveats: dict[Kind, str | None] = {}  # what there is to say of each device once it runs
         self._retry_at: float | None = None
         self._sound_at = time.monotonic()  # when the microphone was last healthy, or reopened
-        self._closing = threading.Event()
+        self._news, self._closing = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
     def __enter__(self) -> "Room":
@@ -55,7 +55,8 @@ class Room:
 
     def __exit__(self, *_: object) -> None:
         with self._stack:
-            self._closing.set()
+            self._closing = True
+            self._news.set()
             self._thread.join(RETRY)
 
     @property
@@ -67,6 +68,11 @@ class Room:
         speaker = self.speaker
         return speaker is not None and speaker.playing
 
+    def end_early(self, utterance: Utterance) -> None:
+        if self._listener:
+            self._listener.end_early(utterance)
+            self._news.set()
+
     def play(self, samples: Samples, rate: int) -> None:
         if speaker := self.speaker:
             speaker.play(samples, rate)
@@ -75,8 +81,15 @@ class Room:
         if speaker := self.speaker:
             speaker.stop()
 
+    def _wake(self) -> None:
+        """Sound has come in. Only the end of speech is urgent."""
+        if self.talking or self.playing:
+            self._news.set()
+
     def _run(self) -> None:
-        while not self._closing.wait(POLL):
+        while not self._closing:
+            self._news.wait(POLL)
+            self._news.clear()
             self._tend()
         self._close()
 
@@ -127,7 +140,7 @@ class Room:
             device = devices.find(kind, None)
             caveat = f'{problem} For now I am using "{device.name}".'
         if kind == "input":
-            self.microphone = Microphone(device)
+            self.microphone = Microphone(device, self._wake)
         else:
             self.speaker = Speaker(device)
         self._caveats[kind] = caveat

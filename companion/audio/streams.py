@@ -57,8 +57,8 @@ class Stream:
 
 
 class Microphone(Stream):
-    def __init__(self, device: Device) -> None:
-        self.overflows = 0
+    def __init__(self, device: Device, captured: Callable[[], None] = lambda: None) -> None:
+        self.overflows, self._captured = 0, captured
         self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
         self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
         super().__init__(device, min(2, device.channels), self._capture)
@@ -67,6 +67,7 @@ class Microphone(Stream):
         self.pulse = time.monotonic()
         self.overflows += bool(status.input_overflow)
         self._blocks.append(frames.copy())
+        self._captured()
 
     def read(self) -> Samples:
         """All that has come in since the last read, at RATE."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from companion.sampling import RATE, Samples
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
 LEAD, TAIL = 10, 8  # frames kept before and after the speech
 PAUSE = 10  # quiet frames that end an utterance
+EARLY, LONGEST_CALL = 3, 120  # and that give a first look at one, if it has no more frames than this
 SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250  # frames of speech
 
 
@@ -19,6 +21,8 @@ class Utterance:
     samples: Samples
     start: float  # seconds, on the stream's own clock
     end: float
+    frame: int = 0  # of the stream, at which the speech ends
+    finished: bool = True  # or the pause is still too short to tell
 
 
 class Cutter:
@@ -30,6 +34,7 @@ class Cutter:
         self._began: int | None = None  # an index into _frames
         self._quiet = 0
         self._count = 0
+        self._ends_at: int | None = None
 
     @property
     def clock(self) -> float:
@@ -39,16 +44,18 @@ class Cutter:
     def speaking(self) -> bool:
         return self._began is not None
 
+    def end_early(self, utterance: Utterance) -> None:
+        """The next feed finishes it, unless the speech has gone on meanwhile. Any thread may call this."""
+        self._ends_at = utterance.frame
+
     def feed(self, samples: Samples) -> Iterator[Utterance]:
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) // FRAME * FRAME
         self._spare = samples[whole:]
         for frame in samples[:whole].reshape(-1, FRAME):
             yield from self._take(frame)
-
-    def flush(self) -> Iterator[Utterance]:
-        """The stream has ended, perhaps in mid-word."""
-        yield from self.feed(np.zeros((PAUSE + 1) * FRAME, np.float32))
+        if self._began is not None and self._ends_at == self._count - self._quiet:
+            yield from self._finish(self._began)
 
     def _take(self, frame: Samples) -> Iterator[Utterance]:
         chance = self._chance_of_speech(frame)
@@ -62,8 +69,9 @@ class Cutter:
             return
         self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
         if self._quiet >= PAUSE:
-            yield from self._cut(self._began, len(self._frames) - self._quiet)
-            self._began = None
+            yield from self._finish(self._began)
+        elif self._quiet == EARLY and len(self._frames) <= LONGEST_CALL:
+            yield from self._cut(self._began, len(self._frames) - EARLY, finished=False)
         elif len(self._frames) >= LONGEST:
             # Talk without end: cut where it was least like speech, and go on from there.
             lull = LONGEST // 2 + int(np.argmin(self._chances[LONGEST // 2 :]))
@@ -71,17 +79,22 @@ class Cutter:
             del self._frames[:lull], self._chances[:lull]
             self._began = 0
 
-    def _cut(self, first: int, last: int, tail: int = TAIL) -> Iterator[Utterance]:
+    def _finish(self, began: int) -> Iterator[Utterance]:
+        yield from self._cut(began, len(self._frames) - self._quiet)
+        self._began = None
+
+    def _cut(self, first: int, last: int, tail: int = TAIL, finished: bool = True) -> Iterator[Utterance]:
         if last - first >= SHORTEST:
-            start, end = ((self._count - len(self._frames) + index) * FRAME / RATE for index in (first, last))
-            yield Utterance(np.concatenate(self._frames[: last + tail]), start, end)
+            start, end = (self._count - len(self._frames) + index for index in (first, last))
+            samples = np.concatenate(self._frames[: last + tail])
+            yield Utterance(samples, start * FRAME / RATE, end * FRAME / RATE, end, finished)
 
 
 def cut(blocks: Iterable[Samples]) -> Iterator[Utterance]:
+    """Finished utterances, from a recording."""
     cutter = Cutter()
-    for block in blocks:
-        yield from cutter.feed(block)
-    yield from cutter.flush()
+    for block in chain(blocks, [np.zeros((PAUSE + 1) * FRAME, np.float32)]):  # it may stop in mid-word
+        yield from (utterance for utterance in cutter.feed(block) if utterance.finished)
 
 
 def halves(samples: Samples) -> tuple[Samples, Samples]:

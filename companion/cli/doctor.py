@@ -113,14 +113,12 @@ def _check_hearing(interpreter: Interpreter | None, heard: SimpleQueue[Utterance
         if understood.acts == parse(call, context).acts:
             checkup.good(f"Understood, at {20 * np.log10(peak):.0f} dB.")
         else:
-            checkup.bad(
-                f'I did not catch "{call}" Put the microphone mid-table, turn music down, or try --model small.'
-            )
+            checkup.bad(f'I did not catch "{call}" Put the microphone mid-table, and turn music down.')
 
 
 def _next(heard: SimpleQueue[Utterance], since: float, patience: float = PATIENCE) -> Utterance | None:
     try:
-        while (utterance := heard.get(timeout=patience)).end < since:
+        while (utterance := heard.get(timeout=patience)).end < since or not utterance.finished:
             pass
     except Empty:
         return None

@@ -14,8 +14,9 @@ from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Note, Playback
 from companion.runtime.awake import staying_awake
-from companion.runtime.loops import Inbox, play_live
+from companion.runtime.live_loop import Inbox, play_live
 from companion.runtime.recogniser import open_recogniser
+from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
 from companion.store.settings import Settings
 from companion.store.text import read_lines
@@ -46,8 +47,12 @@ def play(
         threading.Thread(target=_forward_typing, args=(inbox, lasts), daemon=True).start()
     stack.enter_context(staying_awake())
     own_words = playback.said_during if playback else lambda start, end: ""
+    recognition = None
+    if interpreter:
+        recognition = Recognition(interpreter, own_words, lambda: inbox.put("recognised"), room.end_early)
+        stack.callback(recognition.close)
     with suppress(KeyboardInterrupt):
-        play_live(referee, inbox, feed, room, interpreter, own_words, output.state_printer(options, referee))
+        play_live(referee, inbox, feed, room, recognition, output.state_printer(options, referee))
     return referee
 
 

@@ -8,14 +8,13 @@ import numpy as np
 
 from companion.audio.files import read_blocks
 from companion.demo import FOLDER, demo_referee
-from companion.engines.protocol import Engine, Hints
-from companion.parsing.hints import prompt
+from companion.engines.protocol import Engine
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute
 from companion.sampling import RATE, Samples
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
-from companion.understanding.interpreter import Interpreter
+from companion.understanding.interpreter import Interpreter, hints
 
 FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # lines of each recording that a model may get wrong
 SLOW = 2.0  # seconds for one listen to one call
@@ -44,11 +43,11 @@ def _marks(engine: Engine, part: str) -> Iterator[bool]:
 
 def keeps_up(engine: Engine) -> bool:
     _, sound = next(lines("game"))
-    hints = Hints(prompt(demo_referee(Mute(), lambda note: None).context), ())
+    given = hints(demo_referee(Mute(), lambda note: None).context)
 
     def seconds() -> float:
         clock, processor = time.monotonic(), time.process_time()
-        engine.hear(sound, hints)
+        engine.hear(sound, given)
         # The processor's time leaves out other programs, and the clock's allows for several cores.
         return min(time.monotonic() - clock, time.process_time() - processor)
 

@@ -58,7 +58,12 @@ def _installed(store: ModelStore, kind: str) -> list[Model]:
     return [model for name in ENGINES[kind].models if (model := store.installed(name))]
 
 
-def open_engine(model: Model) -> Engine:
+def open_engine(model: Model, warn: Callable[[str], None] = lambda text: None) -> Engine:
+    if model.kind == "whisper":
+        try:
+            model = ModelStore().adapted(model)
+        except Problem as problem:
+            warn(f"{problem} Until then, Whisper is slower and hears less well.")
     try:
         opener: Callable[[Path], Engine] = resolve_name(ENGINES[model.kind].opener)
     except (ImportError, OSError) as error:

@@ -8,7 +8,7 @@ import tomllib
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -24,6 +24,7 @@ Kind = Literal["vosk", "whisper", "piper"]
 # Given a title and a total of bytes, shows a bar that is advanced by the function it yields.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 MANIFEST, FORMAT = "gofish.json", 1
+ADAPTED = "-adapted-"
 MAX_UNPACKED = 10 << 30
 
 
@@ -93,30 +94,51 @@ class ModelStore:
         if path.is_dir() and (found := _model_inside(path)) and (kind := _kind(found)):
             return Model(path.name, kind, found)
         stamp = hashlib.sha256(f"{path.resolve()} {path.stat().st_mtime_ns}".encode()).hexdigest()[:8]
-        return self._install(f"{path.stem}-{stamp}", lambda: path)
+        return self._install(f"{path.stem}-{stamp}", lambda scratch: _prepare(path, scratch))
+
+    def adapted(self, model: Model) -> Model:
+        """A copy with its adapter folded in, made once. The original is kept, ready for a later adapter."""
+        from companion.engines import adapter
+
+        if (changes := adapter.made_for(model.folder)) is None:
+            return model
+        weights = model.folder / "model.bin"
+        stamp = hashlib.sha256(changes.read_bytes() + str(weights.stat().st_mtime_ns).encode()).hexdigest()[:8]
+
+        def fold(scratch: Path) -> Path:
+            self._remove_adapted(model.name)
+            (target := scratch / "adapted").mkdir()
+            adapter.fold(changes, model.folder, target)
+            return target
+
+        return self._install(f"{model.name}{ADAPTED}{stamp}", fold)
+
+    def _remove_adapted(self, name: str) -> None:
+        for copy in (each for each in self.names() if each.startswith(name + ADAPTED)):
+            shutil.rmtree(self.cache / copy, ignore_errors=True)
 
     def _fetch(self, name: str) -> Model:
         from companion.engines.download import download
 
         entry, folder = catalogue()[name], self.cache / f".{name}.download"  # outlives a failure, to be resumed
 
-        def fetch() -> Path:
+        def fetch(scratch: Path) -> Path:
             folder.mkdir(exist_ok=True)
             with self._progress(entry.about, entry.size) as advance:
                 for remote, (size, sha256) in entry.files.items():
                     download(f"{entry.source}/{remote}", folder / PurePosixPath(remote).name, size, sha256, advance)
-            return next(folder.glob("*.zip"), folder)
+            return _prepare(next(folder.glob("*.zip"), folder), scratch)
 
         model = self._install(name, fetch)
         shutil.rmtree(folder, ignore_errors=True)
         return model
 
-    def _install(self, name: str, obtain: Callable[[], Path]) -> Model:
+    def _install(self, name: str, make: Callable[[Path], Path]) -> Model:
         if model := self.installed(name):
             return model
         with self._scratch_folder(name) as scratch:
             if not self.installed(name):  # another gofish may have been fetching it while we waited
-                ready = _prepare(obtain(), scratch)
+                ready = make(scratch)
                 (ready / MANIFEST).write_text(json.dumps({"format": FORMAT, "files": _digests(ready)}))
                 shutil.rmtree(self.cache / name, ignore_errors=True)
                 ready.rename(self.cache / name)
@@ -144,8 +166,9 @@ class ModelStore:
             return False
 
     def remove(self, name: str) -> None:
-        with self._scratch_folder(name) as scratch:
+        with self._scratch_folder(name) as scratch, suppress(FileNotFoundError):  # a copy goes with its original
             (self.cache / name).rename(scratch / "gone")
+        self._remove_adapted(name)
 
 
 def _kind(folder: Path) -> Kind | None:

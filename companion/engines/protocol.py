@@ -15,14 +15,19 @@ class Hints:
     prompt: str  # a few lines of typical talk, for engines that can be primed
     phrasings: tuple[str, ...]  # whole calls, written as sentences, for engines that take a grammar
     sound_alikes: Callable[[str], Sequence[str]] = lambda word: ()  # respellings of a word that a model lacks
+    words: str = ""  # the names and pictures alone, for engines that know the rest
 
 
 class Hearing(Protocol):
     """One utterance, taken in by an engine."""
 
     @property
-    def guesses(self) -> Sequence[str]:
-        """The open-vocabulary transcript first (it may be empty), then any that the hints suggested."""
+    def transcript(self) -> str:
+        """In any words at all. It may be empty."""
+
+    @property
+    def alternatives(self) -> Sequence[str]:
+        """What else the engine thinks it may have been. Finding them takes time."""
 
     @property
     def confidence(self) -> float | None:
@@ -34,7 +39,8 @@ class Hearing(Protocol):
 
 class Engine(Protocol):
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Of its thresholds."""
 
-    def hear(self, samples: NDArray[np.float32], hints: Hints, closely: bool = False) -> Hearing:
-        """Take in mono audio at 16 kHz. Listening `closely` may cost several times as much."""
+    def hear(self, samples: NDArray[np.float32], hints: Hints) -> Hearing:
+        """Take in mono audio at 16 kHz."""

@@ -60,7 +60,7 @@ class Vosk:
             found.setdefault(" ".join(alternative["text"].split()), alternative["confidence"])
         return found
 
-    def hear(self, samples: NDArray[np.float32], hints: Hints, closely: bool = False) -> "VoskHearing":
+    def hear(self, samples: NDArray[np.float32], hints: Hints) -> "VoskHearing":
         # Kaldi dithers afresh at every pass, which moves the score of a silence by several nats. This drowns that out.
         hiss = np.random.default_rng(0).normal(0, HISS, len(samples))
         return VoskHearing(self, (np.clip(samples + hiss, -1, 1) * 32767).astype("<i2").tobytes(), hints)
@@ -71,14 +71,14 @@ class VoskHearing:
 
     def __init__(self, engine: Vosk, audio: bytes, hints: Hints) -> None:
         self._engine, self._audio, self._hints = engine, audio, hints
+        self.transcript = next(iter(engine.decode(audio)), "")
 
     @cached_property
-    def guesses(self) -> Sequence[str]:
-        transcript = next(iter(self._engine.decode(self._audio)), "")
+    def alternatives(self) -> Sequence[str]:
         written = {self._engine.spelled(phrasing, self._hints): phrasing for phrasing in self._hints.phrasings}
         grammar = [sentence for sentence in written if sentence]
-        held = list(self._engine.decode(self._audio, grammar))[:2] if grammar and transcript else []
-        return [transcript, *(written.get(text, text) for text in held)]
+        held = list(self._engine.decode(self._audio, grammar))[:2] if grammar and self.transcript else []
+        return [written.get(text, text) for text in held]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
         """Each in a grammar of its own: in a shared one, all but the best fall outside the model's narrow beam."""

@@ -1,101 +1,120 @@
-"""Whisper on CTranslate2."""
+"""Whisper on CTranslate2, with an adapter or without."""
 
 import math
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 import numpy as np
-from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
-from companion.engines.mel import HOP, log_mel
+from companion.engines import adapter, mel
 from companion.engines.protocol import Hints
-from companion.sampling import RATE
+from companion.engines.tokens import Tokens
+from companion.sampling import RATE, Samples
 
-# Seconds. It was trained on 30; on 10 it is three times as fast and nearly as good; on 5 it repeats itself.
-WINDOW, CLOSE_WINDOW, FULL_WINDOW = 10, 20, 30
-LEAD_IN = RATE // 2  # it clips a word that begins at once
-TOKENS_A_SECOND = 5
-MAX_PROMPT = 160  # tokens
+TOKENS_A_SECOND = 6
+BEAM = 4
 # Words invented for a clatter of dishes are shaky, and the model itself doubts that anyone spoke.
 SHAKY = -2.0
 BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)  # seconds; the doubt that condemns a brief sound, and a longer one
-BATCH = 8  # phrasings scored together, which bounds memory
+BATCH = 4  # phrasings scored together, which bounds memory
 
 
 class Whisper:
-    name = "whisper"
-
     def __init__(self, folder: Path) -> None:
         # On two cores one thread decodes faster than two. A second worker lets two files be heard at once.
         threads = max(1, min(4, (os.cpu_count() or 1) // 2))
         self.model = ctranslate2.models.Whisper(
             str(folder), compute_type="int8", intra_threads=threads, inter_threads=2
         )
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        marks = ["startoftranscript", *(["en", "transcribe"] if self.model.is_multilingual else [])]
-        self.start = [self.special(mark) for mark in marks]
+        self.tokens = Tokens(folder, self.model.is_multilingual)
+        self._adapter = adapter.folded_into(folder)
+        self.name = self._adapter or "whisper"
 
-    def special(self, mark: str) -> int:
-        if (token := self.tokenizer.token_to_id(f"<|{mark}|>")) is None:
-            raise ValueError("its tokenizer is not Whisper's")
-        return token
-
-    def tokens(self, text: str) -> list[int]:
-        return list(self.tokenizer.encode(" " + text.replace("|", ""), add_special_tokens=False).ids)
-
-    def hear(self, samples: NDArray[np.float32], hints: Hints, closely: bool = False) -> "WhisperHearing":
-        return WhisperHearing(self, samples, hints, CLOSE_WINDOW if closely else WINDOW)
+    def hear(self, samples: Samples, hints: Hints) -> "WhisperHearing":
+        return (WhisperHearing if self._adapter else StockHearing)(self, samples, hints)
 
 
 class WhisperHearing:
-    def __init__(self, engine: Whisper, samples: NDArray[np.float32], hints: Hints, window: int) -> None:
-        self._engine, seconds = engine, len(samples) / RATE
-        levelled = np.pad(samples * np.float32(0.5 / (np.abs(samples).max(initial=0) + 1e-9)), (LEAD_IN, 0))
-        frames = min(FULL_WINDOW, max(window, math.ceil(seconds) + 2)) * RATE // HOP
-        mel = log_mel(levelled, frames, engine.model.n_mels)
-        self._encoded = engine.model.encode(ctranslate2.StorageView.from_array(mel[None]))
+    def __init__(self, engine: Whisper, samples: Samples, hints: Hints) -> None:
+        self._model, self._tokens, self._hints, self._seconds = engine.model, engine.tokens, hints, len(samples) / RATE
+        self._encoded = self._model.encode(ctranslate2.StorageView.from_array(self._spectrogram(samples)[None]))
+        self._scores: dict[str, float] = {}
+        ((self.transcript, self.confidence),) = self._decode(beam=1)
 
-        primer = [engine.special("startofprev"), *engine.tokens(hints.prompt)[-MAX_PROMPT:]]
-        prompt, new_tokens = (
-            [*primer, *engine.start, engine.special("notimestamps")],
-            6 + round(seconds * TOKENS_A_SECOND),
-        )
+    def _spectrogram(self, samples: Samples) -> Samples:
+        return mel.unpadded(samples, self._model.n_mels)
+
+    def _prompt(self) -> list[int]:
+        return self._tokens.primed(self._hints.words)
+
+    def _generate(self, prompt: list[int], new_tokens: int, **options: Any) -> Any:
+        prompt = [*prompt, self._tokens.special("notimestamps")]
         # It stops at half of max_length, or at max_length less the prompt, whichever comes first.
         limit = max(2 * new_tokens, len(prompt) + new_tokens)
-        (result,) = engine.model.generate(
-            self._encoded, [prompt], beam_size=1, max_length=limit, return_scores=True, length_penalty=0
-        )
-        self.confidence = float(result.scores[0])
-        invented = self.confidence < SHAKY and self._chance_of_no_speech() > NO_SPEECH[seconds > BRIEF]
-        self.guesses = ("" if invented else engine.tokenizer.decode(result.sequences_ids[0]).strip(),)
+        return self._model.generate(self._encoded, [prompt], max_length=limit, length_penalty=0, **options)[0]
 
-    def _chance_of_no_speech(self) -> float:
-        engine = self._engine
-        prompt = [*engine.start, engine.special("notimestamps")]
-        (result,) = engine.model.generate(
-            self._encoded, [prompt], beam_size=1, max_length=len(prompt) + 1, return_no_speech_prob=True
+    def _decode(self, beam: int) -> list[tuple[str, float]]:
+        most = 6 + round(self._seconds * TOKENS_A_SECOND)
+        result = self._generate(
+            self._prompt(), most, beam_size=beam, num_hypotheses=beam, return_scores=True, suppress_blank=False
         )
-        return float(result.no_speech_prob)
+        found = list(zip(map(self._tokens.decode, result.sequences_ids), result.scores, strict=True))
+        self._scores = dict(reversed(found)) | self._scores
+        return found
+
+    @cached_property
+    def alternatives(self) -> Sequence[str]:
+        return [text for text, _ in self._decode(BEAM) if text != self.transcript]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        """Without the prompt: that is three times as fast, and in noise the model merely echoes it."""
-        texts = [self._engine.tokens(phrasing.replace("!", ".")) for phrasing in phrasings]
-        return [score for at in range(0, len(texts), BATCH) for score in self._score(texts[at : at + BATCH])]
+        texts = [phrasing.replace("!", ".") for phrasing in phrasings]
+        fresh = [text for text in dict.fromkeys(texts) if text not in self._scores]
+        for text, chances in zip(fresh, self._chances(self._prompt(), fresh), strict=True):
+            self._scores[text] = sum(math.log(chance) for _, chance in chances)
+        return [self._scores[text] for text in texts]
 
-    def _score(self, texts: list[list[int]]) -> list[float]:
-        engine = self._engine
-        encoded = ctranslate2.StorageView.from_array(np.repeat(np.asarray(self._encoded), len(texts), axis=0))
-        results = engine.model.align(encoded, engine.start, texts, 2, median_filter_width=1)
-        # Commas are a matter of taste. The last mark counts, since it says that the speech ends there.
-        comma = engine.tokenizer.token_to_id(",")
+    def _chances(self, prompt: list[int], texts: Sequence[str]) -> list[list[tuple[int, float]]]:
+        """Of each token of each text. The last mark counts, since it says that the speech ends there."""
+        found = []
+        for at in range(0, len(texts), BATCH):
+            batch = [self._tokens.encode(text) for text in texts[at : at + BATCH]]
+            encoded = ctranslate2.StorageView.from_array(np.repeat(np.asarray(self._encoded), len(batch), axis=0))
+            results = self._model.align(encoded, prompt, batch, 2, median_filter_width=1)
+            for tokens, result in zip(batch, results, strict=True):
+                found.append(list(zip(tokens, np.maximum(result.text_token_probs, 1e-9).tolist(), strict=True)))
+        return found
+
+
+class StockHearing(WhisperHearing):
+    """Without an adapter, Whisper needs a padded window and a long prompt, and puts words to noises."""
+
+    def __init__(self, engine: Whisper, samples: Samples, hints: Hints) -> None:
+        super().__init__(engine, samples, hints)
+        if self.confidence < SHAKY and self._chance_of_no_speech() > NO_SPEECH[self._seconds > BRIEF]:
+            self.transcript = ""
+
+    def _spectrogram(self, samples: Samples) -> Samples:
+        return mel.padded(samples, self._model.n_mels)
+
+    def _prompt(self) -> list[int]:
+        return self._tokens.primed(self._hints.prompt)
+
+    def _chance_of_no_speech(self) -> float:
+        return float(self._generate(self._tokens.start, 1, beam_size=1, return_no_speech_prob=True).no_speech_prob)
+
+    @cached_property
+    def alternatives(self) -> Sequence[str]:
+        """Its own differ only in spelling."""
+        return ()
+
+    def score(self, phrasings: Sequence[str]) -> list[float]:
+        """Without the prompt, which in noise it merely echoes, and without commas, which are a matter of taste."""
+        texts = [phrasing.replace("!", ".") for phrasing in phrasings]
         return [
-            sum(
-                math.log(max(chance, 1e-9))
-                for token, chance in zip(text, result.text_token_probs, strict=True)
-                if token != comma
-            )
-            for text, result in zip(texts, results, strict=True)
+            sum(math.log(chance) for token, chance in chances if token != self._tokens.comma)
+            for chances in self._chances(self._tokens.start, texts)
         ]

@@ -64,6 +64,10 @@ class Remark(Struct, frozen=True):
     count: int | None = None
     mine: bool = False  # its player is whoever spoke
 
+    @property
+    def names_a_turn(self) -> bool:
+        return self.kind == "turn_talk" and (self.mine or self.player is not None)
+
 
 class Likely(Struct, frozen=True):
     """Someone has probably stopped drinking, or is probably leaving."""

@@ -55,6 +55,12 @@ def prompt(context: Context) -> str:
     return f"{listed(unsaid)}. {talk}" if unsaid else talk
 
 
+def table_words(context: Context) -> str:
+    """The names and pictures of this table: all the prompt that a recogniser needs, if it knows the game."""
+    lists = (spoken_names(context), tuple(map(plural, context.pictures)))
+    return " ".join(f"{capitalised(', '.join(words))}." for words in lists if words)
+
+
 def examples(name: str, mode: Mode) -> list[str]:
     """A few things worth knowing that one can say."""
     return [each.spoken[0].format(name=name, whose=f"{name}'s") for each in grammar().during(mode) if each.in_help]

@@ -43,10 +43,8 @@ from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
-from companion.understanding.meaning import Understood
+from companion.understanding.meaning import KEPT_WITHIN, Understood
 from companion.wording.announcements import Talk, opening
-
-UNSURE = 0.5  # the cost of a move that was too doubtful to act on; what follows may yet bear it out
 
 
 class Match(Stage):
@@ -137,8 +135,9 @@ class Match(Stage):
         if self.game.rules.game == "go-fish" and (evidence := tuple(filter(None, map(_as_evidence, remarks)))):
             relayed = isinstance(evidence[0], Ask)  # so the voice is not the asker's
             self._observe(self._heard([Meaning(evidence)], () if relayed else understood.speakers))
-        elif doubts := [Meaning(acts, max(cost, UNSURE)) for acts, cost in plays if acts]:
-            self._observe(self._heard([Meaning(()), *doubts], understood.speakers))
+        elif doubts := [meaning for meaning in plays if meaning.acts]:
+            chatter = min((cost for acts, cost in plays if not acts), default=KEPT_WITHIN)
+            self._observe(self._heard([Meaning((), chatter), *doubts], understood.speakers))
             if understood.verdict == "ask":
                 self._clarifier.about_doubt(understood)
         if any(act in (Request.END, Request.WHO_WON) for acts, _ in understood.meanings for act in acts):
@@ -285,7 +284,7 @@ def _is_play(act: Act) -> bool:
 
 def _as_evidence(act: Act) -> Move | None:
     match act:
-        case Remark("turn_talk", player, mine=mine) if mine or player is not None:
+        case Remark(player=player, names_a_turn=True):
             return TurnTalk(player)
         case Remark("relayed_ask", player, str(rank)):
             return Ask(player, rank)

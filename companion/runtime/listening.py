@@ -6,21 +6,18 @@ from companion.audio.known_voices import KnownVoices
 from companion.audio.utterances import Utterance, halves
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Note
-from companion.understanding.interpreter import Interpreter
 from companion.understanding.meaning import Understood, by_speaker
 
 
 class Hearer:
-    def __init__(self, referee: Referee, interpreter: Interpreter) -> None:
-        self._referee, self._interpreter, self._voices = referee, interpreter, KnownVoices()
+    def __init__(self, referee: Referee) -> None:
+        self._referee, self._voices = referee, KnownVoices()
 
-    def take(self, utterance: Utterance, own_words: str = "") -> Understood:
+    def take(self, utterance: Utterance, understood: Understood) -> None:
         referee, session = self._referee, self._referee.session
-        context = referee.context
-        understood = self._interpreter.hear(utterance.samples, utterance.start, utterance.end, context, own_words)
         if not understood.text:
             referee.hear(understood)
-            return understood
+            return
         if referee.view.phase != "paused":
             session.report(Note("heard", understood.text))
         parts, speakers = by_speaker(understood), []
@@ -30,7 +27,6 @@ class Hearer:
             speakers.append(session.speaker)
         session.speaker = speakers[0]
         session.unplaced = {number: self._costs(number) for number in session.unplaced}
-        return understood
 
     def _costs(self, utterance: int) -> tuple[float, ...]:
         return self._voices.costs(utterance, self._referee.context.names, self._referee.session.said_by)

@@ -33,7 +33,7 @@ def _first_fit(settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engin
     passed_over: list[Model] = []
     for model, chosen in candidates(ModelStore(progress_bar), settings.engine, settings.model, warn):
         try:
-            engine = open_engine(model)
+            engine = open_engine(model, warn)
         except Problem as problem:
             if settings.model:
                 raise
@@ -54,7 +54,8 @@ def _first_fit(settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engin
 
 def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
     """Whisper's hearing is known, and so is Vosk's speed. The other is tried once, and the verdict kept."""
-    kept = paths.model_cache() / "verdicts" / hashlib.sha256(bytes(model.folder.resolve())).hexdigest()[:16]
+    key = hashlib.sha256(bytes(model.folder.resolve()) + engine.name.encode()).hexdigest()[:16]
+    kept = paths.model_cache() / "verdicts" / key
     with suppress(OSError, UnicodeDecodeError):
         if (verdict := kept.read_text()) in ("passed", *SHORTCOMINGS):
             return verdict

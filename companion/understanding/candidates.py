@@ -82,15 +82,6 @@ def mentions_cards(text: str, context: Context) -> bool:
     return any(found[1] for found in _rank_words(context.deck).finditer(text))
 
 
-def with_other_ranks(text: str, context: Context) -> list[str]:
-    """The same wording about each rank in play."""
-    if not (found := list(_rank_words(context.deck).finditer(text))):
-        return []
-    last = found[-1]
-    word = plural if last[1] else singular
-    return [text[: last.start()] + word(rank) + text[last.end() :] for rank in context.ranks]
-
-
 def begins_a_call(text: str, context: Context) -> bool:
     """Whether it sounds like an ask or a set with its end still to come: "Leo, do you have any..."."""
     beginnings = _beginnings(phrasings(context), context.deck)

@@ -1,30 +1,55 @@
 """Understands utterances one after another."""
 
 from companion.engines.protocol import Engine, Hints
+from companion.game.moves import Ask, Book, Give, GoFish, Lucky
 from companion.parsing.context import Context
-from companion.parsing.hints import phrasings, prompt
+from companion.parsing.hints import phrasings, prompt, table_words
 from companion.parsing.parser import Meaning
 from companion.parsing.sounds import sound_alikes
 from companion.sampling import Samples
 from companion.understanding.joining import Joiner
 from companion.understanding.meaning import Understood
 from companion.understanding.repeats import RepeatedAnswers, is_own_voice
-from companion.understanding.weighing import THRESHOLDS, understand
+from companion.understanding.weighing import Evidence, thresholds, understand
+
+
+def hints(context: Context) -> Hints:
+    return Hints(prompt(context), phrasings(context), sound_alikes, table_words(context))
 
 
 class Interpreter:
     def __init__(self, engine: Engine) -> None:
-        self._engine, self._limits = engine, THRESHOLDS[engine.name]
-        self._joiner, self._answers = Joiner(self._understand), RepeatedAnswers()
+        self._engine, self._limits = engine, thresholds()[engine.name]
+        self._joiner, self._answers = Joiner(self.recognise), RepeatedAnswers()
 
-    def hear(self, samples: Samples, start: float, end: float, context: Context, own_words: str = "") -> Understood:
+    def recognise(self, samples: Samples, context: Context) -> Understood:
+        """By itself, with no regard to what came before and no effect on what comes after."""
+        return understand(Evidence(self._engine.hear(samples, hints(context)), context), self._limits)
+
+    def hear(
+        self,
+        samples: Samples,
+        start: float,
+        end: float,
+        context: Context,
+        own_words: str = "",
+        recognised: Understood | None = None,
+    ) -> Understood:
         """`own_words` are what the referee was saying at the time."""
-        understood = self._understand(samples, context)
+        understood = recognised or self.recognise(samples, context)
         if not understood.text or (own_words and is_own_voice(understood.text, own_words)):
             return Understood(understood.text, (Meaning(()),), "ignore")
         understood = self._joiner.join(understood, samples, start, end, context)
         return self._answers.drop(understood, start, end, context)
 
-    def _understand(self, samples: Samples, context: Context) -> Understood:
-        hints = Hints(prompt(context), phrasings(context), sound_alikes)
-        return understand(lambda closely: self._engine.hear(samples, hints, closely), context, self._limits)
+
+def is_whole_call(understood: Understood, context: Context) -> bool:
+    """Whether there is nothing more to wait for. A bare "no" or "yes" may be how a sentence begins."""
+    match understood.acts[-1:]:
+        case [Ask(player)]:
+            return player is not None or len(context.names) == 2
+        case [Book(_, rank)]:
+            return rank is not None
+        case [Give() | GoFish() | Lucky()]:
+            return " " in understood.text
+    return False

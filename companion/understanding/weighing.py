@@ -1,171 +1,129 @@
-"""Ranks the meanings of an utterance by sound, by the recogniser's scores and by the game, and decides."""
+"""Ranks the meanings of an utterance by the recogniser's scores, by sound and by the game, and decides."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
 
+from msgspec import Struct
+
+from companion.config_files import read_config
 from companion.engines.protocol import Hearing
-from companion.parsing.commands import Act, Names, has_call
+from companion.parsing.commands import Act, Names
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
-from companion.understanding.candidates import (
-    alike,
-    begins_a_call,
-    mentions_cards,
-    sentences,
-    shortlist,
-    with_other_ranks,
-)
-from companion.understanding.meaning import Understood, understand_text
+from companion.understanding.candidates import alike, mentions_cards, sentences, shortlist
+from companion.understanding.meaning import KEPT_WITHIN, Understood
 from companion.understanding.priors import surprise
 
-LONGEST_CALL = 16  # words; anything longer is taken as it was transcribed
-SHORT = 8  # words
-SHORTLIST = 5
-KEPT, KEPT_WITHIN = 4, 6.0  # how many meanings are passed on, and how far behind the best
+LONGEST_CALL, LONGEST_GARBLED = 16, 6  # words; a longer move, or longer talk, is taken as it was transcribed
+SHORTLIST = 3
+KEPT = 4  # meanings
 Costs = dict[tuple[Act, ...], float]  # of each meaning; no acts is chatter
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    """In nats, on one engine's scale."""
+class Thresholds(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """In nats. Fitted for each engine by python -m training.thresholds."""
 
-    sure: float  # a transcript this confident is not questioned, if it is a move word for word
+    sure: float  # a transcript that the engine scores above this is not questioned, if it is a move
+    sure_of_talk: float  # and if it is not
+    trust: float  # nats for each unit of the engine's scores
     sound: float  # the cost of sounding nothing like the transcript
-    chatter: float  # the cost of being idle talk, for a transcript that sounds like a move
+    chatter: float  # the cost of being idle talk
     card_talk: float  # on top, when it has a word like "sevens" in it
     stray_word: float  # the cost of leaving a word unexplained
-    unheard: float  # no phrasing that costs more than this is believed
+    unheard: float  # the cost of its being chatter that was not transcribed
     per_word: float  # on top, for each word of the transcript
-    clear: float  # a smaller lead earns a closer listen
-    margin: float  # the lead that a move needs to be acted on
-    guess_margin: float  # and over other moves, if no transcript had it word for word
+    margin: float  # the lead over chatter that a move needs to be acted on
+    move_margin: float  # and over other moves
     doubt: float  # a move that trails by less is asked about
 
 
-THRESHOLDS = {
-    "whisper": Thresholds(
-        sure=-0.9, sound=10, chatter=12, card_talk=3, stray_word=5.5, unheard=15, per_word=1,
-        clear=3, margin=0.3, guess_margin=1.5, doubt=2,
-    ),
-    # Reasoned, not measured. Listening again would tell it nothing new.
-    "vosk": Thresholds(
-        sure=0, sound=15, chatter=10, card_talk=3, stray_word=3, unheard=float("inf"), per_word=0,
-        clear=0, margin=0.5, guess_margin=1.5, doubt=3,
-    ),
-}  # fmt: skip
+@cache
+def thresholds() -> dict[str, Thresholds]:
+    return read_config("thresholds.toml", dict[str, Thresholds])
 
 
-@dataclass
-class Listening:
-    """One pass over the sound."""
+class Candidate(NamedTuple):
+    """Something that may have been said."""
 
-    hearing: Hearing
-    context: Context
-    limits: Thresholds
+    acts: tuple[Act, ...]
+    score: float
+    unlike: float  # the transcript, from 0 to 1
+    surprise: float
+    stray_word: bool
+    card_talk: bool
+    stray_answer: bool
 
-    def __post_init__(self) -> None:
-        self.text = " ".join(sentences(self.hearing.guesses[0]))
-        self.literal = parse(self.text, self.context)
-        self.confident = self.hearing.confidence is not None and self.hearing.confidence > self.limits.sure
-        self._costs: dict[str, float] = {}
+    def cost(self, limits: Thresholds) -> float:
+        if self.acts:
+            penalty = limits.sound * self.unlike + limits.stray_word * self.stray_word + self.surprise
+        else:
+            penalty = 0 if self.stray_answer else limits.chatter + limits.card_talk * self.card_talk
+        return penalty - limits.trust * self.score
+
+
+class Evidence:
+    """What an engine made of an utterance. Its rivals are scored only if that is not plain."""
+
+    def __init__(self, hearing: Hearing, context: Context) -> None:
+        self._hearing, self._context = hearing, context
+        self.text = " ".join(sentences(hearing.transcript))
+        self.literal, self._words = parse(self.text, context), len(words(self.text))
+
+    def plain(self, limits: Thresholds) -> bool:
+        confidence = self._hearing.confidence
+        # No list of phrasings can help with new names.
+        naming = any(isinstance(act, Names) for act in self.literal.acts) and not self._context.names
+        sure, longest = (limits.sure, LONGEST_CALL) if self.literal.acts else (limits.sure_of_talk, LONGEST_GARBLED)
+        if naming or self._words > LONGEST_CALL:
+            return True
+        if confidence is not None and (confidence > sure or self._words > longest):
+            return True
+        return not (self.text or self._hearing.alternatives)
 
     @property
-    def plain(self) -> bool:
-        """Whether the transcript can be taken at its word."""
-        whole = bool(self.literal.acts or self.literal.stray) and not self.literal.unknown
-        naming = any(isinstance(act, Names) for act in self.literal.acts) and not self.context.names
-        return not self.text or (self.confident and whole) or naming or len(words(self.text)) > LONGEST_CALL
+    def shown(self) -> str:
+        """Words to show for a move, even if silence was the likeliest transcript."""
+        return self.text or self._hearing.alternatives[0]
 
-    def rivals(self) -> list[str]:
-        return shortlist([self.text, *self.hearing.guesses[1:]], self.context, SHORTLIST)
+    @cached_property
+    def _candidates(self) -> list[Candidate]:
+        context, heard = self._context, [self.text, *self._hearing.alternatives]
+        meant = {parse(text, context).acts for text in heard}
+        usual = [text for text in shortlist(heard, context, SHORTLIST) if parse(text, context).acts not in meant]
+        texts = [*heard, *usual]
+        return list(map(self._candidate, texts, self._hearing.score(texts)))
 
-    def weigh(self, phrasings: Sequence[str]) -> None:
-        if fresh := [each for each in dict.fromkeys([self.text, *phrasings]) if each not in self._costs]:
-            self._costs |= map(
-                lambda each, score: (each, self._penalty(each) - score), fresh, self.hearing.score(fresh)
-            )
+    def _candidate(self, text: str, score: float) -> Candidate:
+        parsed, context = parse(text, self._context), self._context
+        unlike, unexpected = 1 - alike(text, self.text), surprise(parsed.acts, context)
+        return Candidate(
+            parsed.acts, score, unlike, unexpected, bool(parsed.unknown), mentions_cards(text, context), parsed.stray
+        )
 
-    def _penalty(self, phrasing: str) -> float:
-        parsed, limits = parse(phrasing, self.context), self.limits
-        if not parsed.acts:
-            return 0 if parsed.stray else limits.chatter + limits.card_talk * mentions_cards(phrasing, self.context)
-        unlike = 1 - alike(phrasing, self.text)
-        return limits.sound * unlike + limits.stray_word * bool(parsed.unknown) + surprise(parsed.acts, self.context)
-
-    def best(self, count: int) -> list[str]:
-        """The likeliest phrasings that are moves."""
-        return [each for each in sorted(self._costs, key=self._costs.__getitem__) if parse(each, self.context).acts][
-            :count
-        ]
-
-    def costs(self) -> Costs:
-        costs: Costs = {(): self.limits.unheard + self.limits.per_word * len(words(self.text))}
-        for phrasing, cost in self._costs.items():
-            acts = parse(phrasing, self.context).acts
-            costs[acts] = min(cost, costs.get(acts, cost))
+    def costs(self, limits: Thresholds) -> Costs:
+        costs: Costs = {(): limits.unheard + limits.per_word * self._words}
+        for candidate in self._candidates:
+            cost = candidate.cost(limits)
+            costs[candidate.acts] = min(cost, costs.get(candidate.acts, cost))
         return costs
 
 
-def understand(listen: Callable[[bool], Hearing], context: Context, limits: Thresholds) -> Understood:
-    """`listen` is told whether to listen closely."""
-    setting_up = (
-        context.mode == "setup"
-    )  # no list of phrasings can help with new names, and only listening closely does
-    first = Listening(listen(setting_up), context, limits)
-    rivals = [] if first.plain else first.rivals()
-    if rivals:
-        first.weigh(rivals)
-    meanings = _ranked(first.costs()) if rivals else understand_text(first.text, context).meanings
-    if first.plain or setting_up or not _in_doubt(first, meanings):
-        return _decide([first], meanings)
-
-    second = Listening(listen(True), context, limits)
-    if not second.text:
-        return _decide([second], [Meaning(())])
-    second.weigh([*first.best(2), *second.rivals()[:2]])
-    leader = second.best(1)
-    if leader and has_call(parse(leader[0], context).acts) and _guessed(leader[0], [first, second]):
-        # No transcript had the rank, so its sound is a poor guide: let the engine try them all.
-        first.weigh(with_other_ranks(leader[0], context))
-    finalists = [*first.best(3), *second.best(2)]
-    for listening in (first, second):
-        listening.weigh(finalists)
-    one, other = first.costs(), second.costs()
-    return _decide([first, second], _ranked({acts: (one[acts] + other[acts]) / 2 for acts in one if acts in other}))
-
-
-def _guessed(phrasing: str, passes: Sequence[Listening]) -> bool:
-    return all(parse(phrasing, each.context).acts != each.literal.acts for each in passes)
-
-
-def _in_doubt(first: Listening, meanings: Sequence[Meaning]) -> bool:
-    if not first.limits.clear:
-        return False
-    if _lead(meanings) < first.limits.clear and not first.literal.stray:
-        return True
+def understand(evidence: Evidence, limits: Thresholds) -> Understood:
+    text, literal = evidence.text, evidence.literal
+    as_written = Understood(text, literal.meanings, "act" if literal.acts else "ignore")
+    if evidence.plain(limits):
+        return as_written
+    meanings = _ranked(evidence.costs(limits))
     if meanings[0].acts:
-        return meanings[0].acts != first.literal.acts
-    return len(words(first.text)) < SHORT and (not first.confident or begins_a_call(first.text, first.context))
+        clear = all(cost >= (limits.move_margin if acts else limits.margin) for acts, cost in meanings[1:])
+        return Understood(evidence.shown, meanings, "act" if clear else "ask")
+    if not literal.acts and (literal.stray or literal.meanings[0].acts):  # as it was written, it is evidence
+        return as_written
+    return Understood(text, meanings, "ask" if any(cost < limits.doubt for _, cost in meanings[1:]) else "ignore")
 
 
 def _ranked(costs: Costs) -> tuple[Meaning, ...]:
     least = min(costs.values())
     ranked = sorted((Meaning(acts, cost - least) for acts, cost in costs.items()), key=lambda meaning: meaning.cost)
     return tuple(meaning for meaning in ranked[:KEPT] if meaning.cost <= KEPT_WITHIN)
-
-
-def _lead(meanings: Sequence[Meaning]) -> float:
-    return meanings[1].cost if len(meanings) > 1 else KEPT_WITHIN
-
-
-def _decide(passes: Sequence[Listening], meanings: Sequence[Meaning]) -> Understood:
-    last, acts = passes[-1], meanings[0].acts
-    if acts:
-        said = next((each for each in passes if each.literal.acts == acts), None)
-        moves = [meaning for meaning in meanings if meaning.acts]
-        clear = _lead(meanings) >= last.limits.margin and (said or _lead(moves) >= last.limits.guess_margin)
-        return Understood((said or last).text, tuple(meanings), "act" if clear else "ask")
-    if last.literal.stray and not last.literal.acts:
-        return understand_text(last.text, last.context)
-    return Understood(last.text, tuple(meanings), "ask" if _lead(meanings) < last.limits.doubt else "ignore")

@@ -53,7 +53,7 @@ def test_the_grammar_pass_and_the_scores_find_the_rank(vosk, speakers):
     guessed = scored = 0
     for ask in ASKS:
         hearing = vosk.hear(padded(speakers.say(ask)), Hints("", ASKS))
-        guessed += ask in hearing.guesses[1:]
+        guessed += ask in hearing.alternatives
         scored += ASKS[np.argmax(hearing.score(ASKS))] == ask
     assert min(guessed, scored) >= len(ASKS) - 1
 
@@ -73,7 +73,7 @@ def test_a_longer_phrasing_does_not_borrow_the_score_of_its_first_word(vosk, spe
 
 def test_chatter_that_the_grammar_hears_as_a_call_is_rejected(vosk, speakers):
     samples = padded(speakers.say("The weather was lovely all through the summer."))
-    assert any(vosk.hear(samples, Hints("", ASKS)).guesses[1:])
+    assert any(vosk.hear(samples, Hints("", ASKS)).alternatives)
     assert Interpreter(vosk).hear(samples, 0, 3, TABLE).acts == ()
 
 
@@ -81,7 +81,7 @@ def test_unknown_words_are_respelled_or_left_out_and_an_empty_grammar_is_survive
     hints = Hints("", ("Zzyzx",), lambda word: ["qqqq", "no king"] if word == "Noking" else [])
     assert vosk.spelled("Noking, zzyzx, seven?", hints) == "NO KING SEVEN"
     hearing = vosk.hear(silence(1), hints)
-    assert (list(hearing.guesses), len(hearing.score(["Zzyzx", ""]))) == ([""], 2)
+    assert (hearing.transcript, hearing.alternatives, len(hearing.score(["Zzyzx", ""]))) == ("", [], 2)
 
 
 def test_a_model_that_fails_its_trial_is_tried_once_and_whisper_is_offered(stand_in, gofish, tmp_path, monkeypatch):

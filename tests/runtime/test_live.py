@@ -155,6 +155,6 @@ def test_doctor_listens_to_a_few_calls(card, speakers):
                 card.say(speakers.say("Pass the salt." if "queens" in words else words, voice=1))
     assert sum(line.startswith("ok    Understood") for line in report) == 2, "".join(report[4:])
     assert [line for line in report if line.startswith("FIX") and "is slow" not in line] == [
-        'FIX   I did not catch "Book of queens!" Put the microphone mid-table, turn music down, or try --model small.\n'
+        'FIX   I did not catch "Book of queens!" Put the microphone mid-table, and turn music down.\n'
     ]
     assert doctor.returncode == 1

@@ -22,10 +22,10 @@ WHISPER, VOSK = "/whisper/model.zip", "/vosk/model.zip"
 def computer(hub, monkeypatch):
     computer = SimpleNamespace(broken=set(), fast=True, vosk_hears=True, trials=0, told=[])
 
-    def open_engine(model):
+    def open_engine(model, warn=None):
         if model.kind in computer.broken:
             raise Problem(f"{model.name} would not open")
-        return model.kind
+        return SimpleNamespace(name=model.kind)
 
     def tried(outcome):
         computer.trials += 1
@@ -34,7 +34,7 @@ def computer(hub, monkeypatch):
     monkeypatch.setattr(recogniser, "open_engine", open_engine)
     monkeypatch.setattr(model_trial, "keeps_up", lambda engine: tried(computer.fast))
     monkeypatch.setattr(model_trial, "hears_well", lambda engine: tried(computer.vosk_hears))
-    computer.opens = lambda **settings: recogniser.open_recogniser(Settings(**settings), computer.told.append)
+    computer.opens = lambda **settings: recogniser.open_recogniser(Settings(**settings), computer.told.append).name
     computer.was_told = lambda part: any(part in text for text in computer.told)
     return computer
 
@@ -116,9 +116,9 @@ def test_the_trial_takes_in_set_up_and_chatter(monkeypatch, deaf_to):
         for words, sound in model_trial.lines(part)
     }
 
-    def hear(samples, hints, closely=False):
+    def hear(samples, hints):
         text = said[samples.tobytes()]
-        return SimpleNamespace(guesses=[text], confidence=0, score=lambda texts: [-30 * (t != text) for t in texts])
+        return SimpleNamespace(transcript=text, confidence=0)
 
     engine = SimpleNamespace(name="whisper", hear=hear)
     assert not model_trial.hears_well(engine)

@@ -12,7 +12,7 @@ from simulation.speech import Speakers, silence
 from simulation.table import Table
 
 say = cache(Speakers().say)
-VOICES = {"Maya": (0, True), "Leo": (1, False), "Sam": (2, False), "Visitor": (1, True)}
+VOICES = {"Maya": (0, 1.25), "Leo": (1, 1), "Sam": (2, 1), "Visitor": (1, 1.25)}
 LAP = [
     ("Maya", "Leo, do you have any twos?"),
     ("Leo", "No, sorry, go fish."),
@@ -25,11 +25,8 @@ LAP = [
 
 class Room:
     def __init__(self, table, voices=VOICES):
-        self.table, self._voices, self._hearer = table, dict(voices), Hearer(table.referee, self)
+        self.table, self._voices, self._hearer = table, dict(voices), Hearer(table.referee)
         self._noise = np.random.default_rng(0)
-
-    def hear(self, samples, start, end, context, own_words):
-        return understand_text(self._words, context)
 
     def say(self, *lines, together=False):
         """Who the referee takes the last utterance for."""
@@ -37,8 +34,8 @@ class Room:
             pieces = [piece for who, words in group for piece in (say(words, *self._voices[who]), silence(0.2))]
             sound = np.concatenate([silence(0.3), *pieces, silence(0.1)])
             sound += self._noise.normal(0, 0.004, len(sound)).astype(np.float32)
-            self._words = " ".join(words for _, words in group)
-            self._hearer.take(Utterance(sound, 0, 0))
+            understood = understand_text(" ".join(words for _, words in group), self.table.referee.context)
+            self._hearer.take(Utterance(sound, 0, 0), understood)
             speaker = self.table.referee.session.speaker
             self.table.wait(3)
         return speaker

@@ -16,6 +16,7 @@ from companion.parsing.context import Context
 from companion.sampling import RATE
 from companion.understanding.interpreter import Interpreter
 from simulation.speech import silence
+from simulation.table import Table
 
 HEAR = ["hear", "--players", "Maya,Leo,Sam", "--engine", "whisper", "--json"]
 TURN = Context(("Maya", "Leo", "Sam"), turn=0)
@@ -75,12 +76,12 @@ def test_spoken_talk(whisper, gofish, speakers, tmp_path):
 class Scripted:
     """An engine that hears what it is told to, with the scores that it is given."""
 
-    name, confidence = "whisper", -2.0
+    name, confidence, alternatives = "whisper", -9.0, ()
 
     def __init__(self, transcript, **scores):
-        self.guesses, self.scores = [transcript], scores
+        self.transcript, self.scores = transcript, scores
 
-    def hear(self, samples, hints, closely=False):
+    def hear(self, samples, hints):
         return self
 
     def score(self, phrasings):
@@ -108,6 +109,19 @@ def test_two_ranks_that_fit_alike_are_asked_about():
     assert {meaning.acts[0].rank for meaning in understood.meanings[:2]} == {"9", "5"}
 
 
+def test_a_doubtful_move_is_logged_with_its_true_cost():
+    table, understood = Table("Maya Leo Sam"), hear(Scripted("Leo, any fines?", fines=-2, nines=-3, fives=-3))
+    table.referee.hear(understood)
+    logged = {each.moves: each.cost for each in table.game.log.entries[-1].alternatives}
+    assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings}.items()
+
+
+def test_a_faint_answer_is_found_behind_an_empty_transcript():
+    engine = Scripted("", **{"": -1, "yes": -1})
+    engine.name, engine.alternatives = "whisper-base", ["Yes."]
+    assert (hear(engine, ASKED).text, hear(engine, ASKED).acts) == ("Yes.", (Give(),))
+
+
 def test_the_game_is_a_prior_and_not_a_filter():
     no_nines = replace(TURN, ranks=("5", "6"))
     assert hear(Scripted("Leo, any fines?", fines=-2, nines=-3, fives=-3), no_nines).acts == (Ask(1, "5"),)
@@ -131,7 +145,7 @@ def test_go_fish_is_an_echo_for_three_seconds(later, acts):
 def test_a_count_straight_after_yes_amends_it():
     interpreter = Interpreter(engine := Scripted("Yes.", yes=-1, two=-20))
     assert interpreter.hear(silence(1), 0, 1, ASKED).acts == (Give(),)
-    engine.guesses, engine.scores = ["Two."], {"two": -1}
+    engine.transcript, engine.scores = "Two.", {"two": -1}
     assert interpreter.hear(silence(1), 2, 3, TURN).acts == (Edit(count=2),)
 
 

@@ -1,0 +1,83 @@
+"""Recognises live speech on a thread of its own, so that the clock, the keyboard and the page never wait for it."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+from companion.audio.utterances import Utterance
+from companion.parsing.context import Context
+from companion.understanding.interpreter import Interpreter, is_whole_call
+from companion.understanding.meaning import Understood
+
+STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
+
+
+class Recognised(NamedTuple):
+    utterance: Utterance
+    context: Context
+    understood: Understood
+
+
+class Recognition:
+    """One utterance at a time, since each is heard in the light of the one before.
+
+    `wake` is called, from the other thread, when there is something to take. `end_early` is given an unfinished
+    utterance that is already a whole call.
+    """
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        own_words: Callable[[float, float], str],
+        wake: Callable[[], None],
+        end_early: Callable[[Utterance], None],
+    ) -> None:
+        self._interpreter, self._own_words, self._wake, self._end_early = interpreter, own_words, wake, end_early
+        self._worker = ThreadPoolExecutor(1)
+        self._waiting: deque[Utterance] = deque()
+        self._job: Future[Recognised] | None = None
+        self._unfinished: Recognised | None = None
+        self.fell_behind = False
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._job or self._waiting)
+
+    def add(self, utterance: Utterance) -> None:
+        if self._waiting and not self._waiting[-1].finished:
+            self._waiting.pop()  # this has all of it, and more
+        self._waiting.append(utterance)
+
+    def take(self) -> Recognised | None:
+        if not (self._job and self._job.done()):
+            return None
+        recognised, self._job = self._job.result(), None
+        return recognised if recognised.utterance.finished else None
+
+    def go_on(self, context: Callable[[], Context]) -> None:
+        """Once the referee has acted on what was taken."""
+        while self._waiting and time.monotonic() - self._waiting[0].end > STALE:
+            self._waiting.popleft()
+            self.fell_behind = True
+        if self._waiting and not self._job:
+            self._job = self._worker.submit(self._recognise, self._waiting.popleft(), context())
+            self._job.add_done_callback(lambda _: self._wake())
+
+    def _recognise(self, utterance: Utterance, context: Context) -> Recognised:
+        samples, start, end = utterance.samples, utterance.start, utterance.end
+        if not utterance.finished:
+            self._unfinished = Recognised(utterance, context, self._interpreter.recognise(samples, context))
+            if is_whole_call(self._unfinished.understood, context):
+                self._end_early(utterance)
+            return self._unfinished
+        early, self._unfinished = self._unfinished, None
+        known = (
+            early.understood if early and (early.utterance.frame, early.context) == (utterance.frame, context) else None
+        )
+        understood = self._interpreter.hear(samples, start, end, context, self._own_words(start, end), known)
+        return Recognised(utterance, context, understood)
+
+    def close(self) -> None:
+        self._worker.shutdown()

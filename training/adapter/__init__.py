@@ -1,0 +1,1 @@
+"""Trains the adapters in config/adapters. README.md has the method."""

@@ -1,0 +1,186 @@
+"""Fits a recogniser's thresholds, on voices, names and nouns that no adapter was trained on."""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import exp, log
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from companion import paths
+from companion.audio.utterances import cut
+from companion.engines.choosing import open_engine
+from companion.engines.models import ModelStore
+from companion.engines.protocol import Engine
+from companion.engines.whisper import Whisper
+from companion.game.moves import Give, GoFish
+from companion.game.table import Asked
+from companion.parsing.commands import Act
+from companion.parsing.context import Context
+from companion.parsing.parser import parse
+from companion.understanding.interpreter import hints
+from companion.understanding.weighing import Evidence, Thresholds, thresholds, understand
+from training import speakers
+from training.adapter import script, voices
+from training.adapter.examples import Rooms
+from training.adapter.real_speech import recorded
+from training.adapter.splicing import splices
+from training.adapter.voices import Spoken
+
+# dB over the noise, by source
+LEVELS = {"held-out": (14,), "spliced": (25,), "word": (25,), "cut": (25,), "sentence": (18,)}
+USUAL, USUAL_LEVELS = ("ask", "set", "answer", "usual"), (22, 14, 9, 6)  # most of a game, so heard more often
+SPLICES, WORDS, SENTENCES = 120, 60, 150
+REPLIES = ("Yes.", "No.", "Here.", "One.", "Two.", "Three.")
+# Against a move that is missed. The referee may seldom ask, and play often mends a wrong move.
+HARM = {"right": 0, "missed": 1, "asked": 0.9, "wrong": 1.5, "chatter taken": 3, "chatter asked about": 0.3}
+SCORING = 0.015  # the harm of the wait, when rivals have to be scored
+SUREST = -0.3  # above this, no transcript is questioned
+NATS = np.arange(0, 20.1, 0.5).tolist()
+COSTS = {
+    "trust": np.arange(0.3, 2.01, 0.05).tolist(),
+    **dict.fromkeys(["sound", "chatter", "card_talk", "stray_word", "unheard"], NATS),
+    "per_word": [0, 0.25, 0.5, 0.75, 1, 1.5],
+}
+DECISIONS = {
+    **dict.fromkeys(["sure", "sure_of_talk"], (SUREST, -0.45, -0.6, -0.9, -1.2, -1.6, -2, -3, -4, -6)),
+    **dict.fromkeys(["margin", "move_margin", "doubt"], (0.1, 0.3, 0.5, 0.75, 1, 1.5, 2, 3)),
+}
+HEADER = "# Written by python -m training.thresholds. companion/understanding/weighing.py explains each.\n"
+
+
+class Trial(NamedTuple):
+    evidence: Evidence
+    meant: tuple[Act, ...]  # by its words, typed
+    source: str
+
+
+def held_out(recordings: Path, kokoro: Path, work: Path) -> list[Spoken]:
+    chance = random.Random(0)
+    real = recorded([speaker for speaker in speakers.read(recordings) if speaker.held_out], work)
+    replies = [each for each in real if each.source == "cut" and each.line.text in REPLIES]
+    return [
+        *voices.for_fitting(kokoro, work),
+        *islice(splices([*voices.pieces(work), *real], chance, ["real picture", "real rank"]), SPLICES),
+        *(each for each in real if each.source == "word"),
+        *replies,
+        *chance.sample([each for each in real if each.source == "cut" and each.line.text not in REPLIES], WORDS),
+        *chance.sample([each for each in real if each.source == "sentence"], SENTENCES),
+    ]
+
+
+def trials(engine: Engine, speech: Sequence[Spoken]) -> list[Trial]:
+    limits = msgspec.structs.replace(thresholds()[engine.name], sure=SUREST, sure_of_talk=SUREST)
+
+    def trial(spoken: Spoken, context: Context) -> Trial:
+        evidence = Evidence(engine.hear(spoken.samples, hints(context)), context)
+        understand(evidence, limits)  # so that its rivals are scored on this thread
+        return Trial(evidence, parse(spoken.line.text, context).acts, spoken.source)
+
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(lambda heard: trial(*heard), _in_rooms(speech)))
+
+
+def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
+    chance, rooms = random.Random(0), Rooms(speech, seed=1_000_000)
+    for line, samples, source in speech:
+        if line.kind in ("set-up", "piece"):  # names cannot be scored, and a piece is judged with the rest of its call
+            continue
+        for level in USUAL_LEVELS if source == "held-out" and line.kind in USUAL else LEVELS[source]:
+            context = _moment(line, chance)
+            heard = list(cut([rooms.hear(samples, level)]))
+            if len(heard) == 1:
+                yield Spoken(line, heard[0].samples, source), context
+
+
+def _moment(line: script.Line, chance: random.Random) -> Context:
+    """An answer comes with an ask open, a call with none, and chatter at any time."""
+    table = Context(line.names, pictures=line.pictures) if line.names else script.table(chance, unseen=True)
+    unnamed = [player for player, name in enumerate(table.names) if name not in line.text]
+    turn = replace(table, ranks=table.deck, turn=chance.choice(unnamed or [0]))
+    asked = replace(turn, ask=Asked(turn.turn or 0, None, chance.choice(table.deck)))
+    if line.kind in ("ask", "set"):
+        return turn
+    answers = any(isinstance(act, Give | GoFish) for act in parse(line.text, asked).acts)
+    return asked if answers else chance.choice([turn, asked])
+
+
+def surprise(tried: Sequence[Trial], limits: Thresholds) -> float:
+    """At what was really meant. The costs that make this least are true odds."""
+    total = 0.0
+    for evidence, meant, _ in tried:
+        if meant in (costs := evidence.costs(limits)):
+            least = min(costs.values())
+            total += costs[meant] - least + log(sum(exp(least - cost) for cost in costs.values()))
+    return total
+
+
+def outcome(trial: Trial, limits: Thresholds) -> str:
+    understood = understand(trial.evidence, limits)
+    if understood.verdict == "ask":
+        return "asked" if trial.meant else "chatter asked about"
+    if understood.acts == trial.meant:
+        return "right"
+    return "chatter taken" if not trial.meant else "wrong" if understood.acts else "missed"
+
+
+def harm(tried: Sequence[Trial], limits: Thresholds) -> float:
+    return sum(HARM[outcome(trial, limits)] + SCORING * (not trial.evidence.plain(limits)) for trial in tried)
+
+
+def descend(
+    limits: Thresholds, choices: Mapping[str, Sequence[float]], loss: Callable[[Thresholds], float]
+) -> Thresholds:
+    """Changes one threshold at a time, until no change helps."""
+    before = None
+    while limits != before:
+        before = limits
+        for name, values in choices.items():
+            others = (msgspec.structs.replace(limits, **{name: round(value, 2)}) for value in values)
+            limits = min([limits, *others], key=loss)
+    return limits
+
+
+def fit(tried: Sequence[Trial], limits: Thresholds) -> Thresholds:
+    limits = msgspec.structs.replace(limits, sure=SUREST, sure_of_talk=SUREST)
+    doubtful = [trial for trial in tried if not trial.evidence.plain(limits)]
+    limits = descend(limits, COSTS, partial(surprise, doubtful))
+    # From several starts, since questioning a transcript pays only with the right margins.
+    starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (0.5, 1, 2))
+    return min((descend(start, DECISIONS, partial(harm, doubtful)) for start in starts), key=partial(harm, doubtful))
+
+
+def written(tables: Mapping[str, Thresholds]) -> str:
+    return HEADER + "".join(
+        f"\n[{name}]\n" + "".join(f"{key} = {value:g}\n" for key, value in msgspec.to_builtins(limits).items())
+        for name, limits in sorted(tables.items())
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m training.thresholds", description=__doc__)
+    parser.add_argument("model", help="a name, folder or zip, for either engine")
+    for folder in ("--speech", "--kokoro", "--work"):
+        parser.add_argument(folder, type=Path, required=True, help="as for python -m training.adapter")
+    parser.add_argument("--stock", action="store_true", help="Whisper without its adapter, on a third of the speech")
+    options = parser.parse_args()
+    speech = held_out(options.speech, options.kokoro, options.work)
+    model = ModelStore().get(options.model)
+    engine = Whisper(model.folder) if options.stock else open_engine(model)
+    tried = trials(engine, speech[:: 3 if options.stock else 1])
+    limits = fit(tried, thresholds()[engine.name])
+    (paths.CONFIG / "thresholds.toml").write_text(written(thresholds() | {engine.name: limits}), encoding="utf-8")
+    for source in LEVELS:
+        print(source, dict(Counter(outcome(trial, limits) for trial in tried if trial.source == source)))
+
+
+if __name__ == "__main__":
+    main()
