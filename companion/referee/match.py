@@ -43,8 +43,10 @@ from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
-from companion.understanding.meaning import KEPT_WITHIN, Understood
+from companion.understanding.meaning import Understood
 from companion.wording.announcements import Talk, opening
+
+DOUBTED = 1.0  # the most that chatter costs beside a move that was not acted on, so that the move is not shown yet
 
 
 class Match(Stage):
@@ -136,7 +138,7 @@ class Match(Stage):
             relayed = isinstance(evidence[0], Ask)  # so the voice is not the asker's
             self._observe(self._heard([Meaning(evidence)], () if relayed else understood.speakers))
         elif doubts := [meaning for meaning in plays if meaning.acts]:
-            chatter = min((cost for acts, cost in plays if not acts), default=KEPT_WITHIN)
+            chatter = min([DOUBTED, *(cost for acts, cost in plays if not acts)])
             self._observe(self._heard([Meaning((), chatter), *doubts], understood.speakers))
             if understood.verdict == "ask":
                 self._clarifier.about_doubt(understood)

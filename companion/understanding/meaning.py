@@ -10,7 +10,6 @@ from companion.parsing.commands import Act, Remark
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, parse
 
-KEPT_WITHIN = 6.0  # nats behind the likeliest, beyond which a meaning is not passed on
 MISLABELLED = 6.0  # a typed label counts as a very clear voice; the deduction learns how often those are wrong
 UNMISTAKABLE = 3.0  # nats
 

@@ -12,12 +12,12 @@ from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
 from companion.understanding.candidates import alike, mentions_cards, sentences, shortlist
-from companion.understanding.meaning import KEPT_WITHIN, Understood
+from companion.understanding.meaning import Understood
 from companion.understanding.priors import surprise
 
 LONGEST_CALL, LONGEST_GARBLED = 16, 6  # words; a longer move, or longer talk, is taken as it was transcribed
 SHORTLIST = 3
-KEPT = 4  # meanings
+KEPT, KEPT_WITHIN = 4, 6.0  # how many meanings are passed on, and how far behind the best
 Costs = dict[tuple[Act, ...], float]  # of each meaning; no acts is chatter
 
 

@@ -113,7 +113,7 @@ def test_a_doubtful_move_is_logged_with_its_true_cost():
     table, understood = Table("Maya Leo Sam"), hear(Scripted("Leo, any fines?", fines=-2, nines=-3, fives=-3))
     table.referee.hear(understood)
     logged = {each.moves: each.cost for each in table.game.log.entries[-1].alternatives}
-    assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings}.items()
+    assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings if acts}.items()
 
 
 def test_a_faint_answer_is_found_behind_an_empty_transcript():

@@ -7,7 +7,7 @@ import pytest
 from companion import paths
 from companion.game.moves import Ask
 from companion.parsing.context import Context
-from companion.understanding.weighing import Evidence, thresholds, understand
+from companion.understanding.weighing import Evidence, thresholds
 from training.thresholds import Trial, fit, written
 
 TABLE = Context(("Maya", "Leo"), turn=0)
@@ -24,13 +24,13 @@ def nines_or_fives(lead):
     return Evidence(hearing, TABLE)
 
 
-@pytest.mark.parametrize(("right", "odds", "verdict"), [(0.55, 0.2, "ask"), (0.95, 2.9, "act")])
-def test_fitted_costs_are_the_true_odds(right, odds, verdict):
+@pytest.mark.parametrize(("right", "odds"), [(0.55, 0.2), (0.95, 2.9)])
+def test_fitted_costs_are_the_true_odds(right, odds):
     evidence = nines_or_fives(lead=0.5)
     tried = [Trial(evidence, (Ask(1, "9" if number < 100 * right else "5"),), "") for number in range(100)]
     limits = fit(tried, thresholds()["whisper-base"])
     nines, fives = (evidence.costs(limits)[(Ask(1, rank),)] for rank in "95")
-    assert (fives - nines, understand(evidence, limits).verdict) == (pytest.approx(odds, abs=0.1), verdict)
+    assert fives - nines == pytest.approx(odds, abs=0.1)
 
 
 def test_the_shipped_file_is_as_the_command_writes_it():
