@@ -75,16 +75,9 @@ class Evidence:
         # No list of phrasings can help with new names.
         naming = any(isinstance(act, Names) for act in self.literal.acts) and not self._context.names
         sure, longest = (limits.sure, LONGEST_CALL) if self.literal.acts else (limits.sure_of_talk, LONGEST_GARBLED)
-        if naming or self._words > LONGEST_CALL:
+        if naming or not 0 < self._words <= LONGEST_CALL:
             return True
-        if confidence is not None and (confidence > sure or self._words > longest):
-            return True
-        return not (self.text or self._hearing.alternatives)
-
-    @property
-    def shown(self) -> str:
-        """Words to show for a move, even if silence was the likeliest transcript."""
-        return self.text or self._hearing.alternatives[0]
+        return confidence is not None and (confidence > sure or self._words > longest)
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
@@ -117,7 +110,7 @@ def understand(evidence: Evidence, limits: Thresholds) -> Understood:
     meanings = _ranked(evidence.costs(limits))
     if meanings[0].acts:
         clear = all(cost >= (limits.move_margin if acts else limits.margin) for acts, cost in meanings[1:])
-        return Understood(evidence.shown, meanings, "act" if clear else "ask")
+        return Understood(text, meanings, "act" if clear else "ask")
     if not literal.acts and (literal.stray or literal.meanings[0].acts):  # as it was written, it is evidence
         return as_written
     return Understood(text, meanings, "ask" if any(cost < limits.doubt for _, cost in meanings[1:]) else "ignore")

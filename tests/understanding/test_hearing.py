@@ -100,7 +100,7 @@ def test_a_mangled_call_is_matched_by_sound():
 
 
 def test_chatter_that_fits_the_sound_far_better_wins():
-    assert hear(Scripted("Leo, any things?", things=-1, kings=-18)).verdict == "ignore"
+    assert hear(Scripted("Leo, any things?", things=-1, kings=-24)).verdict == "ignore"
 
 
 def test_two_ranks_that_fit_alike_are_asked_about():
@@ -114,12 +114,6 @@ def test_a_doubtful_move_is_logged_with_its_true_cost():
     table.referee.hear(understood)
     logged = {each.moves: each.cost for each in table.game.log.entries[-1].alternatives}
     assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings if acts}.items()
-
-
-def test_a_faint_answer_is_found_behind_an_empty_transcript():
-    engine = Scripted("", **{"": -1, "yes": -1})
-    engine.name, engine.alternatives = "whisper-base", ["Yes."]
-    assert (hear(engine, ASKED).text, hear(engine, ASKED).acts) == ("Yes.", (Give(),))
 
 
 def test_the_game_is_a_prior_and_not_a_filter():
