@@ -1,5 +1,6 @@
 """The Vosk adapter against the real library, and its English accuracy where that model is on disk."""
 
+import ctypes
 import hashlib
 import subprocess
 import sys
@@ -43,6 +44,12 @@ def stand_in():
 @pytest.fixture(scope="module")
 def vosk(stand_in):
     return open_engine(ModelStore().get(str(stand_in)))
+
+
+@pytest.fixture(autouse=True)
+def same_dither():
+    """Kaldi dithers from C's rand, which moves a score by a nat or two."""
+    ctypes.CDLL("msvcrt" if sys.platform == "win32" else None).srand(0)
 
 
 def padded(samples):
