@@ -5,10 +5,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, endurance, live, tables, typed, voices
+from benchmarks import accuracy, endurance, live, real, tables, typed, voices
 
 PARTS = {
     "accuracy": accuracy.measure,
+    "real": real.measure,
     "peer": accuracy.race,
     "live": live.measure,
     "talk-over": live.talk_over,
@@ -24,10 +25,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--model", default="whisper-base", help="a name, folder or zip, for either engine")
-    parser.add_argument("--against", type=Path, help="a checkout of another release, for accuracy, peer and live")
+    parser.add_argument("--against", type=Path, help="a checkout of another release, to run beside this one")
     parser.add_argument("--clips", type=Path, help="a folder of your own audio, with an index.tsv")
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
-    parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for voices")
+    parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for real and voices")
     parser.add_argument("--hours", type=float, default=3, help="of talk, for endurance")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

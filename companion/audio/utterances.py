@@ -12,7 +12,7 @@ from companion.sampling import RATE, Samples
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
 LEAD, TAIL = 10, 8  # frames kept before and after the speech
 PAUSE = 10  # quiet frames that end an utterance
-EARLY, LONGEST_CALL = 3, 120  # and that give a first look at one, if it has no more frames than this
+EARLY, BRIEF = 3, 120  # and that give a first look at one, if it has no more frames than this
 SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250  # frames of speech
 
 
@@ -70,7 +70,7 @@ class Cutter:
         self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
         if self._quiet >= PAUSE:
             yield from self._finish(self._began)
-        elif self._quiet == EARLY and len(self._frames) <= LONGEST_CALL:
+        elif self._quiet == EARLY and len(self._frames) <= BRIEF:
             yield from self._cut(self._began, len(self._frames) - EARLY, finished=False)
         elif len(self._frames) >= LONGEST:
             # Talk without end: cut where it was least like speech, and go on from there.

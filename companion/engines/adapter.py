@@ -59,7 +59,7 @@ def made_for(folder: Path) -> Path | None:
         return None
     for path in sorted(ADAPTERS.glob("*.npz")):
         with np.load(path) as changes:
-            if changes["fingerprint"] == wanted:
+            if (changes["format"], changes["fingerprint"]) == (FORMAT, wanted):
                 return path
     return None
 
