@@ -1,6 +1,7 @@
 """The Silero voice detector, held to one thread."""
 
 import os
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -10,6 +11,9 @@ from companion.sampling import Samples
 
 FRAME = 512  # samples, as the model wants them: 32 ms
 SILENT = 1e-4  # below this peak there is nothing to detect
+LULL, NO_SPEECH = 60, 0.1  # frames running, and the chance of speech that they stay under
+STEADY = 2.0  # times the energy of the quietest of them
+CATCH_UP = 4  # frames
 
 
 def voice_detector() -> Callable[[Samples], float]:
@@ -25,4 +29,25 @@ def voice_detector() -> Callable[[Samples], float]:
         if ours:
             os.environ.pop("OMP_THREAD_LIMIT", None)
     detector = SileroVoiceActivityDetector()
-    return lambda frame: detector.process_samples(frame.tolist()) if np.abs(frame).max() >= SILENT else 0.0
+    return Resting(lambda frame: detector.process_samples(frame.tolist()) if np.abs(frame).max() >= SILENT else 0.0)
+
+
+class Resting:
+    """Spares the model the steady hiss of a room in which nobody has spoken for a while."""
+
+    def __init__(self, model: Callable[[Samples], float]) -> None:
+        self._model = model
+        self._energies: deque[float] = deque(maxlen=LULL)  # since the last sign of speech
+        self._skipped: deque[Samples] = deque(maxlen=CATCH_UP)
+
+    def __call__(self, frame: Samples) -> float:
+        steps = frame[1:] - frame[:-1]  # which leaves out rumble
+        self._energies.append(energy := float(steps @ steps))
+        if len(self._energies) == LULL and energy <= STEADY * min(self._energies):
+            self._skipped.append(frame)
+            return 0.0
+        while self._skipped:  # the model has a memory, and a word may have begun in these
+            self._model(self._skipped.popleft())
+        if (chance := self._model(frame)) >= NO_SPEECH:
+            self._energies.clear()
+        return chance

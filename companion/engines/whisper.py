@@ -20,7 +20,7 @@ BEAM = 4
 # Words invented for a clatter of dishes are shaky, and the model itself doubts that anyone spoke.
 SHAKY = -2.0
 BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)  # seconds; the doubt that condemns a brief sound, and a longer one
-BATCH = 4  # phrasings scored together, which bounds memory
+BATCH = 2  # phrasings scored together, which bounds memory
 
 
 class Whisper:

@@ -98,7 +98,10 @@ class Rulebook:
         return self._presets[name]
 
     def _read(self, file: Path) -> Preset:
-        table = read_toml(file)
+        # Guessing at an encoding takes 20 MB of tables, and ours is known.
+        table = (
+            read_config(f"presets/{file.name}", dict[str, Any]) if file in self._shipped.values() else read_toml(file)
+        )
         label = shaped({key: table.pop(key) for key in Label.__struct_encode_fields__ if key in table}, Label, file)
         if base := slug(label.based_on):
             if base not in self._shipped:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from companion.audio import devices, health, room, streams, utterances
+from companion.audio import detector, devices, health, room, streams, utterances
 from companion.audio.devices import Device
 from companion.audio.echo import BLOCK
 from companion.audio.files import read_blocks
@@ -227,3 +227,12 @@ def test_a_piper_voice_can_be_chosen():
     voice = open_voice("piper-john", pytest.fail)
     samples, rate = voice.render("Leo's turn.", 1)
     assert isinstance(voice, PiperVoice) and 0.3 < len(samples) / rate < 2
+
+
+def test_the_detector_rests_in_a_steady_hiss_and_wakes_with_what_led_up_to_a_sound():
+    chance, given = np.random.default_rng(0), []
+    resting = detector.Resting(lambda frame: given.append(frame) or float(frame.std() > 0.015))
+    hiss, word = (chance.normal(0, level, (300, detector.FRAME)) for level in (0.01, 0.02))
+    assert (max(map(resting, hiss)), len(given)) == (0, detector.LULL - 1)
+    assert min(map(resting, word)) == 1
+    assert np.array_equal(given[detector.LULL - 1 :], [*hiss[-detector.CATCH_UP :], *word])
