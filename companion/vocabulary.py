@@ -44,7 +44,11 @@ def number(count: int) -> str:
 
 def counted(count: int, noun: str) -> str:
     """ "no books", "one book", "two books"."""
-    return f"{number(count) if count else _WORDS.no} {noun if count == 1 else plural(noun)}"
+    return f"{number(count) if count else _WORDS.no} {noun_for(count, noun)}"
+
+
+def noun_for(count: int, noun: str) -> str:
+    return noun if count == 1 else plural(noun)
 
 
 def with_article(word: str) -> str:

@@ -29,13 +29,14 @@ class Table:
         archive=None,
         night=None,
         playback=None,
+        cards=(),
         **settings,
     ):
         self.notes = []
         self.referee = Referee(RULEBOOK, Settings(**settings), playback or Mute(), self.notes.append, archive, night)
         if names:
             names = names.split() if isinstance(names, str) else names
-            self.referee.start(Plan(tuple(names), preset, tuple(house), frozenset(dry)))
+            self.referee.start(Plan(tuple(names), preset, tuple(house), frozenset(dry), cards=tuple(cards)))
         else:
             self.referee.welcome(Plan())
         self.opening = self.wait(0.25)

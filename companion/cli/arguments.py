@@ -31,7 +31,8 @@ def _parser() -> ArgumentParser:
     play.add_argument("--input", metavar="SOURCE", help="a text or audio file, or - for standard input")
     play.add_argument("--states", action="store_true", help="with --json, print the table after each utterance")
     play.add_argument("--no-mic", action="store_true", help="play by typing and touch alone")
-    play.add_argument("--page", action="store_true", help="serve the table page to this computer")
+    play.add_argument("--page", action="store_true", help="open the table page on this computer")
+    play.add_argument("--no-page", action="store_true", help="do not offer the page, even on a desktop")
     play.add_argument("--share", action="store_true", help="serve it to the home network, behind a secret link")
     play.add_argument("--port", type=int, metavar="N", help="for the page (default: 8765, or any that is free)")
 
@@ -46,7 +47,9 @@ def _parser() -> ArgumentParser:
     rules = command("rules", "explain a game, or list them", "house", "cards")
     rules.add_argument("name", nargs="?", metavar="NAME", help="a preset or a house rule")
 
-    command("history", "show past games, wins and tonight's tally", "json")
+    history = command("history", "show past games, wins and tonight's tally", "json")
+    history.add_argument("--csv", action="store_true", help="print every game for a spreadsheet")
+
     command("devices", "list microphones and speakers", "json")
     command("doctor", "check the microphone, speaker, voice and model", "engine", "mic", "voice")
 

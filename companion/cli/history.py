@@ -1,6 +1,8 @@
 """gofish history"""
 
+import sys
 from argparse import Namespace
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 import msgspec
@@ -9,18 +11,33 @@ from rich.table import Table
 from rich.text import Text
 
 from companion import paths
+from companion.errors import Problem
 from companion.screens.json_lines import Json
 from companion.screens.printer import harmless, print_json, print_notice
+from companion.screens.spreadsheet import Cell, as_csv
 from companion.store.games import Archive
 from companion.store.history import History, PastGame, Totals, history
 from companion.vocabulary import listed
 
 SHOWN = 20  # games; the JSON has them all
+# For the page. A damaged game is left out in silence, since the terminal is the scoreboard's.
+DOCUMENTS = {
+    "history.json": lambda: msgspec.json.encode(_as_json(_read(warn=lambda text: None))),
+    "history.csv": lambda: as_csv(_rows(_read(warn=lambda text: None))),
+}
+
+
+def _read(warn: Callable[[str], None]) -> History:
+    return history(Archive(paths.home() / "games", warn), datetime.now().astimezone())
 
 
 def run(options: Namespace) -> int:
-    past = history(Archive(paths.home() / "games", print_notice), datetime.now().astimezone())
-    if options.json:
+    if options.csv and options.json:
+        raise Problem("The history can be printed as --csv or as --json. Choose one.")
+    past = _read(print_notice)
+    if options.csv:
+        sys.stdout.buffer.write(as_csv(_rows(past)))
+    elif options.json:
         print_json(_as_json(past))
     elif not past.games:
         print("No games yet.")
@@ -56,6 +73,16 @@ def _as_json(past: History) -> Json:
         "players": list(map(totals, past.players)),
         "tonight": list(map(totals, past.tonight)),
     }
+
+
+def _rows(past: History) -> Iterator[list[Cell]]:
+    yield ["started", "game", "house rules", "player", "result", "sets", "sips"]
+    for game in past.games:
+        played: list[Cell] = [game.started, game.rules, " ".join(game.house)]
+        for player in game.players:
+            result = "won" if player.name in game.winners else "lost" if game.winners else "no winner"
+            yield [*played, player.name, result, player.sets, player.sips]
+        yield from ([*played, name, "unfinished", None, None] for name in game.names if not game.over)
 
 
 def _game(game: PastGame) -> list[str]:

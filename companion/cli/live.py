@@ -18,6 +18,7 @@ from companion.runtime.live_loop import Inbox, play_live
 from companion.runtime.recogniser import open_recogniser
 from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
+from companion.screens.page.desktop import has_desktop, open_unless_visited
 from companion.store.settings import Settings
 from companion.store.text import read_lines
 from companion.understanding.interpreter import Interpreter
@@ -27,7 +28,9 @@ def play(
     stack: ExitStack, options: Namespace, settings: Settings, feed: ScreenFeed, seat: Callable[[Playback], Referee]
 ) -> Referee:
     inbox = Inbox()
-    link = _serve_page(stack, options, feed, inbox) if options.page or options.share else ""
+    page_asked_for = options.page or options.share
+    page_offered = has_desktop() and not (options.json or options.no_page)
+    link, code = _serve_page(stack, options, feed, inbox) if page_asked_for or page_offered else ("", "")
     interpreter = None if options.no_mic else _open_interpreter(settings, feed)
     wanted: dict[Kind, str | None] = {"input": settings.mic} if interpreter else {}
     wanted |= {} if options.mute else {"output": settings.speaker}
@@ -40,10 +43,10 @@ def play(
         from companion.screens.terminal import terminal
 
         feed.show = lambda note: None  # the scoreboard draws everything from the view
-        stack.enter_context(terminal(lambda: feed.view, inbox.put, link))
+        stack.enter_context(terminal(lambda: feed.view, inbox.put, link, code))
     else:
         # With nothing else to listen to, the end of the typing is the end of the game.
-        lasts = bool(room.microphone or link)
+        lasts = bool(room.microphone or page_asked_for)
         threading.Thread(target=_forward_typing, args=(inbox, lasts), daemon=True).start()
     stack.enter_context(staying_awake())
     own_words = playback.said_during if playback else lambda start, end: ""
@@ -58,23 +61,28 @@ def play(
 
 def _open_interpreter(settings: Settings, feed: ScreenFeed) -> Interpreter | None:
     try:
-        return Interpreter(open_recogniser(settings, warn=lambda text: feed.complain(text, text)))
+        return Interpreter(
+            open_recogniser(settings, warn=lambda text: feed.complain(text, text), progress=feed.progress)
+        )
     except Problem as problem:
-        feed.complain("model", f"{problem} Until then, type the moves.")
+        feed.complain("model", f"{problem} Until then, type or tap the moves.")
         return None
 
 
-def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: Inbox) -> str:
+def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: Inbox) -> tuple[str, str]:
+    """Its link, and a QR code if it is shared."""
+    from companion.cli.history import DOCUMENTS
     from companion.screens.page.link import home_address, qr_code
     from companion.screens.page.server import serve
 
-    url = stack.enter_context(
-        serve(lambda: feed.view, inbox.put, options.port, home_address() if options.share else None)
-    )
-    feed.report(Note("notice", f"The table page is at {url}"))
-    code = qr_code(url) if options.share else ""
-    print(code, file=sys.stderr)
-    return f"Table page: {url}\n{code}".rstrip()
+    shared_at, visited = home_address() if options.share else None, threading.Event()
+    link = stack.enter_context(serve(lambda: feed.view, inbox.put, options.port, shared_at, DOCUMENTS, visited))
+    feed.report(Note("notice", f"The table page is at {link}"))
+    if options.page and has_desktop():
+        open_unless_visited(link, visited)
+    if code := qr_code(link) if options.share else "":
+        print(code, file=sys.stderr)
+    return link, code
 
 
 def _forward_typing(inbox: Inbox, lasts: bool) -> None:

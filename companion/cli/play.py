@@ -33,6 +33,8 @@ def run(options: Namespace) -> int:
     plan, feed = _plan(options, settings, rulebook), output.printing_feed(options)
     if options.input and (options.page or options.share):
         raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")
+    if options.no_page and (options.page or options.share):
+        raise Problem("--no-page contradicts --page and --share. Leave one out.")
     if options.states and not options.json:
         raise Problem("--states prints JSON. Add --json.")
     if options.mic or options.speaker:

@@ -132,6 +132,8 @@ class FishPond:
             ranks=self.rules.ranks,
             over=bool(self.winners),
             winners=self.winners,
+            to_beat=self.round.card if self.round.missing and not self.winners else None,
+            prize=self.prize,
             wanted=wanted,
             events=self.events,
         )

@@ -87,6 +87,15 @@ class LastSet(Record, frozen=True, tag="last_set"):
     player: Player
 
 
+class SetChange(Record, frozen=True, tag="set_change"):
+    """A set that was pointed at, by its owner and its rank, and what it really is."""
+
+    player: Player
+    rank: Rank | None
+    new_player: Player | None  # None: it never went down
+    new_rank: Rank | None
+
+
 class Giver(Record, frozen=True, tag="giver"):
     """This player made the last hand-over whose giver is unknown."""
 
@@ -139,7 +148,8 @@ class King(Record, frozen=True, tag="king"):
 
 
 PondMove = Card | Failed | Slowest | Highest | King
-SetCorrection = Tally | Owner | Deny | LastSet
+SetCorrection = Tally | Owner | Deny | LastSet | SetChange
+Play = Ask | Give | GoFish | Lucky | Book | Out | Treat | PondMove  # what is done with the cards
 Repair = SetCorrection | Turn | Giver  # put the referee right
 Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Stop  # are obeyed, not weighed
 Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | PondMove
@@ -147,4 +157,4 @@ Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | 
 
 def names_its_sets(move: Move) -> TypeGuard[SetCorrection]:
     """Whether it is a correction that means the same whenever it is read, as "the last set" does not."""
-    return isinstance(move, Tally | LastSet) or (isinstance(move, Owner | Deny) and move.rank is not None)
+    return isinstance(move, Tally | LastSet | SetChange) or (isinstance(move, Owner | Deny) and move.rank is not None)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.game.deck import Rank
 from companion.game.habits import REPEATED, Habit
-from companion.game.moves import Deny, LastSet, Owner, Player, SetCorrection, Tally
+from companion.game.moves import Deny, LastSet, Owner, Player, SetChange, SetCorrection, Tally
 from companion.game.position import Position
 from companion.game.table import Laid
 
@@ -13,7 +13,7 @@ Places = dict[int, Laid]  # each set by its place in the order that they went do
 
 def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Position:
     before = {place: Laid(laid.player, laid.rank) for place, laid in enumerate(position.sets)}
-    possible = [move for move in corrections if isinstance(move, Tally | LastSet) or move.rank in position.rules.ranks]
+    possible = [move for move in corrections if _rank_claimed(move) in (None, *position.rules.ranks)]
     wanted = _corrected(before, possible, position.rules.total_sets)
     now = position.copy()
     now.rearrange_sets(wanted)
@@ -29,6 +29,10 @@ def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Posit
     return now
 
 
+def _rank_claimed(move: SetCorrection) -> Rank | None:
+    return move.new_rank if isinstance(move, SetChange) else move.rank if isinstance(move, Owner | Deny) else None
+
+
 def _confirm(now: Position, player: Player, gained: int) -> None:
     for _ in range(min(gained, 2)):  # by then it is plain that this reading was missing something
         if now.answered:
@@ -40,6 +44,31 @@ def _confirm(now: Position, player: Player, gained: int) -> None:
 
 
 def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int) -> Places:
+    """A set is pointed at among those on show, so whatever was said before that is settled first."""
+    sets, stated = before, list[SetCorrection]()
+    for move in corrections:
+        if isinstance(move, SetChange):
+            sets, stated = _changed(_as_stated(sets, stated, len(before), total), move), []
+        else:
+            stated.append(move)
+    return _as_stated(sets, stated, len(before), total)
+
+
+def _changed(sets: Places, move: SetChange) -> Places:
+    """A reading that does not have the very set may have given it to another player, or not know its rank."""
+    places = (
+        [place for place, laid in sets.items() if laid == (move.player, move.rank)]
+        or [place for place, laid in sets.items() if move.rank and laid.rank == move.rank]
+        or [place for place, laid in sets.items() if laid == (move.player, None)]
+    )
+    if not places:
+        return sets
+    if move.new_player is None:
+        return {place: laid for place, laid in sets.items() if place != max(places)}
+    return sets | {max(places): Laid(move.new_player, move.new_rank)}
+
+
+def _as_stated(before: Places, corrections: Sequence[SetCorrection], first_new: int, total: int) -> Places:
     sets, latest = dict(before), {laid.rank: place for place, laid in before.items()}
     # Where two corrections are about the same thing, the later replaces the earlier.
     by_rank = {move.rank: move for move in corrections if isinstance(move, Owner | Deny) and move.rank}
@@ -48,9 +77,9 @@ def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int)
             del sets[latest[rank]]
     owners = {rank: move.player for rank, move in sorted(by_rank.items()) if isinstance(move, Owner)}
     for rank, player in owners.items():
-        place = latest[rank] if rank in latest else _place_for(player, sets, len(before), total)
+        place = latest[rank] if rank in latest else _place_for(player, sets, first_new, total)
         sets[place] = Laid(player, rank)
-    return _tallied(sets, _counts(corrections, total), set(owners), len(before), total)
+    return _tallied(sets, _counts(corrections, total), set(owners), first_new, total)
 
 
 def _place_for(player: Player, sets: Places, first_new: int, total: int) -> int:

@@ -131,6 +131,8 @@ class Table(Struct, frozen=True, kw_only=True):
     over: bool = False  # and the scores are sure
     winners: tuple[Player, ...] = ()  # none if it was stopped before anyone scored
     tie_broken: bool = False
+    to_beat: Rank | None = None  # in Fish Pond, until the round has been reported
+    prize: int = 0  # drinks that its winner has yet to give out
     wanted: Wanted | None = None
     belief: Belief = Belief()
     events: tuple[Event, ...] = ()  # of the latest utterance

@@ -53,6 +53,7 @@ class Reply(Struct, frozen=True):
     count: int | None = None
     rank: Rank | None = None
     counting: bool = False  # "One, two, three": there may be more to come
+    tapped: bool = False  # so it was not misheard, and is all that there is
 
 
 class Remark(Struct, frozen=True):
@@ -122,28 +123,12 @@ class Drop(Struct, frozen=True):
 class Deal(Struct, frozen=True):
     """A whole set-up at once."""
 
-    names: tuple[str, ...]
-    preset: str
+    names: tuple[str, ...] = ()
+    preset: str = "family"
     house: tuple[str, ...] = ()
 
 
-Act = (
-    Move
-    | Remark
-    | Likely
-    | Mine
-    | Edit
-    | Newcomer
-    | Dry
-    | Request
-    | Reply
-    | Choose
-    | Alias
-    | Names
-    | Rename
-    | Drop
-    | Deal
-)
+Act = Move | Remark | Likely | Mine | Edit | Newcomer | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop
 
 
 def has_call(acts: Iterable[Act]) -> bool:

@@ -19,9 +19,8 @@ CLOSE = 0.74  # a strange word this like a name is that name
 
 def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Player]]) -> dict[tuple[str, ...], Player]:
     """Every way to say each name. "Uncle Bob" is also "Bob", unless there is another."""
-    whole = {
-        texts_of(name): player for name, player in [*aliases, *((name, player) for player, name in enumerate(names))]
-    }
+    called = [*aliases, *((name, player) for player, name in enumerate(names))]
+    whole = {texts_of(name): player for name, player in called if texts_of(name)}
     parts = [(part, player) for player, name in enumerate(names) for part in texts_of(name)]
     unique = {
         (part,): player

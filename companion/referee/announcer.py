@@ -7,10 +7,12 @@ from companion.game.moves import Player
 from companion.game.table import Caught, Event, Hit, Missed, Table
 from companion.referee.speech_queue import PATIENCE
 from companion.wording.announcements import NOBODY, Announcement, Talk
+from companion.wording.drinks import Drinks
 from companion.wording.lines import Lines
 
 AFTER_MISS = 2.0  # seconds: time to draw, and to call a lucky catch
 AFTER_HIT = 0.5  # time to call the book
+DRINKING = 8.0  # for which a drink is shown
 
 
 class Announcer:
@@ -24,6 +26,12 @@ class Announcer:
         self._urgent_since: float | None = None  # sips are due, or the game is won
         self._due = 0.0
         self._before_last_line: Table | None = None
+        self._drinks: dict[Player, str] = {}
+        self._drinks_until = 0.0
+
+    def drinks(self, now: float) -> dict[Player, str]:
+        """What each player has just been told to drink."""
+        return self._drinks if now < self._drinks_until else {}
 
     @property
     def about_to_speak(self) -> bool:
@@ -73,6 +81,8 @@ class Announcer:
         if not (gap or overdue):
             return ""
         line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired, self._named).text()
+        if (drinks := Drinks(self._game, self._say).due(self._told, table, self._repaired)) or self._repaired:
+            self._drinks, self._drinks_until = drinks, now + DRINKING
         self._before_last_line = self._told if line else None
         self._told, self._events, self._urgent_since = table, [], None
         self._pending = self._repaired = False

@@ -13,9 +13,9 @@ from companion.referee.allowance import Allowance
 from companion.referee.questions import About, Question
 from companion.referee.session import Session
 from companion.understanding.meaning import Understood
-from companion.vocabulary import plural
+from companion.vocabulary import counted, plural
 from companion.wording.announcements import LIKELY
-from companion.wording.descriptions import set_word
+from companion.wording.descriptions import set_word, sip_word
 
 REPORTING = 3.0  # seconds for a Fish Pond table to report a round unasked
 PLAYING = 12.0  # and to play one
@@ -37,27 +37,37 @@ class Clarifier:
             self.ask_for("turn")
 
     def ask_for(self, wanted: Wanted) -> None:
-        session, table = self._session, self._game.table
         match wanted:
             case "giver" | "owner" | "turn" if self._allowance.spend():
                 self._unsure_of_the_turn = 0
-                self._who(wanted)
+                self._session.ask(self._question(wanted))
             case "asked" | "shark":
-                self._who(wanted)
-            case "highest" | "slowest":
-                self._who(wanted, PLAYING if wanted == "highest" and table.events else REPORTING)
-            case "king":
-                session.confirm("king", session.lines("any-king"), REPORTING / 2)
+                self._session.ask(self._question(wanted))
+            case "highest" if self._game.table.events:
+                self._session.ask(self._question(wanted), PLAYING)
+            case "highest" | "slowest" | "king":
+                self._session.ask(self._question(wanted), REPORTING / 2 if wanted == "king" else REPORTING)
 
-    def _who(self, about: About, delay: float = 0.0, act: Act | None = None) -> None:
-        game, table = self._game, self._game.table
-        text = self._session.lines(f"who-{about}", name=game.names[table.turn], set=set_word(game.rules))
+    @property
+    def standing_question(self) -> Question | None:
+        """What the rules are waiting for, which no later move will settle."""
+        wanted = self._game.table.wanted
+        return self._question(wanted) if wanted in ("shark", "highest", "slowest", "king", "prize") else None
+
+    def _question(self, about: About, act: Act | None = None) -> Question:
+        game, table, say = self._game, self._game.table, self._session.lines
+        if about == "king":
+            return Question(about, say("any-king"), "yes", (say("yes"), say("no")))
+        if about == "prize":
+            text = say("give-out", name=game.names[table.winners[0]], sips=counted(table.prize, sip_word(game.rules)))
+        else:
+            text = say(f"who-{about}", name=game.names[table.turn], set=set_word(game.rules))
         present = tuple(game.names[player] for player in table.seating if player not in table.left)
         rank = table.sets[-1].rank if about == "owner" and table.sets else None
-        self._session.ask(Question(about, text, "player", present, rank=rank, act=act), delay)
+        return Question(about, text, "player", present, rank=rank, act=act)
 
     def about_the_speaker(self, act: Act) -> None:
-        self._who("speaker", act=act)
+        self._session.ask(self._question("speaker", act))
 
     def about_likely(self, likely: Likely) -> None:
         name, say = self._game.names[likely.player], self._session.lines
@@ -115,4 +125,6 @@ def meaning_of(question: Question, reply: Reply | None) -> Act | None:
             return Turn(player)
         case "shark", int(player):
             return Treat(player)
+        case "prize", int(player):
+            return Treat(player, 1)
     return None

@@ -100,6 +100,9 @@ class Counting:
                 self._stop() if question.act else self.begin(Occasion.END)
             case "over" | "count_up", _:
                 self._denied_at = len(self._game.table.sets) if reply else self._denied_at
+            case "sets", Reply(count=int(count), tapped=True) if roll_call:
+                roll_call.take_tapped(count)
+                self._go_on(roll_call)
             case "sets", Reply(count=int(count), counting=counting) if roll_call:
                 going_on = counting or count == roll_call.counts.get(roll_call.called, 0) + 1
                 roll_call.take(count, speaker)

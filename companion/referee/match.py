@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import msgspec
-
 from companion.game.game import Game
 from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result
 from companion.game.moves import (
@@ -17,6 +15,7 @@ from companion.game.moves import (
     Owner,
     Player,
     Repair,
+    SetChange,
     Stop,
     Tally,
     Turn,
@@ -25,6 +24,7 @@ from companion.game.moves import (
 from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
+from companion.parsing.names import tidy
 from companion.parsing.parser import Meaning
 from companion.referee.allowance import Allowance
 from companion.referee.answers import answer, last_winner
@@ -32,18 +32,20 @@ from companion.referee.attributing import Attributor
 from companion.referee.clarifying import Clarifier, meaning_of, said_by
 from companion.referee.context_builder import game_context
 from companion.referee.counting import MAYBE_OVER, Counting
+from companion.referee.inputs import Button, Change, Command, Tapped
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.repairing import Repairer
 from companion.referee.roll_call import Occasion
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Scorekeeper
+from companion.referee.seats import from_seats
 from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
-from companion.understanding.meaning import Understood
+from companion.understanding.meaning import Understood, labelled
 from companion.wording.announcements import Talk, opening
 
 DOUBTED = 1.0  # the most that chatter costs beside a move that was not acted on, so that the move is not shown yet
@@ -59,10 +61,11 @@ class Match(Stage):
         self._counting = Counting(self._keeper, self._allowance)
         self._attributor = Attributor(self._keeper)
         self._speaker: Player | None = None  # of the latest utterance
+        self._shown: tuple[int, View] | None = None  # at so many entries
 
     @property
     def plan(self) -> Plan:
-        return Plan.like(self.game)
+        return Plan.like(self.game, self._session.rulebook)
 
     @property
     def in_play(self) -> bool:
@@ -76,7 +79,19 @@ class Match(Stage):
         return game_context(blank, self.game)
 
     def view(self, blank: View) -> View:
-        return replace(game_view(blank, self.game), last_move=self._keeper.last_move)
+        game, drinks = self.game, self._keeper.announcer.drinks(self._session.now)
+        if not (self._shown and self._shown[0] == len(game.log.entries)):
+            self._shown = len(game.log.entries), game_view(blank, game)
+        view = self._shown[1]
+        players = (
+            replace(shown, drinks_now=drinks[player]) if player in drinks and shown.drinking else shown
+            for player, shown in zip(game.table.seating, view.players, strict=True)
+        )
+        return replace(view, players=tuple(players), last_move=self._keeper.last_move)
+
+    @property
+    def standing_question(self) -> Question | None:
+        return None if self.game.paused else self._clarifier.standing_question
 
     # Beginning and ending
 
@@ -99,8 +114,10 @@ class Match(Stage):
     def prompt(self) -> None:
         """The table knows what to do."""
 
-    def close(self) -> None:
+    def leave(self) -> None:
         self._counting.end()
+
+    def close(self) -> None:
         if self._keeper.file:
             self._keeper.file.close()
 
@@ -171,7 +188,7 @@ class Match(Stage):
                 self._repairer.edit(act)
             case Turn():
                 self._repairer.turn(act)
-            case Tally() | Owner() | Deny():
+            case Tally() | Owner() | Deny() | SetChange():
                 self._repairer.correct_sets(act)
             case Choose():
                 self._repairer.change_rules(act)
@@ -187,15 +204,37 @@ class Match(Stage):
                 self._play([Meaning((act,))])
         return None
 
-    def obey(self, act: Act) -> None:
-        session, seating = self._session, self.game.table.seating
+    def press(self, command: Command) -> None:
+        self._speaker = None
+        self._keeper.reminders.restart(self._session.now)
+        if command is Button.SET_UP:
+            self._stages.set_up(self.plan, self.plan, quietly=True)
+        elif isinstance(command, Change | Newcomer | Tapped) and (meant := from_seats(command, self.game)):
+            self._tapped(meant)
+
+    def _tapped(self, meant: Change | Newcomer | Tapped) -> None:
+        table = self.game.table
+        match meant:
+            case Change(entry, place, moves):
+                self._counting.end()
+                self._repairer.replace(entry, place, moves)
+            case Newcomer(word, player, after):
+                if tidy(word) or player is not None:
+                    self._do(Newcomer(tidy(word), player, after))
+            case Ask() if not self._roster.objection(meant):  # by whoever the screen says is asking
+                self._play([Meaning((meant,))], labelled(table.ask.asker if table.ask else table.turn, len(table.sips)))
+            case Book(player, rank):  # nobody taps twice for one set, but they may tap for the one that a move has made
+                self._do(Book(player, rank, another=(player, rank) in table.sets and not table.events))
+            case _:
+                self._do(meant)
+
+    def obey(self, request: Request) -> None:
+        session = self._session
         self._keeper.reminders.restart(session.now)
-        match act:
-            case Turn(seat) | Tally(seat) if seat < len(seating):  # the page knows players by their seats
-                self._do(msgspec.structs.replace(act, player=seating[seat]))
+        match request:
             case Request.UNDO | Request.REDO:
                 self._counting.end()
-                self._repairer.undo() if act is Request.UNDO else self._repairer.redo()
+                self._repairer.undo() if request is Request.UNDO else self._repairer.redo()
             case Request.NEW_GAME:
                 self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
@@ -211,10 +250,10 @@ class Match(Stage):
                 session.tell(last_winner(session))
             case Request.COUNT_UP:
                 self._counting.begin(Occasion.REQUEST)
-            case Request():
-                if act is Request.RESUME and self.game.paused:
+            case _:
+                if request is Request.RESUME and self.game.paused:
                     self._keeper.record(Pause(False))
-                session.tell(answer(act, self.game, self._keeper.last_move, session.lines))
+                session.tell(answer(request, self.game, self._keeper.last_move, session.lines))
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if self._counting.answer(question, reply, self._speaker):

@@ -23,14 +23,15 @@ class Plan:
     cards: tuple[str, ...] = ()  # pictures, or the name of a deck; with none, the preset's
 
     @classmethod
-    def like(cls, game: Game) -> "Plan":
+    def like(cls, game: Game, rulebook: Rulebook) -> "Plan":
+        automatic = rulebook.automatic(game.rules, len(game.begin.names))
         seating, left = game.table.seating, game.table.left
         staying = [player for player in seating if player not in left]
         names = [game.names[player] for player in (staying if len(staying) > 1 else seating)]
         return cls(
             tuple(dict.fromkeys([*names, *game.waiting])),
             game.rules.name,
-            game.rules.house,
+            tuple(name for name in game.rules.house if name not in automatic),
             frozenset(game.names[player] for player in game.dry),
             {alias: game.names[player] for alias, player in game.aliases.items()},
             game.rules.deck.pictures,
@@ -49,6 +50,14 @@ class Plan:
         players = len(checked(self.names))
         return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.cards)
 
+    def problem(self, rulebook: Rulebook) -> str:
+        """A form that is being filled in may pass through plans that will not do."""
+        try:
+            self.rules(rulebook)
+        except Problem as problem:
+            return str(problem)
+        return ""
+
     def begin(self, rulebook: Rulebook) -> Begin:
         if len(self.names) < 2:
             raise Problem(fragment("too-few-names"))
@@ -56,9 +65,8 @@ class Plan:
 
     def context(self, blank: Context, rulebook: Rulebook) -> Context:
         aliases = tuple((word, self.names.index(name)) for word, name in self.aliases.items() if name in self.names)
-        return replace(
-            blank, mode="setup", names=self.names, aliases=aliases, pictures=self.rules(rulebook).deck.pictures
-        )
+        pictures = () if self.problem(rulebook) else self.rules(rulebook).deck.pictures
+        return replace(blank, mode="setup", names=self.names, aliases=aliases, pictures=pictures)
 
     def view(self, blank: View) -> View:
         return replace(blank, preset=self.preset, house=self.house, players=tuple(map(PlayerView, self.names)))

@@ -8,10 +8,11 @@ from companion.parsing.commands import Act
 from companion.parsing.context import Expected
 
 WAIT = 8.0  # seconds for a reply
+HOLD = 60.0  # after a touch, before any default is taken
 About = Literal[
     "ready", "names", "carry_on", "new_game", "quit",
     "turn", "asked", "giver", "owner", "move", "shark", "sets", "over", "count_up",
-    "highest", "slowest", "king",
+    "highest", "slowest", "king", "prize",
     "speaker", "drinking", "leaving",
 ]  # fmt: skip
 
@@ -27,6 +28,9 @@ class Question:
     player: str | None = None  # whom it is about
     rank: Rank | None = None
     act: Act | None = None  # that the reply completes, or confirms
+    written: str = ""  # on a screen, where the spoken words lean on those before
+    likely: int = 0  # of a count
+    most: int = 0
 
 
 class Questions:
@@ -34,6 +38,7 @@ class Questions:
         self.open: Question | None = None
         self._due, self._wait = 0.0, WAIT
         self._asked_at: float | None = None
+        self._held_until, self._answered = 0.0, False
 
     @property
     def spoken(self) -> Question | None:
@@ -42,10 +47,14 @@ class Questions:
     def ask(self, question: Question, now: float, delay: float = 0.0) -> None:
         """With a delay, the table has a chance to say it unasked."""
         self.open, self._due, self._asked_at, self._wait = question, now + delay, None, WAIT
+        self._answered = False
+
+    def hold(self, now: float) -> None:
+        self._held_until = now + HOLD
 
     def linger(self, question: Question, now: float, seconds: float) -> None:
         """Keep an answered question open, in case there is more to come."""
-        self.open, self._asked_at, self._wait = question, now, seconds
+        self.open, self._asked_at, self._wait, self._answered = question, now, seconds, True
 
     def close(self) -> Question | None:
         question, self.open = self.open, None
@@ -63,4 +72,5 @@ class Questions:
             return None
         if not listening:
             self._asked_at = now
-        return self.close() if now >= self._asked_at + self._wait else None
+        held = now < self._held_until and not self._answered
+        return self.close() if now >= self._asked_at + self._wait and not held else None

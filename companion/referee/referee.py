@@ -6,13 +6,14 @@ from dataclasses import replace
 from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.log import Result
-from companion.parsing.commands import Act, Deal, Reply, Request
+from companion.parsing.commands import Deal, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
 from companion.referee.context_builder import blank_context
-from companion.referee.inputs import MAX_LINE
+from companion.referee.inputs import MAX_LINE, Answer, Button, Command
 from companion.referee.match import Match
 from companion.referee.plan import Plan
+from companion.referee.prompts import prompt, reply_to
 from companion.referee.questions import About, Question
 from companion.referee.resume import LastGame, Resume
 from companion.referee.session import Session
@@ -21,7 +22,7 @@ from companion.referee.speech_queue import Note, Playback, SpeechQueue
 from companion.referee.stage import Stage
 from companion.referee.view import QuestionView, View
 from companion.referee.view_builder import blank_view
-from companion.store.games import Archive
+from companion.store.games import Archive, GameFile
 from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
@@ -54,6 +55,7 @@ class Referee:
         self.stage: Stage = Setup(self.session, self, Plan(), None)
         self.finished = False
         self._games = 0
+        self._match: Match | None = None  # the latest, which stays open until another begins
         self._blank_view, self._blank_context = blank_view(rulebook), blank_context(rulebook)
 
     # What others may know
@@ -65,10 +67,21 @@ class Referee:
 
     @property
     def view(self) -> View:
-        asked = self.session.questions.spoken
-        question = QuestionView(asked.about, asked.text, asked.choices, asked.player, asked.rank) if asked else None
-        said = self.session.speech.said
-        return replace(self.stage.view(self._blank_view), game=self._games, said=said, question=question)
+        session, view, asked = self.session, self.stage.view(self._blank_view), self.session.questions.spoken
+        shown = (*view.notes, *(player.praise for player in view.players), view.form.problem if view.form else "")
+        return replace(
+            view,
+            game=self._games,
+            said=session.speech.said,
+            subtitle=session.subtitles.at(session.now, shown),
+            question=QuestionView(asked.about, asked.text, asked.choices, asked.player, asked.rank) if asked else None,
+            prompt=prompt(question) if (question := self._on_screen) else None,
+            form=view.form and replace(view.form, can_go_back=self._match is not None),
+        )
+
+    @property
+    def _on_screen(self) -> Question | None:
+        return self.session.questions.open or self.stage.standing_question
 
     @property
     def result(self) -> Result:
@@ -82,7 +95,7 @@ class Referee:
         last_game = LastGame(self.session)
         last = last_game.plan(plan, keep_rules=rules_given)
         if held := last_game.reopen(plan.names if names_given else None, plan if rules_given else None):
-            self.enter(Resume(self.session, self, Match(self.session, self, *held), plan, last, names_given))
+            self.enter(Resume(self.session, self, self._open(*held), plan, last, names_given))
             self.stage.prompt()
         elif names_given:
             self.start(plan)
@@ -102,19 +115,30 @@ class Referee:
         except Problem as problem:
             session.tell(str(problem))
             return False
-        match = Match(session, self, Game(begin), session.archive.create(begin) if session.archive else None)
+        match = self._open(Game(begin), session.archive.create(begin) if session.archive else None)
         self.enter(match)
         match.open(plan, aloud)
         return True
 
-    def enter(self, stage: Stage) -> None:
+    def _open(self, game: Game, file: GameFile | None) -> Match:
         self.close()
+        self._games += 1
+        self._match = Match(self.session, self, game, file)
+        return self._match
+
+    def enter(self, stage: Stage) -> None:
+        self._leave()
         self.stage = stage
-        self._games += stage.in_play
+
+    def _leave(self) -> None:
+        self.session.questions.close()
+        self.session.subtitles.clear()
+        self.stage.leave()
 
     def close(self) -> None:
-        self.session.questions.close()
-        self.stage.close()
+        self._leave()
+        if self._match:
+            self._match.close()
 
     # Input
 
@@ -141,7 +165,7 @@ class Referee:
                     "quit" if act is Request.QUIT else "new_game", self.session.lines(f"confirm-{act}")
                 )
             elif not (act is Request.REMATCH and stage.in_play):  # "same again" in mid-game is about the drinks
-                self.press(act)
+                self.obey(act)
 
     def _answer(self, question: Question | None, reply: Reply | None) -> None:
         if question is None:
@@ -149,31 +173,47 @@ class Referee:
         if question.about not in CONFIRMED:
             self.stage.answer(question, reply)
         elif reply and reply.yes:
-            self.press(CONFIRMED[question.about])
+            self.obey(CONFIRMED[question.about])
         else:
             self.stage.prompt()
 
-    def press(self, act: Act) -> None:
-        """Obey without asking."""
+    def press(self, command: Command) -> None:
         session = self.session
-        match act:
+        session.questions.hold(session.now)
+        match command:
+            case Request():
+                self.obey(command)
+            case Answer() if (question := self._on_screen) and (reply := reply_to(question, command, self.context)):
+                session.questions.close()
+                self._answer(question, reply)
             case Deal(names, preset, house) if preset in session.rulebook.presets:
                 plan = self.stage.plan
                 cards = plan.cards if preset == plan.preset else ()
                 self.start(replace(plan, names=names, preset=preset, house=house, cards=cards))
+            case Button.BACK if self._match and self.stage is not self._match:
+                self.enter(self._match)
+                if self._match.in_play:
+                    self._match.reopen(self._match.plan, unpause=False)
+            case _:
+                self.stage.press(command)
+
+    def obey(self, request: Request) -> None:
+        """Without asking."""
+        session = self.session
+        match request:
             case Request.QUIT:
                 session.say("goodbye")
                 self.finished = True
             case Request.REPEAT:
                 session.tell(session.speech.said or session.lines("nothing-said"))
-            case Request() if act in TALK_STEPS:
-                session.talk = Talk(min(max(session.talk + TALK_STEPS[act], Talk.SCORE), Talk.MORE))
-                session.say(act.value)
-            case Request() if act in VOICE_STEPS:
-                session.speech.playback.adjust(**VOICE_STEPS[act])
+            case _ if request in TALK_STEPS:
+                session.talk = Talk(min(max(session.talk + TALK_STEPS[request], Talk.SCORE), Talk.MORE))
+                session.say(request.value)
+            case _ if request in VOICE_STEPS:
+                session.speech.playback.adjust(**VOICE_STEPS[request])
                 session.say("voice-changed")
             case _:
-                self.stage.obey(act)
+                self.stage.obey(request)
 
     # Time
 
@@ -187,8 +227,11 @@ class Referee:
             return
         lines = [] if self.finished else self.stage.take_lines(talking)
         lines = [*speech.take_replies(now, talking), *lines]
+        question = ""
         if not (talking or self.finished or self.stage.holds_back_questions()):
-            lines.append(session.questions.take_line(now))
-            lines.append("" if any(lines) else self.stage.take_reminder())
-        if text := " ".join(filter(None, lines)):
+            question = session.questions.take_line(now)
+            lines.append("" if question or any(lines) else self.stage.take_reminder())
+        statement = " ".join(filter(None, lines))
+        session.subtitles.add(statement, now)  # the question has a place of its own
+        if text := f"{statement} {question}".strip():
             speech.speak(text)

@@ -1,9 +1,12 @@
 """Carries out the repairs that the table asks for, and reads them back."""
 
+from collections.abc import Sequence
+
 from companion.errors import Problem
 from companion.game import repair_targets
+from companion.game.latest_moves import replacement
 from companion.game.log import Recast, certain
-from companion.game.moves import Deny, Owner, SetCorrection, Tally, Turn
+from companion.game.moves import Deny, Move, Owner, SetChange, SetCorrection, Tally, Turn
 from companion.game.repair_targets import Edit
 from companion.parsing.commands import Choose
 from companion.referee.scorekeeper import Scorekeeper
@@ -38,6 +41,12 @@ class Repairer:
         else:
             self._session.say("nothing-to-change")
 
+    def replace(self, entry: int, place: int, moves: Sequence[Move]) -> None:
+        if amendment := replacement(self._game, entry, place, moves):
+            self._keeper.repair(amendment, self._session.lines("changed"))
+        else:
+            self._session.say("nothing-to-change")
+
     def turn(self, move: Turn) -> None:
         say, table = self._session.lines, self._game.table
         agreed = table.turn == move.player and not table.ask
@@ -51,6 +60,10 @@ class Repairer:
                 moves = repair_targets.about_the_last_set(game.table, move)
             case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
                 return session.say("not-in-deck", ranks=plural(rank))
+            case [SetChange(player, rank)] if (player, rank) not in game.table.sets:
+                moves = ()
+            case [SetChange(rank=old, new_rank=str(rank))] if rank not in (old, *game.table.ranks):
+                return session.say("rank-down", ranks=plural(rank))
             case [Tally(player, count)] if game.table.count(player) == count:
                 read_back = session.lines(
                     "has-sets", name=game.names[player], sets=counted(count, set_word(game.rules))

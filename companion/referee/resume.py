@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from companion.game.game import Game
-from companion.parsing.commands import Act, Reply, Request, has_call
+from companion.parsing.commands import Reply, Request, has_call
 from companion.parsing.context import Context
+from companion.referee.inputs import Button, Command
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
+from companion.referee.view import View
 from companion.store.games import GameFile
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
@@ -17,7 +19,7 @@ from companion.vocabulary import listed
 
 class LastGame:
     def __init__(self, session: Session) -> None:
-        self._archive = session.archive
+        self._archive, self._rulebook = session.archive, session.rulebook
         self._saved = next(session.archive.games(), None) if session.archive else None
         self._game = session.archive.replay(self._saved) if session.archive and self._saved else None
         if self._game:
@@ -27,7 +29,7 @@ class LastGame:
         """What "same again" means. Rules that were asked for tonight still hold."""
         if self._game is None:
             return None
-        last = Plan.like(self._game)
+        last = Plan.like(self._game, self._rulebook)
         last = replace(last, aliases=last.aliases | tonight.aliases)
         return replace(last, preset=tonight.preset, house=tonight.house, cards=tonight.cards) if keep_rules else last
 
@@ -38,7 +40,7 @@ class LastGame:
             return None
         same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
         same_rules &= not (rules and rules.cards) or rules.cards == game.rules.deck.pictures
-        same_names = names in (None, game.begin.names, Plan.like(game).names)
+        same_names = names in (None, game.begin.names, Plan.like(game, self._rulebook).names)
         return self._archive.reopen(saved.path) if same_rules and same_names else None
 
 
@@ -52,7 +54,6 @@ class Resume(Stage):
     tonight: Plan  # from the flags and settings
     last: Plan | None
     names_given: bool
-    accepted: bool = False
 
     @property
     def plan(self) -> Plan:
@@ -60,6 +61,9 @@ class Resume(Stage):
 
     def context(self, blank: Context) -> Context:
         return replace(self.plan.context(blank, self.session.rulebook), pictures=self.match.game.rules.deck.pictures)
+
+    def view(self, blank: View) -> View:
+        return replace(self.plan.view(blank), offered=self.match.view(blank))
 
     def prompt(self) -> None:
         game = self.match.game
@@ -74,17 +78,21 @@ class Resume(Stage):
             self.stages.set_up(self.plan, self.last, quietly=True)
             self.stages.hear(understood)
 
-    def obey(self, act: Act) -> None:
-        match act:
+    def obey(self, request: Request) -> None:
+        match request:
             case Request.RESUME:
                 self._accept(unpause=True)
             case Request.START:
                 self._accept()
             case Request.REMATCH | Request.NEW_GAME:
                 self.stages.set_up(self.plan, self.last, quietly=True)
-                self.stages.press(act)
+                self.stages.obey(request)
             case Request.HELP | Request.HOW_TO_PLAY | Request.WAIT:
                 self.prompt()
+
+    def press(self, command: Command) -> None:
+        if command is Button.SET_UP:
+            self.stages.set_up(self.plan, self.last, quietly=True)
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if reply is None or reply.yes:
@@ -95,10 +103,5 @@ class Resume(Stage):
             self.stages.set_up(self.plan, self.last)
 
     def _accept(self, unpause: bool = False) -> None:
-        self.accepted = True
         self.stages.enter(self.match)
         self.match.reopen(self.plan, unpause)
-
-    def close(self) -> None:
-        if not self.accepted:
-            self.match.close()

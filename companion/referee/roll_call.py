@@ -64,9 +64,22 @@ class RollCall:
         if self._abandoned or not (waiting := self._still_to_call()):
             return None
         self._called.append(waiting[0])
-        name = self._game.names[self.called]
+        game, name, word = self._game, self._game.names[self.called], set_word(self._game.rules)
         key = "count-next" if len(self._called) > 1 else "count-end" if self.occasion is Occasion.END else "count-first"
-        return Question("sets", say(key, name=name, set=set_word(self._game.rules)), "count", player=name)
+        return Question(
+            "sets",
+            say(key, name=name, set=word),
+            "count",
+            player=name,
+            written=say("count-first", name=name, set=word),
+            likely=game.table.count(self.called),
+            most=game.rules.hand_size(len(game.names)) // 2
+            if self.occasion is Occasion.DEAL
+            else game.rules.total_sets,
+        )
+
+    def take_tapped(self, count: int) -> None:
+        self.counts[self.called] = count
 
     def take(self, count: int, speaker: Player | None) -> None:
         earlier = self._called[-2] if len(self._called) > 1 else None

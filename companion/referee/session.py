@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from companion.referee.questions import About, Question, Questions
 from companion.referee.speech_queue import Note, SpeechQueue
+from companion.referee.subtitles import Subtitles
 from companion.store.games import Archive
 from companion.store.night import Night
 from companion.store.rulebook import Rulebook
@@ -26,6 +27,7 @@ class Session:
     unplaced: dict[int, tuple[float, ...]] = field(default_factory=dict)  # to be judged again, and their costs now
     lines: Lines = field(default_factory=Lines)
     questions: Questions = field(default_factory=Questions)
+    subtitles: Subtitles = field(default_factory=Subtitles)
 
     def tell(self, text: str) -> None:
         self.speech.reply(text, self.now)

@@ -7,13 +7,17 @@ from companion.game.log import Alias, Dry
 from companion.game.moves import Turn
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
-from companion.parsing.names import among
+from companion.parsing.names import among, tidy
 from companion.referee.answers import last_winner
+from companion.referee.inputs import Button, Command, Seating
 from companion.referee.name_list import NameList
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
+from companion.referee.view import View
+from companion.referee.view_builder import setup_view
+from companion.store.decks import pictures
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 from companion.wording.descriptions import title
@@ -37,6 +41,9 @@ class Setup(Stage):
     def context(self, blank: Context) -> Context:
         return self.plan.context(blank, self._session.rulebook)
 
+    def view(self, blank: View) -> View:
+        return setup_view(blank, self.plan, self._last, self._session.rulebook, self._session.night.not_drinking)
+
     def prompt(self) -> None:
         if self.plan.names:
             self._read_back()
@@ -55,9 +62,9 @@ class Setup(Stage):
         elif understood.text and not acts:
             self._miss()
 
-    def obey(self, act: Act) -> None:
+    def obey(self, request: Request) -> None:
         session = self._session
-        match act:
+        match request:
             case Request.START if self._complete:
                 self._stages.start(self.plan)
             case Request.REMATCH if self._last:
@@ -71,12 +78,42 @@ class Setup(Stage):
             case Request.ALL_HERE:
                 self._names.gathering = not self._complete
                 self.prompt()
-            case Request.HOW_TO_PLAY:
+            case Request.HOW_TO_PLAY if not self.plan.problem(session.rulebook):
                 session.tell(in_brief(session.rulebook.rules(self.plan.preset, self.plan.house)))
             case Request.LAST_WINNER:
                 session.tell(last_winner(session))
-            case Request.START | Request.NEW_GAME | Request.HELP:
+            case Request.START | Request.NEW_GAME | Request.HELP | Request.HOW_TO_PLAY:
                 self.prompt()
+
+    def press(self, command: Command) -> None:
+        """The form is its own read-back, and nothing starts until someone says so."""
+        try:
+            plan = self._tapped(command)
+        except Problem as problem:
+            return self._session.tell(str(problem))
+        if plan is not None:
+            self._plan, self._held = plan, True
+            self._names.replaceable, self._names.gathering = not plan.names, True
+            self._session.questions.close()
+            self._session.subtitles.clear()
+        return None
+
+    def _tapped(self, command: Command) -> Plan | None:
+        plan, presets = self.plan, self._session.rulebook.presets
+        match command:
+            case Button.LAST_TABLE:
+                return self._last
+            case Seating(names):
+                return replace(plan, names=tuple(filter(None, map(tidy, names))))
+            case Dry(seat) if seat < len(plan.names):
+                return self._changed(plan, command, plan.names)
+            case Choose(game=str(game)) if game in presets:
+                cards = plan.cards if presets[game].rules.game == "go-fish" else ()
+                return self._changed(replace(plan, cards=cards), Choose(game), plan.names)
+            case Choose(game=None, cards=cards):
+                checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
+                return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
+        return None
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if question.about != "ready" or (reply is None and self._held):
@@ -119,7 +156,7 @@ class Setup(Stage):
     def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
         """A change that cannot be made does not cost those that came before it."""
         plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
-        seats = tuple(dict.fromkeys([*plan.names, *filter(None, listed)]))
+        seats = (*plan.names, *(name for name in dict.fromkeys(listed) if name and name not in plan.names))
         if not listed:
             self._names.doubted = ()
         # The game comes before its house rules, in whichever order they were said.
@@ -165,6 +202,9 @@ class Setup(Stage):
     def _read_back(self) -> None:
         session, plan = self._session, self.plan
         session.questions.close()
+        if problem := plan.problem(session.rulebook):
+            session.tell(problem)
+            return
         rules, delay = plan.rules(session.rulebook), NEXT_NAME * self._names.gathering
         if self._names.unnamed in plan.names:
             session.ask(Question("names", session.lines("your-name"), "name"))

@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from typing import Protocol
 
 from companion.game.log import Result
-from companion.parsing.commands import Act, Reply
+from companion.parsing.commands import Act, Reply, Request
 from companion.parsing.context import Context
+from companion.referee.inputs import Command
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.view import View
@@ -33,6 +34,11 @@ class Stage(ABC):
     def view(self, blank: View) -> View:
         return self.plan.view(blank)
 
+    @property
+    def standing_question(self) -> Question | None:
+        """What a screen can still be told, when nothing is being asked aloud."""
+        return None
+
     def heeds(self, act: Act) -> bool:
         return True
 
@@ -45,8 +51,11 @@ class Stage(ABC):
         """Take all that was said, but for requests and replies."""
 
     @abstractmethod
-    def obey(self, act: Act) -> None:
-        """Take one request, or one press of a button."""
+    def obey(self, request: Request) -> None: ...
+
+    @abstractmethod
+    def press(self, command: Command) -> None:
+        """Take a button that is neither a request nor an answer. One from a screen that is behind may not apply."""
 
     @abstractmethod
     def answer(self, question: Question, reply: Reply | None) -> None:
@@ -62,7 +71,7 @@ class Stage(ABC):
     def take_reminder(self) -> str:
         return ""
 
-    def close(self) -> None:
+    def leave(self) -> None:
         return
 
 
@@ -79,4 +88,4 @@ class Stages(Protocol):
 
     def read(self, text: str) -> Understood: ...
 
-    def press(self, act: Act) -> None: ...
+    def obey(self, request: Request) -> None: ...

@@ -7,7 +7,7 @@ from contextlib import suppress
 from companion import paths
 from companion.demo import model_trial
 from companion.engines.choosing import candidates, open_engine
-from companion.engines.models import Model, ModelStore
+from companion.engines.models import Model, ModelStore, Progress
 from companion.engines.protocol import Engine
 from companion.errors import Problem
 from companion.screens.printer import print_notice
@@ -22,16 +22,18 @@ SHORTCOMINGS = {
 NO_MODEL = "No speech model could be had; put right what is reported above, or name a folder or zip with --model."
 
 
-def open_recogniser(settings: Settings, tell: Tell = print_notice, warn: Tell | None = None) -> Engine:
+def open_recogniser(
+    settings: Settings, tell: Tell = print_notice, warn: Tell | None = None, progress: Progress = progress_bar
+) -> Engine:
     """`warn` is given what has gone wrong, which is worth keeping on show."""
-    model, engine = _first_fit(settings, tell, warn or tell)
+    model, engine = _first_fit(ModelStore(progress), settings, tell, warn or tell)
     tell(f"Listening with {model.kind.capitalize()} ({model.name}).")
     return engine
 
 
-def _first_fit(settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
+def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
     passed_over: list[Model] = []
-    for model, chosen in candidates(ModelStore(progress_bar), settings.engine, settings.model, warn):
+    for model, chosen in candidates(store, settings.engine, settings.model, warn):
         try:
             engine = open_engine(model, warn)
         except Problem as problem:

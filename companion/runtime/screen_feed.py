@@ -2,20 +2,24 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from queue import SimpleQueue
 
 from companion.referee.speech_queue import Note
-from companion.referee.view import View
+from companion.referee.view import Loading, View
+from companion.screens.progress import progress_bar
 
 SPOKEN = ("input", "signal", "disk")  # nobody is watching the screen, so these are said too
+STARTING = View(loading=Loading("Getting ready"))
 
 
 class ScreenFeed:
     def __init__(self, show: Callable[[Note], None], transcripts: bool) -> None:
         self.show, self._transcripts = show, transcripts
-        self.view = View()
+        self._view = STARTING
+        self._level: float | None = None
         self.to_say: SimpleQueue[str] = SimpleQueue()
         self._notices: dict[str, str] = {}
         self._given: dict[str, set[str]] = {}
@@ -48,7 +52,29 @@ class ScreenFeed:
         if topic in SPOKEN:
             self.to_say.put(re.split("[;:.]", text)[0] + ".")  # the cause; the cure is on the screen
 
+    @contextmanager
+    def progress(self, title: str, total: int) -> Iterator[Callable[[int], None]]:
+        """Of a download before the game, in the terminal and on the page."""
+        done, before = 0, self._view
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            advance_bar(count)
+            self._view = View(loading=Loading(f"Fetching {title}", 100 * done // total))
+
+        try:
+            with progress_bar(title, total) as advance_bar:
+                advance(0)
+                yield advance
+        finally:
+            self._view = before
+
     def post(self, view: View, level: float | None = None) -> None:
+        self._view, self._level = view, level
+
+    @property
+    def view(self) -> View:
         with self._lock:
             notices = tuple(dict.fromkeys(self._notices.values()))
-        self.view = replace(view, notices=notices, level=level, transcript=self._transcript)
+        return replace(self._view, notices=notices, level=self._level, transcript=self._transcript)

@@ -2,7 +2,7 @@
 
 from rich.align import Align
 from rich.console import Group, RenderableType
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from companion.referee.view import PlayerView, View
@@ -24,12 +24,16 @@ COLOURS = [
 METER = 20  # columns
 
 
-def scoreboard(view: View, typing: str, columns: int, rows: int, footer: RenderableType = "") -> RenderableType:
+def scoreboard(
+    view: View, typing: str, columns: int, rows: int, footer: RenderableType = "", code: str = ""
+) -> RenderableType:
+    """A QR code goes beside the rest, since it is nearly as tall as a terminal."""
+    code_columns = len(code.partition("\n")[0])
     title = " + ".join([view.title, *view.house])
     roomy = rows >= 18 + len(view.players) + len(view.notices)
     parts = [
         _line(title, "dim"),
-        _headline(view, columns if roomy else 0),
+        _headline(view, columns - code_columns if roomy else 0),
         Text(),
         Align.center(_players(view)),
         _line(_pond(view), "cyan"),
@@ -40,9 +44,12 @@ def scoreboard(view: View, typing: str, columns: int, rows: int, footer: Rendera
         *(_line(notice, "yellow") for notice in view.notices),
         Text(),
         Text.assemble(_meter(view.level), ("  > ", "dim"), harmless(typing), ("\u2581", "dim")),
-        footer,
     ]
-    return Group(*parts)
+    if not code:
+        return Group(*parts, footer)
+    beside = Table.grid(Column(ratio=1), Column(width=code_columns, no_wrap=True), expand=True)
+    beside.add_row(Group(*parts), Text(code, "bright_white on black"))
+    return Group(beside, footer)
 
 
 def _line(text: str, style: str) -> Text:
@@ -50,14 +57,8 @@ def _line(text: str, style: str) -> Text:
 
 
 def _headline(view: View, columns: int) -> RenderableType:
-    winners = [seat for seat, player in enumerate(view.players) if player.winner]
-    if view.phase != "playing" and not winners:
-        seats, words, caption = [], {"setup": "Go Fish", "paused": "Paused", "over": "Game over"}[view.phase], ""
-    else:
-        seats = winners or [view.turn or 0]
-        words = " and ".join(view.players[seat].name for seat in seats)
-        caption = "it's your turn" if not winners else "wins!" if len(winners) == 1 else "win!"
-    style = f"bold {COLOURS[seats[0]] if seats else 'cyan'}"
+    words, caption = harmless(view.headline), view.caption
+    style = f"bold {COLOURS[view.featured[0]] if view.featured else 'cyan'}"
     if letters := big(words, columns):
         return Group(Text(), Align.center(Text(letters, style)), _line(caption, style))
     return _line(f"{words} {caption}".upper(), style)

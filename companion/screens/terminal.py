@@ -16,15 +16,16 @@ HINT = 'Say or type "help". Ctrl-C stops, and the game is kept.'
 
 
 @contextmanager
-def terminal(view: Callable[[], View], send: Callable[[Typed | None], None], link: str = "") -> Iterator[None]:
-    """`link` stays on show, whole, until the first move."""
+def terminal(
+    view: Callable[[], View], send: Callable[[Typed | None], None], link: str = "", code: str = ""
+) -> Iterator[None]:
+    """`code` is the link's QR code, which stays on show until the first move."""
     console, keyboard = Console(), Keyboard(send)
+    footer = Text(f"{HINT}\nTable page: {link}" if link else HINT, "none")
 
     def draw() -> RenderableType:
         now = view()
-        footer = link if not now.last_move else link.partition("\n")[0]
-        rows = console.height - footer.count("\n")
-        return scoreboard(now, keyboard.line, console.width, rows, Text(f"{HINT}\n{footer}", "none"))
+        return scoreboard(now, keyboard.line, console.width, console.height, footer, "" if now.last_move else code)
 
     with keyboard.listening(), Live(console=console, screen=True, refresh_per_second=8, get_renderable=draw):
         yield

@@ -20,13 +20,12 @@ from companion.game.rules import Rules
 from companion.store import format_1
 from companion.store.atomic import write_whole
 
-FORMAT = 3
+FORMAT = 4
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
 RETRY = 5.0  # seconds between tries at a disk that has refused
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
-    2: msgspec.json.Decoder(Entry),  # format 3 only adds moves
-    3: msgspec.json.Decoder(Entry),
+    **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(Entry)),  # each only adds moves
 }
 
 

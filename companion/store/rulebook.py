@@ -128,8 +128,7 @@ class Rulebook:
     ) -> Rules:
         """The rules for one table, or a problem that says why they make no sense."""
         base = self.preset(preset).rules
-        automatic = [name for name, rule in self.house_rules.items() if rule.comes_on(base, players or 0)]
-        chosen = {name: self.house_rule(name) for name in [*map(slug, house), *automatic]}
+        chosen = {name: self.house_rule(name) for name in [*map(slug, house), *self.automatic(base, players or 0)]}
         keys = _keys(base)
         for name, rule in chosen.items():
             if base.game != "go-fish":
@@ -148,6 +147,10 @@ class Rulebook:
             rules = _leaving_a_pond(rules, players)
             _check_table(rules, players)
         return rules
+
+    def automatic(self, rules: Rules, players: int) -> tuple[str, ...]:
+        """The house rules that come on by themselves at a table of this size."""
+        return tuple(name for name, rule in self.house_rules.items() if rule.comes_on(rules, players))
 
     def fitting(self, preset: str, house: Iterable[str]) -> tuple[str, ...]:
         """Those of the house rules that each make sense with this preset, and change something in it."""

@@ -8,7 +8,7 @@ from companion.game.game import Game
 from companion.game.moves import Player
 from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Missed, RoundOver, Table
 from companion.vocabulary import counted, listed, number, plural, singular
-from companion.wording.descriptions import describe, set_word, sip_word
+from companion.wording.descriptions import describe, set_word, sip_word, the_deal
 from companion.wording.drinks import Drinks
 from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
@@ -188,8 +188,6 @@ def _counts(table: Table) -> list[int]:
 
 
 def opening(game: Game, say: Lines) -> str:
-    rules = game.rules
-    cards, name = number(rules.hand_size(len(game.names))), game.names[0]
-    if rules.game == "fish-pond":
-        return say("start-pond", cards=cards, name=name)
-    return say("start-pairs", cards=cards) if rules.set_size == 2 else say("start", cards=cards, name=name)
+    """A game of pairs is told who starts once they have been counted."""
+    first = say("start-pond" if game.rules.game == "fish-pond" else "first", name=game.names[0])
+    return the_deal(game, say) if game.rules.plays_pairs else f"{the_deal(game, say)} {first}"

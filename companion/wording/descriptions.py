@@ -24,6 +24,11 @@ def title(rules: Rules) -> str:
     return fragment("with-rules", game=rules.title, rules=house) if house else rules.title
 
 
+def the_deal(game: Game, say: Lines) -> str:
+    cards = number(game.rules.hand_size(len(game.begin.names)))
+    return say("deal-pairs" if game.rules.plays_pairs else "deal", cards=cards)
+
+
 def describe(event: Event, names: Sequence[str], say: Lines) -> str:
     """ "Maya asked Leo for sevens". Empty for an event that is no move."""
     match event:

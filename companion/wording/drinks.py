@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from companion.game.game import Game
 from companion.game.moves import Player
 from companion.game.table import Table
-from companion.vocabulary import counted, listed, number
+from companion.vocabulary import counted, listed, noun_for, number
 from companion.wording.descriptions import sip_word
 from companion.wording.lines import Lines, fragment
 
@@ -20,20 +20,13 @@ class Drinks:
         rules, names, dry = self.game.rules, self.game.names, self.game.dry
         if rules.drinks == "none":
             return
-        owed = {player: now.sips[player] - told.sips[player] for player in range(len(names))}
-        unassigned = now.unassigned_sips - told.unassigned_sips
-        if unassigned < 0 and owed[giver := max(owed, key=owed.__getitem__)] >= -unassigned:
-            owed[giver] += unassigned  # they were called, and drunk, at the time
-            if rules.drinks == "counted":
-                yield self.say("sips-assigned", name=names[giver])
-        owed = {player: sips for player, sips in owed.items() if player not in dry}
+        if rules.drinks == "counted" and (giver := _owned_up(told, now)) is not None:
+            yield self.say("sips-assigned", name=names[giver])
         if repaired and rules.drinks == "counted":
-            for sips, players in _by_amount({player: -sips for player, sips in owed.items()}):
+            for sips, players in _by_amount({player: -sips for player, sips in self._added(told, now).items()}):
                 yield self.say("sips-back", sips=self._sips(sips), who=self._names(players))
-        if repaired:  # what it brings to light goes on the tally: nobody drinks twenty at once
-            closing = now.closing_sips if now.over and not told.over else ()
-            owed, unassigned = {player: sips for player, sips in enumerate(closing) if player not in dry}, 0
-        groups = _by_amount(owed)
+        groups = _by_amount(self._owed(told, now, repaired))
+        unassigned = 0 if repaired else now.unassigned_sips - told.unassigned_sips
         if groups:
             yield self._counted(groups, now) if rules.drinks == "counted" else self._called(groups, now)
         if unassigned > 0:
@@ -42,6 +35,32 @@ class Drinks:
         for player, name in enumerate(names):
             if now.finished_drinks[player] > told.finished_drinks[player]:
                 yield self.say("finish-dry" if player in dry else "finish-drink", name=name)
+
+    def due(self, told: Table, now: Table, repaired: bool) -> dict[Player, str]:
+        """What `changes` tells each player to drink, in a word or two."""
+        drinks = self.game.rules.drinks
+        due = {
+            player: f"{sips} {noun_for(sips, sip_word(self.game.rules))}"
+            if drinks == "counted"
+            else fragment("drink-now")
+            for player, sips in self._owed(told, now, repaired).items()
+            if sips > 0 and drinks != "none"
+        }
+        finishing = (player for player, count in enumerate(now.finished_drinks) if count > told.finished_drinks[player])
+        return due | {player: fragment("finish-now") for player in finishing if player not in self.game.dry}
+
+    def _added(self, told: Table, now: Table) -> dict[Player, int]:
+        added = {player: sips - told.sips[player] for player, sips in enumerate(now.sips)}
+        if (giver := _owned_up(told, now)) is not None:  # those were called, and drunk, at the time
+            added[giver] -= told.unassigned_sips - now.unassigned_sips
+        return {player: sips for player, sips in added.items() if player not in self.game.dry}
+
+    def _owed(self, told: Table, now: Table, repaired: bool) -> dict[Player, int]:
+        """What a repair brings to light only goes on the tally: nobody drinks twenty at once."""
+        if not repaired:
+            return self._added(told, now)
+        closing = now.closing_sips if now.over and not told.over else ()
+        return {player: sips for player, sips in enumerate(closing) if player not in self.game.dry}
 
     def tally(self, table: Table) -> str:
         shares = [
@@ -95,6 +114,12 @@ class Drinks:
 
     def _sips(self, count: int) -> str:
         return counted(count, sip_word(self.game.rules))
+
+
+def _owned_up(told: Table, now: Table) -> Player | None:
+    """Whoever has turned out to owe the sips that were unassigned."""
+    added = [sips - told.sips[player] for player, sips in enumerate(now.sips)]
+    return added.index(max(added)) if 0 < told.unassigned_sips - now.unassigned_sips <= max(added) else None
 
 
 def _by_amount(owed: dict[Player, int]) -> list[tuple[int, list[Player]]]:

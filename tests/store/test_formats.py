@@ -55,7 +55,7 @@ def test_an_unfinished_game_of_format_1_resumes_at_the_same_scores_and_turn(gofi
     assert state_after("Undo") == expected
 
 
-@pytest.mark.parametrize(("version", "entry"), [("format-1", format_1.OldEntry), ("format-[23]", Entry)])
+@pytest.mark.parametrize(("version", "entry"), [("format-1", format_1.OldEntry), ("format-[234]", Entry)])
 def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_read(version, entry):
     lines = [
         line
@@ -68,7 +68,7 @@ def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_rea
     assert [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines] == lines
 
 
-@pytest.mark.parametrize("version", [2, 3])
+@pytest.mark.parametrize("version", [2, 3, 4])
 def test_an_unfinished_game_resumes_at_the_same_scores_and_turn_and_goes_on(version, gofish, home):
     shutil.copytree(FIXTURES / f"format-{version}-unfinished", home)
     (log,) = logs(home)

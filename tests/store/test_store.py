@@ -66,7 +66,7 @@ def test_a_torn_last_line_is_dropped(gofish, home, tail):
     ("old", "new", "complaint"),
     [
         (b'"give"', b'"gi\xff', "line 3 cannot be read"),
-        (b'"format":3', b'"format":4', "from a newer gofish"),
+        (b'"format":4', b'"format":5', "from a newer gofish"),
         (b'"player":1', b'"player":7', "do not fit its players"),
     ],
 )

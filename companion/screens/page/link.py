@@ -1,6 +1,8 @@
 """How another device finds the page."""
 
 import io
+import socket
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
@@ -10,14 +12,18 @@ from companion.errors import Problem
 
 # Home routers hand out the first; the last is most often a container's bridge.
 HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+NOWHERE = ("192.0.2.1", 9)  # kept for documentation, so that only the default route leads to it
 
 
 def home_address() -> str:
+    """The default route's, or else the likeliest: a virtual machine's adapter looks just like a home network."""
     addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
-    for network in HOME_NETWORKS:
-        for address in addresses:
-            if IPv4Address(address) in network:
-                return address
+    at_home = [address for network in HOME_NETWORKS for address in addresses if IPv4Address(address) in network]
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(NOWHERE)  # picks a route, and sends nothing
+        at_home.sort(key=lambda address: address != probe.getsockname()[0])
+    if at_home:
+        return at_home[0]
     raise Problem(
         "This computer is not on a home network, so the page cannot be shared. Join the Wi-Fi, or use --page."
     )
@@ -27,3 +33,9 @@ def qr_code(url: str) -> str:
     drawn = io.StringIO()
     segno.make(url, error="L").terminal(drawn, compact=True, border=2)
     return drawn.getvalue().rstrip("\n")
+
+
+def qr_picture(url: str) -> bytes:
+    drawn = io.BytesIO()
+    segno.make(url, error="L").save(drawn, kind="svg", light="white", omitsize=True)
+    return drawn.getvalue()

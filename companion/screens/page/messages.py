@@ -1,38 +1,38 @@
 """What the page may send, and the command that each message is."""
 
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.referee.inputs import Deal, Pressed, Request, Tally, Turn
+from companion.referee.inputs import Answer, Button, Change, Choose, Deal, Newcomer, Pressed, Request, Seating, Tapped
 
 MAX_MESSAGE = 4096  # bytes
 Small = Annotated[int, Meta(ge=0, le=99)]
+REQUESTS = Request.UNDO, Request.REDO, Request.PAUSE, Request.RESUME, Request.REMATCH, Request.START, Request.COUNT_UP
+PLAIN: dict[str, Request | Button] = {each.value: each for each in (*REQUESTS, *Button)}
+WITH_FIELDS: dict[str, Any] = {
+    **{kind.__name__.lower(): kind for kind in (Answer, Change, Choose, Deal, Newcomer, Seating)},
+    **{kind.__struct_config__.tag: kind for kind in get_args(Tapped)},  # a move is called what it is when saved
+}
 
 
-class Message(Struct, forbid_unknown_fields=True):
+class Message(Struct):
     command: str
-    player: Small = 0
-    count: Small = 0
-    names: tuple[str, ...] = ()
-    preset: str = "family"
-    house: tuple[str, ...] = ()
+    player: Small | None = None
+    count: Small | None = None
 
 
 def pressed(text: str) -> Pressed:
     """Raises ValueError, with the reason, for anything that the page would not send."""
     try:
-        message = msgspec.json.decode(text, type=Message)
+        fields = msgspec.json.decode(text, type=dict[str, Any])
+        command = msgspec.convert(fields, Message).command
+        del fields["command"]
+        if command in WITH_FIELDS:
+            return Pressed(msgspec.convert(fields, WITH_FIELDS[command]))
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from error
-    match message.command:
-        case "undo" | "redo" | "pause" | "resume" | "rematch":
-            return Pressed(Request(message.command))
-        case "turn":
-            return Pressed(Turn(message.player))
-        case "tally":
-            return Pressed(Tally(message.player, message.count))
-        case "deal":
-            return Pressed(Deal(message.names, message.preset, message.house))
-    raise ValueError(f'There is no command "{message.command}"')
+    if command not in PLAIN:
+        raise ValueError(f'There is no command "{command}"')
+    return Pressed(PLAIN[command])

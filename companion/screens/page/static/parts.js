@@ -1,33 +1,69 @@
 // Small builders. Text only ever goes in as text, so a name cannot become markup.
 
-const CREATURES = ["fish", "whale", "turtle", "octopus", "starfish", "crab", "jellyfish", "snail", "puffer", "shark"];
-const SVG = "http://www.w3.org/2000/svg";
+export const CREATURES = ["fish", "whale", "turtle", "octopus", "starfish", "crab", "jellyfish", "snail", "puffer", "shark"];
+const SMALLEST = 10; // px, to which text shrinks to fit
+const drawn = new WeakMap();
 
 export const $ = (id) => document.getElementById(id);
+export const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-")) made.setAttribute(name, value);
+    else made[name] = value;
+  }
   made.append(...children.filter(Boolean));
   return made;
 }
 
-export function creature(seat) {
-  const picture = document.createElementNS(SVG, "svg");
-  const use = document.createElementNS(SVG, "use");
-  picture.setAttribute("class", `creature seat-${seat}`);
-  picture.setAttribute("viewBox", "0 0 100 100");
-  picture.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `creatures.svg#${CREATURES[seat]}`);
-  picture.append(use);
-  return picture;
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children.filter(Boolean));
+  return made;
 }
 
-export const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+export const button = (label, onclick, properties = {}) =>
+  element("button", { type: "button", className: "fit", onclick, ...properties }, ...[label].flat());
 
-export function scatter(parent, count) {
-  parent.replaceChildren(...Array.from({ length: count }, (_, index) => {
+export const creature = (seat) =>
+  shape("svg", { class: `creature seat-${seat}`, viewBox: "0 0 100 100", "aria-hidden": true },
+    shape("use", { href: `creatures.svg#${CREATURES[seat]}` }));
+
+// Redraws a part only when what it shows has changed, which keeps taps, focus and screen readers calm.
+export function redraw(part, shown, children) {
+  const key = JSON.stringify(shown);
+  if (drawn.get(part) === key) return;
+  drawn.set(part, key);
+  const controls = () => [...part.querySelectorAll("button, input")];
+  const focused = controls().indexOf(document.activeElement);
+  part.replaceChildren(...[children()].flat().filter(Boolean));
+  controls()[focused]?.focus({ preventScroll: true });
+}
+
+export const write = (part, text) => redraw(part, text, () => text);
+
+// Shrinks text to its box. A name is broken only when no size will do. A headline takes the room that its caption leaves.
+export function fitText() {
+  const boxes = [...document.querySelectorAll(".fit")].reverse();
+  for (const box of boxes) {
+    box.classList.remove("broken");
+    box.style.setProperty("--fit", 1);
+  }
+  for (const box of boxes) {
+    const overflows = () => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1;
+    const canShrink = () => parseFloat(getComputedStyle(box).fontSize) > SMALLEST;
+    for (let size = 0.9; overflows() && canShrink(); size *= 0.9) box.style.setProperty("--fit", size);
+    if (overflows()) box.classList.add("broken");
+  }
+}
+
+export function scatter(count) {
+  return Array.from({ length: count }, (_, index) => {
     const speck = element("i", { className: `seat-${index % 7}` });
     for (const name of ["--x", "--size", "--when"]) speck.style.setProperty(name, Math.random());
     return speck;
-  }));
+  });
 }

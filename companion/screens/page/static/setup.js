@@ -1,53 +1,116 @@
-// The set-up form.
+// The set-up form. It shows the referee's plan, and sends each change, so every screen and the voice share one.
 
-import { $, creature, element } from "./parts.js";
+import { $, creature, element, redraw, write } from "./parts.js";
+import { isForGrownUps, send, view } from "./referee.js";
 
 const MAX_PLAYERS = 10;
-const MAX_NAME = 40;
-let offers;
+const FIRST_BOXES = 4;
+export const MAX_NAME = 40;
+let known; // the plan's names, as they were last drawn
 
-const ticked = (name) => [...$("setup").querySelectorAll(`[name=${name}]:checked`)].map((input) => input.value);
+const boxes = () => [...$("names").querySelectorAll("[type=text]")];
+const typed = () => boxes().map((box) => box.value.trim()).filter(Boolean);
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const isDraft = (box) => box.value !== box.defaultValue;
 
-function addName(name = "") {
-  const seat = $("names").children.length;
-  const input = element("input", { value: name, maxLength: MAX_NAME, placeholder: "Name", autocomplete: "off" });
-  input.setAttribute("aria-label", `Player ${seat + 1}`);
-  $("names").append(element("div", {}, creature(seat), input));
-  $("add-player").hidden = seat + 1 === MAX_PLAYERS;
-  return input;
+function sendNames() {
+  if (!boxes().some(isDraft)) return;
+  for (const box of boxes()) box.defaultValue = box.value;
+  send("seating", { names: typed() });
 }
 
-function choice(type, group, offer, checked) {
-  const input = element("input", { type, name: group, value: offer.name, checked });
-  const words = element("span", {}, element("b", {}, offer.title), element("small", {}, offer.about));
-  return element("label", {}, input, words);
+// Which of the plan's players a box holds, since empty boxes are not sent.
+const seatOf = (box) => boxes().filter((each) => each.defaultValue.trim()).indexOf(box);
+
+function nameRow(number) {
+  const box = element("input", {
+    type: "text", maxLength: MAX_NAME, placeholder: "Name", autocomplete: "off", enterKeyHint: "next", "aria-label": `Player ${number + 1}`,
+    oninput: addBoxes,
+    onchange: sendNames,
+    onkeydown: (event) => event.key === "Enter" && !event.isComposing && next(event, box),
+  });
+  const onchange = () => send("dry", { player: seatOf(box), dry: water.checked });
+  const water = element("input", { type: "checkbox", role: "switch", onchange, "aria-label": `Not drinking: player ${number + 1}` });
+  return element("div", {}, creature(number), box, element("label", { className: "water" }, water, "Not drinking"));
 }
 
-function showHouseRules(chosen) {
-  const fitting = offers.house_rules.filter((offer) => offer.presets.includes(ticked("preset")[0]));
-  $("house-rules").replaceChildren(...fitting.map((offer) => choice("checkbox", "house", offer, chosen.includes(offer.name))));
-  $("house").hidden = !fitting.length;
+// There is always one to spare. None is taken away, or the form would move.
+function addBoxes() {
+  const filled = boxes().findLastIndex((box) => box.value) + 1;
+  while (boxes().length < Math.min(MAX_PLAYERS, Math.max(FIRST_BOXES, filled + 1, view.players.length + 2))) $("names").append(nameRow(boxes().length));
+  drawWater();
 }
 
-export function fillSetup(view) {
-  offers = view;
-  $("names").replaceChildren();
-  view.players.forEach((player) => addName(player.name));
-  while ($("names").children.length < 3 && view.players.length < 2) addName();
-  for (const [id, grownUp] of [["presets", false], ["more-presets", true]]) {
-    const presets = view.presets.filter((offer) => offer.grown_up === grownUp);
-    $(id).replaceChildren(...presets.map((offer) => choice("radio", "preset", offer, offer.name === view.preset)));
+function next(event, box) {
+  event.preventDefault();
+  sendNames();
+  const later = boxes()[boxes().indexOf(box) + 1];
+  if (later && (box.value || later.value)) later.focus();
+}
+
+// A name that is being typed keeps its box, and the plan's names go around it.
+function fillNames(names) {
+  const draft = boxes().find(isDraft);
+  const rest = [...names];
+  if (draft && rest.includes(draft.defaultValue)) rest.splice(rest.indexOf(draft.defaultValue), 1);
+  for (const box of boxes().filter((each) => each !== draft)) box.value = box.defaultValue = rest.shift() ?? "";
+}
+
+function drawNames() {
+  const names = view.players.map((player) => player.name);
+  const kept = boxes().map((box) => box.defaultValue.trim()).filter(Boolean);
+  addBoxes();
+  if (!same(names, known) && !same(names, kept)) fillNames(names);
+  known = names;
+  drawWater();
+}
+
+function drawWater() {
+  for (const box of boxes()) {
+    const [label, player] = [box.nextSibling, view.players[seatOf(box)]];
+    label.hidden = !isForGrownUps(view);
+    label.control.disabled = !player;
+    label.control.checked = player?.drinking === false;
   }
-  $("more").open = Boolean($("more").querySelector(":checked"));
-  showHouseRules(view.house);
 }
 
-export function watchSetup(deal) {
-  $("add-player").onclick = () => addName().focus();
-  $("setup").onchange = (event) => event.target.name === "preset" && showHouseRules(ticked("house"));
-  $("setup").onsubmit = (event) => {
-    event.preventDefault();
-    const names = [...$("names").querySelectorAll("input")].map((input) => input.value.trim()).filter(Boolean);
-    deal({ names, preset: ticked("preset")[0], house: ticked("house") });
-  };
+function drawChoices(id, type, offers, chosen, details) {
+  const fixed = (offer) => type === "checkbox" && view.form.automatic.includes(offer.name);
+  redraw($(id), offers, () => offers.map((offer) => {
+    const input = element("input", { type, name: id.replace("more-", ""), onchange: () => send("choose", details(offer.name, input.checked)) });
+    return element("label", {}, input, element("span", {}, element("b", {}, offer.title), element("small", {}, offer.about)));
+  }));
+  $(id).querySelectorAll("input").forEach((input, index) => {
+    input.disabled = fixed(offers[index]);
+    input.checked = input.disabled || chosen.includes(offers[index].name);
+  });
+  $(id).closest("fieldset, details").hidden = !offers.length;
 }
+
+export function drawSetup() {
+  const { form, preset, presets } = view;
+  const fitting = (offers) => offers.filter((offer) => offer.presets.includes(preset));
+  $("last-table").hidden = !form.last_table;
+  write($("last-table"), `Like last time — ${form.last_table}`);
+  $("back").classList.toggle("unseen", !form.can_go_back);
+  $("grown-ups").open ||= isForGrownUps(view);
+  drawNames();
+  drawChoices("presets", "radio", presets.filter((offer) => !offer.grown_up), [preset], (game) => ({ game }));
+  drawChoices("more-presets", "radio", presets.filter((offer) => offer.grown_up), [preset], (game) => ({ game }));
+  drawChoices("decks", "radio", fitting(form.decks), [form.deck], (deck) => ({ cards: deck.split(",") }));
+  drawChoices("house-rules", "checkbox", fitting(view.house_rules), view.house, (rule, wanted) => ({ rule, wanted }));
+}
+
+export function clearSetup() {
+  known = undefined;
+  $("grown-ups").open = false;
+  $("names").replaceChildren();
+}
+
+$("setup").onsubmit = (event) => event.preventDefault();
+$("last-table").onclick = () => send("last-table");
+$("back").onclick = () => send("back");
+$("deal").onclick = () => {
+  sendNames();
+  send("start");
+};

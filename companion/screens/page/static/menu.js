@@ -1,0 +1,61 @@
+// What is seldom needed: joining, counting up, stopping, and the night's results.
+
+import { element } from "./parts.js";
+import { play, send, shared, view } from "./referee.js";
+import { MAX_NAME } from "./setup.js";
+import { action, askFirst, close, group, open } from "./sheet.js";
+
+const PAST_GAMES = 10;
+
+export async function newGame() {
+  if (!view.over) await askFirst("Start a new game? This one will stay unfinished.", "New game");
+  send("set-up");
+}
+
+async function stop() {
+  await askFirst("Stop here? Whoever is ahead wins.", "Stop the game");
+  play({ type: "stop" });
+}
+
+function join() {
+  const name = element("input", { required: true, maxLength: MAX_NAME, autocomplete: "off", placeholder: "Name", "aria-label": "Name" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    close();
+    send("newcomer", { word: name.value });
+  };
+  open("Who is joining?", () => element("form", { className: "options", onsubmit }, name, element("button", { className: "main" }, "Join")));
+}
+
+function table(title, columns, rows) {
+  const row = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, String(cell))));
+  return rows.length > 0 && element("table", {}, element("caption", {}, title), row("th", columns), ...rows.map((cells) => row("td", cells)));
+}
+
+export async function gameNight() {
+  const { tonight, games } = await (await fetch("history.json")).json();
+  const columns = ["Wins", "Games", "Sets", ...(tonight.some((player) => player.sips) ? ["Sips"] : [])];
+  const totals = tonight.map((player) => [player.name, ...columns.map((column) => player[column.toLowerCase()])]);
+  const day = (game) => new Date(game.started).toLocaleDateString(undefined, { day: "numeric", month: "short" });
+  const winners = games.filter((game) => game.winners.length).slice(0, PAST_GAMES).map((game) => [game.winners.join(" and "), day(game)]);
+  open("Game night", () => [
+    element("a", { className: "button", href: "history.csv", download: "gofish-history.csv" }, "Save every game for a spreadsheet"),
+    table("Tonight", ["Player", ...columns], totals) || element("p", {}, "No game has finished tonight."),
+    table("Past winners", ["Winner", "When"], winners),
+  ]);
+}
+
+const showCode = () => open("Scan to join in", () => element("img", { src: "link.svg", alt: `A QR code for ${location.href}` }));
+
+export function more() {
+  const inPlay = { disabled: view.over };
+  open("More", () => group("options", [
+    action("Someone joins", join),
+    view.set_word && action("Count up", () => send("count-up")),
+    view.set_word && action("The pond is empty", () => play({ type: "pond_empty" }), inPlay),
+    action("Stop early", stop, inPlay),
+    action("New game", newGame),
+    action("Game night", gameNight),
+    shared && action("Add a screen", showCode),
+  ]));
+}

@@ -1,0 +1,43 @@
+// Moves by touch, for when the room is too loud or too quiet. Each finds out what it needs, and gives the move.
+
+import { $, button, capitalised, counted, redraw } from "./parts.js";
+import { play, view } from "./referee.js";
+import { pick, pickPlayer, pickRank } from "./sheet.js";
+
+const HAND_OVERS = [1, 2, 3];
+
+export async function ask(asker, allowed) {
+  const player = await pickPlayer(`${view.players[asker].name} asks…`, { except: asker });
+  return { type: "ask", player, rank: await pickRank(`${view.players[player].name}, do you have any…`, allowed) };
+}
+
+export const handOvers = () => (view.set_word === "pair" ? [1] : HAND_OVERS).map((count) => [counted(count, "card"), { type: "give", count }]);
+const give = () => (handOvers().length > 1 ? pick("How many?", handOvers()) : handOvers()[0][1]);
+
+export async function book(allowed) {
+  const player = await pickPlayer(`Whose ${view.set_word}?`);
+  return { type: "book", player, rank: await pickRank(`A ${view.set_word} of…`, allowed) };
+}
+
+export const flip = async () => ({ type: "card", rank: await pickRank("The card to beat is…") });
+export const naming = (type, title, how) => async () => ({ type, player: await pickPlayer(title, how) });
+export const failed = naming("failed", "Who fell short?");
+export const out = naming("out", "Who has no cards left?");
+
+// A label, what the game must be waiting for, and how to get the move.
+function keys() {
+  if (!view.set_word) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
+  const anyTime = ["ask", "ask_or_catch", "answer"];
+  return [
+    ["Ask", anyTime, () => ask(view.turn)],
+    ["Go fish", ["answer"], () => ({ type: "go_fish" })],
+    ["Hand over", ["answer"], give],
+    ["Lucky", ["ask_or_catch"], () => ({ type: "lucky" })],
+    [capitalised(view.set_word), anyTime, () => book()],
+  ];
+}
+
+export function drawPad() {
+  redraw($("pad"), view.set_word, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
+  keys().forEach(([, when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
+}

@@ -1,0 +1,60 @@
+// The one dialog, and the small questions that the page itself asks in it. One that is closed is never answered.
+
+import { largeCard } from "./cards.js";
+import { $, button, capitalised, creature, element, fitText, redraw, write } from "./parts.js";
+import { view } from "./referee.js";
+
+let content;
+let opened = 0;
+
+export const close = () => $("sheet").close();
+
+// `shown` is what its content depends on, if it is to keep up with the game.
+export function open(title, build, shown = () => null) {
+  content = { build, shown, number: ++opened };
+  write($("sheet-title"), title);
+  if (!$("sheet").open) $("sheet").showModal();
+  drawSheet();
+  $("sheet-body").scrollTop = 0;
+  ($("sheet-body").querySelector("input, button:enabled, a") ?? $("close")).focus({ preventScroll: true });
+  fitText();
+}
+
+export function drawSheet() {
+  if ($("sheet").open) redraw($("sheet-body"), [content.number, content.shown()], content.build);
+}
+
+export const group = (className, buttons) => element("div", { className }, ...buttons);
+
+// A button that closes the sheet before it acts.
+export const action = (label, act, properties) => button(label, () => { close(); act(); }, properties);
+
+// Each option is a label, a value, and any properties of its button.
+export function pick(title, options, layout = "options") {
+  return new Promise((resolve) => {
+    open(title, () => group(layout, options.map(([label, value, more]) => action(label, () => resolve(value), more))));
+  });
+}
+
+export function pickPlayer(title, { except, nobody } = {}) {
+  const present = view.players.flatMap((player, seat) =>
+    (player.status === "left" || seat === except ? [] : [[[creature(seat), player.name], seat]]));
+  if (present.length === 1) return present[0][1];
+  return pick(title, nobody ? [...present, ["Nobody", null]] : present);
+}
+
+// Every card keeps its place, whether or not it is still in play.
+export function pickRank(title, allowed = (card) => card.in_play) {
+  const option = (card) =>
+    [largeCard(card.rank, view.cards), card.rank, { className: "", disabled: !allowed(card), "aria-label": capitalised(card.name) }];
+  return pick(title, view.cards.map(option), "ranks");
+}
+
+export function askFirst(warning, yes) {
+  return new Promise((resolve) => {
+    open("Are you sure?", () => [element("p", {}, warning), group("options", [button("No", close), action(yes, resolve)])]);
+  });
+}
+
+$("close").onclick = close;
+$("sheet").onclick = (event) => event.target === $("sheet") && close();

@@ -1,0 +1,50 @@
+// The top of the page: whose turn it is, the card that is wanted, and any question with its answers.
+
+import { largeCard } from "./cards.js";
+import { newGame } from "./menu.js";
+import { $, button, creature, redraw, write } from "./parts.js";
+import { send, view } from "./referee.js";
+import { askFirst, pick } from "./sheet.js";
+
+const MASCOTS = [0, 3, 2];
+
+function words() {
+  const { prompt, headline, caption, loading, offered, form } = view;
+  if (loading) return [headline, `${loading.title}…`];
+  if (!prompt) return [headline, caption];
+  const stillMatters = view.card || view.over; // under the question
+  return [prompt.text, stillMatters && !offered && !form ? `${headline} ${caption}` : ""];
+}
+
+async function answer({ text, choices }, choice) {
+  const { warning, label } = choices[choice];
+  if (warning) await askFirst(warning, label);
+  send("answer", { question: text, choice });
+}
+
+function answers(prompt) {
+  if (!prompt) return view.phase === "over" ? [button("Same again", () => send("rematch")), button("New game", newGame)] : [];
+  const every = prompt.choices.map(({ label }, choice) => [label, choice]);
+  const other = async () => answer(prompt, await pick(prompt.text, every, "numbers"));
+  return [
+    ...prompt.choices.map(({ label, rare }, choice) => !rare && button(label, () => answer(prompt, choice))),
+    prompt.choices.some(({ rare }) => rare) && button("Other", other, { id: "other" }),
+  ];
+}
+
+export function drawStage() {
+  const { card, cards, featured, prompt, loading } = view;
+  const [headline, caption] = words();
+  const seats = view.phase === "setup" ? MASCOTS : featured;
+  $("stage").className = featured.length === 1 && !prompt ? `seat-${featured[0]}` : "";
+  $("stage").classList.toggle("asking", Boolean(prompt));
+  redraw($("picture"), [card, seats, !prompt], () => (card ? largeCard(card, cards) : prompt ? [] : seats.slice(0, MASCOTS.length).map(creature)));
+  write($("headline"), headline);
+  write($("caption"), caption);
+  write($("notes"), prompt && view.moves.length ? "" : view.notes.join(" "));
+  redraw($("answers"), [prompt, view.phase], () => answers(prompt));
+  $("answers").classList.toggle("numbers", prompt?.choices[0]?.label === "0");
+  write($("subtitles"), view.form?.problem || view.subtitle || view.last_move);
+  if (Number.isInteger(loading?.percent)) $("progress").value = loading.percent;
+  else $("progress").removeAttribute("value");
+}

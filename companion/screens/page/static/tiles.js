@@ -1,0 +1,49 @@
+// A tile for each player.
+
+import { $, button, counted, creature, element, redraw } from "./parts.js";
+import { isForGrownUps } from "./referee.js";
+import { fixPlayer, setButtons } from "./repairs.js";
+
+const FINGER = 24; // px of a card that must show, for it to be tapped
+
+function facts(player, shown) {
+  const count = player.sets.length;
+  return [
+    shown.set_word && `${player.at_least && count ? "at least " : ""}${counted(count, shown.set_word)}`,
+    player.sips !== null && counted(player.sips, shown.sip_word),
+    !player.drinking && isForGrownUps(shown) && "on water",
+    player.finished_drinks > 0 && `${player.finished_drinks} finished`,
+    { out: "out of cards", left: "has left" }[player.status],
+  ].filter(Boolean).map((fact) => element("span", {}, `${fact} `));
+}
+
+function tile(player, seat, shown) {
+  const label = element("span", { className: "name fit" }, player.name);
+  const perhaps = player.at_least && element("span", { className: "card perhaps", "aria-hidden": true }, "+");
+  const item = element("li", { className: `seat-${seat} ${player.status}` },
+    element("div", { className: player.praise ? "tile praised" : "tile" },
+      creature(seat),
+      button(label, () => fixPlayer(seat), { className: "player", "aria-haspopup": "dialog" }),
+      element("span", { className: "facts fit" }, ...facts(player, shown)),
+      element("span", { className: "cards" }, ...setButtons(seat, shown), perhaps),
+      player.praise && element("span", { className: "praise fit" }, player.praise),
+      player.drinks_now && element("strong", { className: "drinks-now" }, player.drinks_now)));
+  item.classList.toggle("asked", seat === shown.asked);
+  if (seat === shown.turn || player.winner) item.setAttribute("aria-current", "true");
+  return item;
+}
+
+export function drawTiles(shown) {
+  const { players, turn, asked, set_word: setWord, preset } = shown;
+  $("players").classList.toggle("few", players.length < 4);
+  $("players").classList.toggle("crowded", players.length > 5);
+  $("players").style.setProperty("--count", players.length);
+  $("players").style.setProperty("--half", Math.ceil(players.length / 2));
+  $("players").classList.toggle("setless", !setWord);
+  redraw($("players"), [players, turn, asked, setWord, preset], () => players.map((player, seat) => tile(player, seat, shown)));
+}
+
+// A tap on a tight fan goes through to the tile, whose sheet lays the sets out.
+export function closeTightFans() {
+  for (const fan of document.querySelectorAll(".cards")) fan.inert = fan.clientWidth < FINGER * fan.children.length;
+}

@@ -1,0 +1,178 @@
+"""What the referee makes of buttons, and what it gives the screens to show."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as some
+
+from companion.game.moves import Ask, Book, Card, Give, GoFish, Lucky, SetChange, Tally
+from companion.parsing.commands import Request
+from companion.referee.inputs import Answer, Button, Change, Seating
+from companion.referee.questions import HOLD, WAIT
+from companion.referee.subtitles import READING
+from companion.screens.page.messages import PLAIN, WITH_FIELDS, pressed
+from simulation.table import Table
+
+
+def press(table, *commands):
+    for command in commands:
+        table.referee.press(command)
+        table.wait(0.25)
+    return table.referee.view
+
+
+def answer(table, label):
+    prompt = table.referee.view.prompt
+    return press(table, Answer(prompt.text, [choice.label for choice in prompt.choices].index(label)))
+
+
+def change(table, text, *moves):
+    made = next(move for move in table.referee.view.moves if move.text == text)
+    return [move.text for move in press(table, Change(made.entry, made.place, moves)).moves]
+
+
+def test_no_default_is_taken_behind_a_hand():
+    table = Table(names=None)
+    table.say("Maya and Leo", pause=2)
+    assert press(table, Button.TOUCH).prompt.text == "Maya and Leo. Go Fish. Ready?"
+    table.wait(HOLD - 1)
+    assert table.referee.view.phase == "setup"
+    table.wait(2)
+    assert table.referee.view.phase == "playing"
+
+
+def test_a_late_tap_does_not_answer_the_next_question():
+    table = Table(preset="drinking")
+    stale = Answer(table.referee.view.prompt.text, 1)
+    assert press(table, stale, stale).prompt.text == "Leo, how many pairs?"
+
+
+def test_the_shark_can_still_pick_after_the_voice_has_given_up():
+    table = Table(preset="drinking", house=["shark", "books"])
+    for rank in "234":
+        press(table, Ask(1, rank), GoFish(), Lucky())
+    table.wait(HOLD + WAIT)
+    assert (table.referee.view.question, table.referee.view.prompt.text[:6]) == (None, "Shark!")
+    view = answer(table, "Sam")
+    assert (view.prompt, view.players[2].drinks_now) == (None, "Finish it!")
+
+
+def test_who_gave_it_is_answered_by_touch():
+    table = Table(preset="drinking", house=["books"])
+    table.say("Any kings?", "Here's one")
+    assert table.referee.view.prompt.text == "Who gave it?"
+    assert [(each.sips, each.drinks_now) for each in answer(table, "Sam").players] == [(0, ""), (0, ""), (3, "")]
+
+
+def test_a_round_that_was_undone_is_asked_about_again():
+    table = Table(preset="fish-pond")
+    press(table, Card("9"))
+    answer(table, "Leo")
+    assert press(table, Request.UNDO).prompt.text == "Who was highest?"
+
+
+@pytest.mark.parametrize(("preset", "shown"), [("drinking", "1 sip"), ("get-drunk", "Drink!"), ("family", "")])
+def test_a_drink_is_shown_for_a_moment_and_never_to_someone_on_water(preset, shown):
+    for dry, expected in ((), {"", shown}), (["Maya", "Leo"], {""}):
+        table = Table(preset=preset, dry=dry)
+        table.say("Leo, any twos?", "Go fish")
+        assert {each.drinks_now for each in table.referee.view.players} == expected
+        table.wait(10)
+        assert not any(each.drinks_now for each in table.referee.view.players)
+
+
+def test_the_deal_refills_and_rulings_are_shown_however_little_is_said():
+    table = Table("Maya Leo", house=["mini"], talk="score")
+    assert table.referee.view.notes == ("Five cards each.",)
+    view = press(table, Ask(1, "2"), Give(3), Book(0, "2"), Ask(1, "3"), Give(2))
+    assert view.notes == ("Leo, draw five.",)
+    assert "The twos are already down." in press(table, Ask(1, "2")).subtitle
+
+
+def test_a_long_answer_is_shown_whole_a_part_at_a_time():
+    table, parts = Table(), []
+    said = table.say("How do we play?", pause=0.25)
+    while part := table.referee.view.subtitle:
+        parts.append(part)
+        table.referee.session.now += READING
+    assert (" ".join(parts), len(parts) > 2) == (said, True)
+
+
+def test_one_of_two_pairs_of_a_rank_is_moved():
+    table = Table(preset="drinking")
+    view = press(table, Book(0, "7"), Book(0, "7"), Book(1, "9"), Book(2, "9"), SetChange(0, "7", 2, "7"))
+    assert [each.sets for each in view.players] == [("7",), ("9",), ("7", "9")]
+    view = press(table, SetChange(1, "9", None, None))
+    assert [each.sets for each in view.players] == [("7",), (), ("7", "9")]
+
+
+def test_a_set_that_is_moved_after_a_count_stays_moved():
+    view = press(Table(), Book(0, "7"), Tally(0, 1), Tally(1, 0), SetChange(0, "7", 1, "7"))
+    assert [each.sets for each in view.players] == [(), ("7",), ()]
+
+
+def test_a_set_cannot_be_named_for_a_rank_that_is_down():
+    table = Table()
+    view = press(table, Book(0, "7"), Book(1, "8"), SetChange(1, "8", 1, "7"))
+    assert (view.players[1].sets, view.said) == (("8",), "The sevens are already down.")
+
+
+def test_what_depended_on_a_move_goes_with_it_and_later_play_stays():
+    table = Table()
+    press(table, Ask(1, "2"), GoFish(), Lucky(), Ask(2, "3"), Give(1))
+    later = ["Handed over one card", "Maya asked Sam for threes"]
+    assert change(table, "Go fish", Give(2)) == [*later, "Handed over two cards", "Maya asked Leo for twos"]
+    assert change(table, "Maya asked Leo for twos") == later
+
+
+def test_players_are_known_by_their_seats():
+    table = Table()
+    table.say("Nina is joining, after Maya")
+    assert press(table, Ask(1, "2")).caption == "is asking Nina for twos"
+
+
+@pytest.mark.parametrize("names", [("???", "Leo"), ("Fish", "Leo"), ("Leo", "Leo"), tuple("ABCDEFGH")])
+def test_a_form_that_will_not_do_can_be_talked_over_and_is_never_dealt(names):
+    table = Table(names=None)
+    problem = press(table, Seating(names)).form.problem
+    table.say("How do we play?", "Leo, any twos?", "That's everyone", "Let's play with pairs", "Leo goes first")
+    assert (table.say("We're ready"), press(table, Request.START).phase) == (problem, "setup")
+
+
+SEATS, RANKS = some.integers(0, 3), some.sampled_from(["2", "3", "K", "cow"])
+FIELDS = {
+    **dict.fromkeys(["player", "new_player", "after", "count", "choice", "entry", "place"], SEATS),
+    **dict.fromkeys(["rank", "new_rank"], RANKS),
+    **dict.fromkeys(["shown", "dry", "wanted"], some.booleans()),
+    **dict.fromkeys(["game", "preset"], some.sampled_from(["family", "drinking", "fish-pond", "x.toml"])),
+    "rule": some.sampled_from(["mini", "face-tax", "none"]),
+    "cards": some.sampled_from([[""], ["animals"], ["cow", "pig"]]),
+    "names": some.lists(some.sampled_from(["Maya", "Leo", "Sam", " ", "?"]), max_size=3),
+    "word": some.sampled_from(["Nina", "Leo", "", "?"]),
+    "moves": some.sampled_from([[], [{"type": "go_fish"}], [{"type": "book", "player": 3}], [{"type": "ask"}]]),
+    "question": some.none(),
+}
+
+
+def messages(command):
+    names = getattr(WITH_FIELDS.get(command), "__struct_fields__", ())
+    fields = {name: FIELDS[name] for name in names if name in FIELDS}
+    return some.fixed_dictionaries({"command": some.just(command), **fields})
+
+
+@settings(max_examples=120)
+@given(
+    some.sampled_from(["family", "drinking", "fish-pond"]),
+    some.lists(
+        some.sampled_from([*PLAIN, *WITH_FIELDS, "answer", "answer"]).flatmap(messages), min_size=8, max_size=30
+    ),
+)
+def test_any_buttons_in_any_order_leave_a_table_that_can_be_shown(preset, sent):
+    table = Table(preset=preset)
+    for message in sent:
+        if "question" in message:
+            message |= {"question": getattr(table.referee.view.prompt, "text", "")}
+        view = press(table, pressed(json.dumps(message)).command)
+        assert {view.turn, view.asked, *view.featured} <= {None, *range(len(view.players))}
+        assert {rank for each in view.players for rank in each.sets} <= {None, *(card.rank for card in view.cards)}

@@ -1,0 +1,108 @@
+"""Every phase on every screen: nothing is cut off, no button moves, and axe finds no fault."""
+
+import re
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from companion.cli.history import DOCUMENTS
+from companion.screens.page.server import STATIC, serve
+from simulation.table import Table
+from tests.screens.pages import served
+from tests.screens.scenes import scenes
+
+CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-card, .card, dialog")].filter((part) => {
+  const box = part.getBoundingClientRect();
+  const frame = (part.parentElement.closest(".tile, #stage") ?? document.body).getBoundingClientRect();
+  const outside = box.left < frame.left - 1 || box.right > frame.right + 1
+    || (!part.closest("#setup") && (box.top < frame.top - 1 || box.bottom > frame.bottom + 1));
+  const squeezed = part.matches(".broken") || (part.matches(".fit") && parseFloat(getComputedStyle(part).fontSize) < 9);
+  return box.width && (outside || squeezed);
+}).map((part) => part.outerHTML.slice(0, 150))"""
+PLACES = """() => [...document.querySelectorAll("#pad button, #controls button, #players li")]
+  .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
+ONE_GAME = ["deal", "turn", "ask", "drink", "who", "count", "paused", "over"]
+
+
+@contextmanager
+def showing(page):
+    shown = [scenes(2)["loading"]]
+
+    def show(view):
+        shown[0] = view = replace(view, level=(shown[0].level + 0.01) % 1)  # the sign that it has been drawn
+        expect(page.locator("#level")).to_have_js_property("value", view.level)
+
+    with serve(lambda: shown[0], lambda pressed: None, 0, None, DOCUMENTS) as url:
+        page.goto(url)
+        yield show
+
+
+@pytest.mark.parametrize("players", [2, 10])
+@pytest.mark.parametrize("size", [(390, 720), (960, 540), (1024, 768), (1920, 1080)], ids=str)
+def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
+    page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
+    places = set()
+    with showing(page) as show:
+        for name, view in scenes(players).items():
+            show(view)
+            assert (name, page.evaluate(CUT_OFF)) == (name, [])
+            places |= {tuple(page.evaluate(PLACES))} if name in ONE_GAME else set()
+        show(scenes(players)["turn"])
+        for button in ("Book" if players > 2 else "Ask", "Leo", "Moves", "More"):
+            hand.tap(button)
+            assert (button, page.evaluate(CUT_OFF)) == (button, [])
+            page.keyboard.press("Escape")
+    assert len(places) == 1
+
+
+def test_axe_finds_no_fault(page, hand):
+    def faults():
+        return [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]]
+
+    with showing(page) as show:
+        for name in ("loading", "ready", "set-up", "offered", "turn", "drink", "count", "family-over", "to-beat"):
+            show(scenes(10)[name])
+            assert (name, faults()) == (name, [])
+        show(scenes(10)["turn"])
+        for buttons in (["Book", "Leo"], ["Leo"], ["Moves"], ["More", "Someone joins"], ["More", "Game night"]):
+            hand.tap(*buttons)
+            expect(page.get_by_role("dialog")).to_be_visible()
+            assert (buttons, faults()) == (buttons, [])
+            page.keyboard.press("Escape")
+
+
+def test_a_floor_a_drink_and_a_download_are_shown(page, hand):
+    with showing(page) as show:
+        show(scenes(2)["loading"])
+        expect(page.get_by_role("progressbar", name="Fetching Whisper base")).to_have_js_property("value", 40)
+        view = scenes(2)["turn"]
+        show(replace(view, players=(replace(view.players[0], sets=("2", None), at_least=True), view.players[1])))
+        expect(page.locator(".facts").first).to_contain_text("at least 2 pairs")
+        show(scenes(2)["drink"])
+        expect(page.locator(".drinks-now")).to_have_text(["1 sip"])
+
+
+def test_it_keeps_still_on_request_and_shows_names_as_text(page, hand):
+    name = '<img src=x onerror="x()">Zoë\N{FISH}WWWWWWWW'
+    page.set_viewport_size({"width": 360, "height": 740})
+    with served(Table([name, "Leo", "Sam", "Nina", "Oliver", "Rosa"])) as url:
+        page.goto(url)
+        hand.sees(name)
+        assert page.evaluate(
+            "[document.documentElement.scrollWidth, document.images.length, document.getAnimations().length]"
+        ) == [360, 0, 0]
+
+
+def test_every_colour_of_text_has_contrast():
+    def luminance(colour):
+        parts = [int(colour[at : at + 2], 16) / 255 for at in (0, 2, 4)]
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    style = (STATIC / "page.css").read_text()
+    colours, (tile,) = re.findall(r"--(?:colour|soft|ink): #(\w{6})", style), re.findall(r"--glass: #(\w{6})", style)
+    assert len(colours) > 10
+    assert min((luminance(colour) + 0.05) / (luminance(tile) + 0.05) for colour in colours) >= 4.5

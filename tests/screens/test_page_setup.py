@@ -1,0 +1,94 @@
+"""Set-up is one form, shared by every screen and the voice."""
+
+import pytest
+from playwright.sync_api import expect
+
+from simulation.dealer import NAMES
+from simulation.table import Table
+from tests.screens.pages import Hand, served
+
+
+@pytest.fixture
+def table(page):
+    table = Table(names=None)
+    with served(table) as url:
+        page.goto(url)
+        yield table
+
+
+def test_what_is_typed_tapped_and_spoken_lands_in_one_plan(table, hand, page, new_page):
+    other = Hand(new_page())
+    other.page.goto(page.url)
+    hand.name("Maya")
+    expect(other.box(1)).to_have_value("Maya")
+    hand.box(2).press_sequentially("Oli")
+    table.say("Let's play with pairs", "Add Grandma")
+    expect(page.get_by_label("Pairs")).to_be_checked()
+    expect(hand.box(3)).to_have_value("Grandma")
+    page.keyboard.type("ver")
+    page.keyboard.press("Enter")
+    expect(hand.box(3)).to_be_focused()
+    expect(other.box(2)).to_have_value("Oliver")
+    other.choose("Animals")
+    expect(page.get_by_role("radio", name="Animals")).to_be_checked()
+    assert table.referee.view.phase == "setup"
+    table.say("We're ready")
+    other.sees("Maya")
+    game = table.game
+    assert (game.names, game.rules.house, game.rules.ranks[0]) == (("Maya", "Oliver", "Grandma"), ("pairs",), "cow")
+
+
+def test_the_problem_that_is_shown_is_the_current_one(table, hand, page):
+    hand.name("Maya", "Maia")
+    hand.tap("Deal")
+    page.reload()
+    expect(page.get_by_role("status")).to_have_text("Maya and Maia sound alike to me. Give one of them a nickname.")
+    expect(hand.box(2)).to_have_value("Maia")
+    hand.box(2).fill("Leo")
+    hand.tap("Deal")
+    hand.sees("Maya", "It's your turn")
+    hand.tap("More", "New game", "New game")
+    hand.name("Maya", "Maia")
+    expect(page.get_by_role("status")).to_contain_text("sound alike")
+    hand.tap("Back to the game", "More", "New game", "New game")
+    expect(hand.box(2)).to_have_value("Leo")
+    expect(page.get_by_role("status")).to_have_text("")
+    hand.name("Nina", "")
+    hand.touch(page.get_by_role("button", name="Like last time"))
+    expect(hand.box(2)).to_have_value("Leo")
+
+
+def test_two_decks_come_and_go_with_the_seventh_player(page, hand):
+    table = Table(NAMES[:7], "drinking")
+    with served(table) as url:
+        page.goto(url)
+        hand.tap("More", "New game", "New game")
+        expect(page.get_by_role("checkbox", name="Two decks")).to_be_checked()
+        hand.name(*NAMES[:5], "", "")
+        expect(page.get_by_role("checkbox", name="Two decks")).not_to_be_checked()
+        hand.tap("Deal")
+        hand.sees("Maya, how many pairs?")
+    assert (len(table.game.names), table.game.rules.decks) == (5, 1)
+
+
+def test_a_game_is_set_up_and_played_from_the_keyboard(table, hand, page):
+    def press(name):
+        target = page.get_by_role("button", name=name, exact=True).last
+        expect(target).to_be_enabled()
+        for _ in range(60):
+            if target.evaluate("target => target === document.activeElement"):
+                return page.keyboard.press("Enter")
+            page.keyboard.press("Tab")
+        return pytest.fail(f"{name} cannot be reached")
+
+    expect(hand.box(1)).to_be_visible()
+    page.keyboard.press("Tab")
+    page.keyboard.type("Maya\nLeo\n")
+    for name in ("Deal", "Ask", "Sevens", "Go fish", "Book", "Leo", "Kings"):
+        press(name)
+    press("Leo\u2019s book of kings")
+    press("It\u2019s Maya\u2019s")
+    hand.sees_sets(Maya="K", Leo="")
+    press("More")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="More")).to_be_focused()

@@ -1,0 +1,45 @@
+"""The terminal scoreboard."""
+
+import io
+import re
+from dataclasses import replace
+
+from rich.console import Console
+
+from companion.screens.big_letters import big
+from companion.screens.keyboard import Keyboard
+from companion.screens.page.link import qr_code
+from companion.screens.scoreboard import scoreboard
+from simulation.dealer import NAMES
+from simulation.table import Table
+
+
+def drawn(view, columns=80, rows=30, code=""):
+    console = Console(file=io.StringIO(), width=columns)
+    console.print(scoreboard(view, "any sev", columns, rows, "A hint\nA link", code))
+    return console.file.getvalue()
+
+
+def test_the_scoreboard():
+    table = Table(["[red]Zoë", "Leo"], "drinking")
+    table.say("Leo, any kings?", "Yes", "Leo, any twos?", "Go fish")
+    screen = drawn(replace(table.referee.view, level=0.5))
+    assert big("Leo", 80).splitlines()[0].strip() in screen
+    assert re.search(r"\[red\]Zoë +1 .*K.* 1", screen) and re.search(r"\u25b6 +Leo +0 +5", screen)
+    for part in ("pond: 37", "asked Leo for twos, and went fishing", "\u2588" * 10 + "\u2591" * 10, "> any sev"):
+        assert part in screen
+    assert "LEO IT'S YOUR TURN" in drawn(table.referee.view, columns=40, rows=12)
+
+
+def test_the_keyboard_edits_a_line():
+    keyboard = Keyboard((sent := []).append)
+    for key in "oops\x15go fisk\x7fh\r\x04":
+        keyboard.press(key)
+    assert [sent[0].text, sent[1]] == ["go fish", None]
+
+
+def test_the_whole_qr_code_fits_a_small_terminal_beside_ten_players():
+    code = qr_code(f"http://192.168.100.100:58765/{'x' * 16}/")
+    screen = drawn(Table(NAMES, "drinking").referee.view, 80, 24, code).splitlines()
+    assert len(screen) <= 24
+    assert [line[-len(row) :] for line, row in zip(screen, code.splitlines(), strict=False)] == code.splitlines()
