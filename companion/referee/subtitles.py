@@ -24,5 +24,5 @@ class Subtitles:
         text = f"{self._earlier} {self._latest}"
         for sentence in shown:
             text = text.replace(sentence, "")
-        parts = textwrap.wrap(" ".join(text.split()), ROOM)
-        return next(iter(parts[int((now - self._since) // READING) :]), "")
+        parts = textwrap.wrap(" ".join(text.split()), ROOM)[int((now - self._since) // READING) :]
+        return f"{parts[0]} \u2026" if parts[1:] else "".join(parts)

@@ -94,7 +94,7 @@ def test_a_long_answer_is_shown_whole_a_part_at_a_time():
     table, parts = Table(), []
     said = table.say("How do we play?", pause=0.25)
     while part := table.referee.view.subtitle:
-        parts.append(part)
+        parts.append(part.removesuffix(" \u2026"))
         table.referee.session.now += READING
     assert (" ".join(parts), len(parts) > 2) == (said, True)
 

@@ -74,7 +74,7 @@ def test_a_family_game(hand, page):
     hand.tap("More", "Game night")
     expect(page.get_by_role("table", name="Tonight").get_by_role("row").nth(1)).to_contain_text(f"{deal.winners[0]}11")
     with page.expect_download() as download:
-        page.get_by_role("link", name="spreadsheet").tap()
+        hand.touch(page.get_by_role("link", name="spreadsheet"))
     assert f"family,mini,{deal.winners[0]},won" in download.value.path().read_text(encoding="utf-8-sig")
     hand.tap("Close", "Same again")
     hand.sees("Maya", "It's your turn")

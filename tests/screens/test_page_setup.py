@@ -23,7 +23,7 @@ def test_what_is_typed_tapped_and_spoken_lands_in_one_plan(table, hand, page, ne
     expect(other.box(1)).to_have_value("Maya")
     hand.box(2).press_sequentially("Oli")
     table.say("Let's play with pairs", "Add Grandma")
-    expect(page.get_by_label("Pairs")).to_be_checked()
+    expect(page.get_by_role("checkbox", name="Pairs")).to_be_checked()
     expect(hand.box(3)).to_have_value("Grandma")
     page.keyboard.type("ver")
     page.keyboard.press("Enter")
@@ -33,7 +33,7 @@ def test_what_is_typed_tapped_and_spoken_lands_in_one_plan(table, hand, page, ne
     expect(page.get_by_role("radio", name="Animals")).to_be_checked()
     assert table.referee.view.phase == "setup"
     table.say("We're ready")
-    other.sees("Maya")
+    other.sees("Maya, how many pairs?")
     game = table.game
     assert (game.names, game.rules.house, game.rules.ranks[0]) == (("Maya", "Oliver", "Grandma"), ("pairs",), "cow")
 

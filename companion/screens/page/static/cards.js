@@ -20,14 +20,14 @@ const PIPS = {
 
 const sprite = (file, name, x, y, size) =>
   shape("use", { href: `${file}.svg#${name}`, transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})` });
-const lettering = (text, x, y, size, more = {}) => shape("text", { x, y, "font-size": size, ...more }, text);
+const lettering = (text, x, y, size) => shape("text", { x, y, "font-size": size }, text);
 const isPlayingCard = (rank) => /^(\d+|[AJQK])$/.test(rank);
 
 function face(rank) {
-  const corner = (more) => lettering(rank, rank === "10" ? 19 : 15, 26, 26, more);
+  const inset = rank === "10" ? 21 : 15;
   const middle = PIPS[rank]?.map(([x, y], index) => sprite("cards", SUITS[index % SUITS.length], x, y, 18))
     ?? [sprite("cards", COURT[rank] ?? "heart", 50, 50, 44), lettering(rank, 50, 112, 50)];
-  return [corner(), ...middle, PIPS[rank] && corner({ transform: "rotate(180 50 70)" })];
+  return [lettering(rank, inset, 26, 26), ...middle, PIPS[rank] && lettering(rank, 100 - inset, 133, 26)];
 }
 
 function drawing(rank, deck) {

@@ -27,7 +27,7 @@ function nameRow(number) {
     type: "text", maxLength: MAX_NAME, placeholder: "Name", autocomplete: "off", enterKeyHint: "next", "aria-label": `Player ${number + 1}`,
     oninput: addBoxes,
     onchange: sendNames,
-    onkeydown: (event) => event.key === "Enter" && !event.isComposing && next(event, box),
+    onkeydown: (event) => { if (event.key === "Enter" && !event.isComposing) next(event, box); },
   });
   const onchange = () => send("dry", { player: seatOf(box), dry: water.checked });
   const water = element("input", { type: "checkbox", role: "switch", onchange, "aria-label": `Not drinking: player ${number + 1}` });

@@ -57,4 +57,4 @@ export function askFirst(warning, yes) {
 }
 
 $("close").onclick = close;
-$("sheet").onclick = (event) => event.target === $("sheet") && close();
+$("sheet").onclick = (event) => { if (event.target === $("sheet")) close(); }; // on the backdrop
