@@ -128,5 +128,6 @@ def _awaiting(game: Game) -> Literal["ask", "ask_or_catch", "answer", "flip"] | 
 def _emoji(picture: Rank) -> str:
     from rich.emoji import Emoji  # a large table, which playing cards do without
 
-    code = f":{picture.replace(' ', '_')}:"
-    return Emoji.replace(code).removeprefix(code)
+    name = picture.replace(" ", "_")
+    drawn = (Emoji.replace(code).removeprefix(code) for code in (f":{name}:", f":{name}_face:"))
+    return next(filter(None, drawn), "")

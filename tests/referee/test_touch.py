@@ -126,6 +126,12 @@ def test_what_depended_on_a_move_goes_with_it_and_later_play_stays():
     assert change(table, "Maya asked Leo for twos") == later
 
 
+def test_every_animal_has_a_picture_and_a_made_up_one_has_none():
+    assert all(card.emoji for card in Table(cards=["animals"]).referee.view.cards)
+    cards = Table(cards=["gruffalo", "ice cream", "cow", "pig", "duck"]).referee.view.cards
+    assert [card.emoji for card in cards[:2]] == ["", "\N{ICE CREAM}"]
+
+
 def test_players_are_known_by_their_seats():
     table = Table()
     table.say("Nina is joining, after Maya")

@@ -4,7 +4,7 @@ import { CREATURES, element, shape } from "./parts.js";
 
 const SUITS = ["heart", "spade", "diamond", "club"]; // all four, since any suit will do
 const COURT = { J: "cap", Q: "tiara", K: "crown" };
-const pairsAt = (...rows) => rows.flatMap((y) => [[36, y], [64, y]]);
+const pairsAt = (...rows) => rows.flatMap((y) => [[32, y], [68, y]]);
 const middlesAt = (...rows) => rows.map((y) => [50, y]);
 const PIPS = {
   2: middlesAt(42, 98),
@@ -25,7 +25,7 @@ const isPlayingCard = (rank) => /^(\d+|[AJQK])$/.test(rank);
 
 function face(rank) {
   const inset = rank === "10" ? 21 : 15;
-  const middle = PIPS[rank]?.map(([x, y], index) => sprite("cards", SUITS[index % SUITS.length], x, y, 18))
+  const middle = PIPS[rank]?.map(([x, y], index) => sprite("cards", SUITS[index % SUITS.length], x, y, 17))
     ?? [sprite("cards", COURT[rank] ?? "heart", 50, 50, 44), lettering(rank, 50, 112, 50)];
   return [lettering(rank, inset, 26, 26), ...middle, PIPS[rank] && lettering(rank, 100 - inset, 133, 26)];
 }
@@ -33,7 +33,7 @@ function face(rank) {
 function drawing(rank, deck) {
   if (deck.every((card) => CSS.supports("color", card.rank))) return shape("circle", { cx: 50, cy: 58, r: 38, fill: rank, stroke: "#06203a" });
   const { emoji } = deck.find((card) => card.rank === rank) ?? {};
-  if (emoji) return lettering(emoji, 50, 82, 68);
+  if (emoji) return shape("g", { class: "emoji" }, lettering(emoji, 50, 82, 68));
   if ([...CREATURES, "seahorse"].includes(rank)) return sprite("creatures", rank, 50, 58, 84);
   return lettering(rank[0].toUpperCase(), 50, 84, 72);
 }
