@@ -53,6 +53,7 @@ def measure(options: Namespace) -> None:
         total = sum(len(words(text)) for text in said.values())
         for name, program in releases(options).items():
             command = [sys.executable, *program, "hear", "--json", "--model", options.model, *said]
+            command += ["--players", options.players]
             heard = map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
             errors = sum(
                 Levenshtein.distance(words(text), words(line["text"]))

@@ -23,6 +23,7 @@ class Utterance:
     end: float
     frame: int = 0  # of the stream, at which the speech ends
     finished: bool = True  # or the pause is still too short to tell
+    offset: int = 0  # of its first sample in the stream
 
 
 class Cutter:
@@ -87,7 +88,7 @@ class Cutter:
         if last - first >= SHORTEST:
             start, end = (self._count - len(self._frames) + index for index in (first, last))
             samples = np.concatenate(self._frames[: last + tail])
-            yield Utterance(samples, start * FRAME / RATE, end * FRAME / RATE, end, finished)
+            yield Utterance(samples, start * FRAME / RATE, end * FRAME / RATE, end, finished, (end - last) * FRAME)
 
 
 def cut(blocks: Iterable[Samples]) -> Iterator[Utterance]:

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from companion.audio import detector, devices, health, room, streams, utterances
+from companion.audio import detector, devices, health, listener, room, streams, utterances
 from companion.audio.devices import Device
 from companion.audio.echo import BLOCK
 from companion.audio.files import read_blocks
@@ -236,3 +236,13 @@ def test_the_detector_rests_in_a_steady_hiss_and_wakes_with_what_led_up_to_a_sou
     assert (max(map(resting, hiss)), len(given)) == (0, detector.LULL - 1)
     assert min(map(resting, word)) == 1
     assert np.array_equal(given[detector.LULL - 1 :], [*hiss[-detector.CATCH_UP :], *word])
+
+
+@pytest.mark.parametrize(("left", "passed_on"), [(0.8, 1), (0.6, 0.6)])
+def test_speech_is_passed_on_uncancelled_unless_the_echo_is_as_loud(monkeypatch, left, passed_on):
+    monkeypatch.setattr(utterances, "voice_detector", lambda: lambda frame: float(frame.any()))
+    monkeypatch.setattr(listener, "echo_filter", lambda: SimpleNamespace(process=lambda near, far: near * left))
+    word, ear = np.linspace(0.1, 0.5, RATE, dtype=np.float32), listener.Listener(health.Health())
+    blocks = np.pad(word, (25 * RATE, RATE)).reshape(-1, 1000)
+    (heard,) = [each.samples for block in blocks for each in ear.feed(block, None) if each.finished]
+    assert np.trim_zeros(heard) == pytest.approx(word * passed_on)
