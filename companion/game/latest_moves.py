@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.game.game import Game, Happening
 from companion.game.log import Amend
-from companion.game.moves import Ask, Give, GoFish, Lucky, Move, Play
+from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Move, Play, Treat
 
 LISTED = 6
 
@@ -16,10 +18,16 @@ class Made(NamedTuple):
     place: int  # among the moves of its happening
     move: Play
 
+    @property
+    def is_an_echo(self) -> bool:
+        """The call of a set that an earlier move had already made."""
+        before, after = self.happening.before.table, self.happening.after.table
+        return isinstance(self.move, Book) and len(after.sets) <= len(before.sets)
+
 
 def latest_moves(game: Game) -> list[Made]:
     """Latest first."""
-    return list(islice(_backwards(game), LISTED))
+    return list(islice((made for made in _backwards(game) if not made.is_an_echo), LISTED))
 
 
 def _backwards(game: Game) -> Iterator[Made]:
@@ -30,22 +38,24 @@ def _backwards(game: Game) -> Iterator[Made]:
 
 
 def replacement(game: Game, entry: int, place: int, moves: Sequence[Move]) -> Amend | None:
-    """Puts these moves, or none, in the place of one. None if that one is no longer among the latest."""
-    made = latest_moves(game)[::-1]
-    at = next((at for at, each in enumerate(made) if (each.happening.step.entry, each.place) == (entry, place)), None)
-    if at is None:
+    """Puts these moves, or none, in the place of one. None if that one is no longer there."""
+    since = list(takewhile(lambda made: (made.happening.step.entry, made.place) >= (entry, place), _backwards(game)))
+    if not since or (since[-1].happening.step.entry, since[-1].place) != (entry, place):
         return None
-    old, was = made[at].move, made[at].happening.moves
-    exchange = takewhile(lambda each: not isinstance(each.move, Ask), made[at + 1 :])
-    orphans = [each for each in exchange if _is_orphaned(each.move, old, moves)]
-    beside = {each.place for each in orphans if each.happening.step.entry == entry}
-    rest = (move for number, move in enumerate(was) if number > place and number not in beside)
-    drops = (each.happening.step.entry for each in orphans if each.happening.moves == (each.move,))
-    return Amend(entry, (*was[:place], *moves, *rest), tuple(drops))
+    (happening, _, old), *later = reversed(since)
+    if isinstance(old, Treat):  # the same drinks, for someone else
+        moves = [replace(move, count=old.count) if isinstance(move, Treat) else move for move in moves]
+    exchange = takewhile(lambda made: not isinstance(made.move, Ask), later)
+    orphans = [made for made in exchange if _is_orphaned(made, old, moves)]
+    beside = {made.place for made in orphans if made.happening.step.entry == entry}
+    rest = (move for at, move in enumerate(happening.moves) if at > place and at not in beside)
+    drops = (made.happening.step.entry for made in orphans if made.happening.moves == (made.move,))
+    return Amend(entry, (*happening.moves[:place], *moves, *rest), tuple(drops))
 
 
-def _is_orphaned(later: Move, old: Move, new: Sequence[Move]) -> bool:
-    """An answer needs its ask, and a lucky catch its miss. A set stays, since it is there on the table."""
+def _is_orphaned(later: Made, old: Move, new: Sequence[Move]) -> bool:
+    """An answer needs its ask, and a lucky catch its miss. A set that its own call laid is still on the table."""
     if isinstance(old, Ask | GoFish) and not any(isinstance(move, type(old)) for move in new):
-        return isinstance(later, Lucky) or (isinstance(old, Ask) and isinstance(later, Give | GoFish))
-    return False
+        needed_it = Lucky | Give | GoFish if isinstance(old, Ask) else Lucky
+        return isinstance(later.move, needed_it) or later.is_an_echo
+    return later.is_an_echo

@@ -121,7 +121,7 @@ class Drop(Struct, frozen=True):
 
 
 class Deal(Struct, frozen=True):
-    """A whole set-up at once."""
+    """A whole set-up at once, as release 1.0.0's page sends it."""
 
     names: tuple[str, ...] = ()
     preset: str = "family"

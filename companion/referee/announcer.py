@@ -26,12 +26,11 @@ class Announcer:
         self._urgent_since: float | None = None  # sips are due, or the game is won
         self._due = 0.0
         self._before_last_line: Table | None = None
-        self._drinks: dict[Player, str] = {}
-        self._drinks_until = 0.0
+        self._drinks: dict[Player, tuple[str, float]] = {}  # and until when each is shown
 
     def drinks(self, now: float) -> dict[Player, str]:
         """What each player has just been told to drink."""
-        return self._drinks if now < self._drinks_until else {}
+        return {player: drink for player, (drink, until) in self._drinks.items() if now < until}
 
     @property
     def about_to_speak(self) -> bool:
@@ -81,8 +80,10 @@ class Announcer:
         if not (gap or overdue):
             return ""
         line = Announcement(self._game, self._told, self._events, self._say, talk, self._repaired, self._named).text()
-        if (drinks := Drinks(self._game, self._say).due(self._told, table, self._repaired)) or self._repaired:
-            self._drinks, self._drinks_until = drinks, now + DRINKING
+        due = Drinks(self._game, self._say).due(self._told, table, self._repaired)
+        if self._repaired:
+            self._drinks.clear()
+        self._drinks |= {player: (drink, now + DRINKING) for player, drink in due.items()}
         self._before_last_line = self._told if line else None
         self._told, self._events, self._urgent_since = table, [], None
         self._pending = self._repaired = False

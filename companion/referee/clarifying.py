@@ -25,6 +25,7 @@ class Clarifier:
     def __init__(self, session: Session, game: Game, allowance: Allowance) -> None:
         self._session, self._game, self._allowance = session, game, allowance
         self._unsure_of_the_turn = 0  # misses running
+        self._dropped_at: Table | None = None
 
     def after_move(self, before: Table) -> None:
         table, questions = self._game.table, self._session.questions
@@ -51,8 +52,13 @@ class Clarifier:
     @property
     def standing_question(self) -> Question | None:
         """What the rules are waiting for, which no later move will settle."""
-        wanted = self._game.table.wanted
-        return self._question(wanted) if wanted in ("shark", "highest", "slowest", "king", "prize") else None
+        table = self._game.table
+        if table.wanted in ("shark", "highest", "slowest", "king", "prize") and table is not self._dropped_at:
+            return self._question(table.wanted)
+        return None
+
+    def drop_standing_question(self) -> None:
+        self._dropped_at = self._game.table
 
     def _question(self, about: About, act: Act | None = None) -> Question:
         game, table, say = self._game, self._game.table, self._session.lines
@@ -62,7 +68,8 @@ class Clarifier:
             text = say("give-out", name=game.names[table.winners[0]], sips=counted(table.prize, sip_word(game.rules)))
         else:
             text = say(f"who-{about}", name=game.names[table.turn], set=set_word(game.rules))
-        present = tuple(game.names[player] for player in table.seating if player not in table.left)
+        spared = {*game.dry, *table.winners} if about in ("shark", "prize") else ()
+        present = tuple(game.names[player] for player in table.seating if player not in (*table.left, *spared))
         rank = table.sets[-1].rank if about == "owner" and table.sets else None
         return Question(about, text, "player", present, rank=rank, act=act)
 

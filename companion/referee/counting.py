@@ -154,6 +154,12 @@ class Counting:
                 self._session.questions.close()
             self._settle(roll_call, finished=False)
 
+    def call_off(self) -> None:
+        """The same, but the table plainly means to play on, even if it had said to stop."""
+        if self._roll_call and self._roll_call.occasion is Occasion.STOP:
+            self._roll_call.occasion = Occasion.REQUEST
+        self.end()
+
     # What comes of it
 
     def _settle(self, roll_call: RollCall, *order: LastSet, finished: bool = True) -> None:
@@ -164,7 +170,7 @@ class Counting:
             if any(roll_call.scores.values()) and roll_call.tallies:
                 self._keeper.observe(certain(*roll_call.tallies, at=session.now))
             self._keeper.announcer.name_the_turn(session.now)
-        elif counted > total or (table.over and counted != total):
+        elif counted > total or (table.over and counted < len(table.sets) == total):
             session.say("count-wrong", count=number(counted), total=number(total))
         elif occasion is Occasion.END and finished:
             self._finish(roll_call, order)

@@ -10,7 +10,10 @@ from companion.game.moves import (
     Book,
     Challenge,
     Deny,
+    Give,
     Giver,
+    GoFish,
+    Lucky,
     Move,
     Owner,
     Player,
@@ -22,6 +25,7 @@ from companion.game.moves import (
     TurnTalk,
 )
 from companion.game.repair_targets import Edit
+from companion.game.table import Table
 from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.names import tidy
@@ -214,17 +218,23 @@ class Match(Stage):
 
     def _tapped(self, meant: Change | Newcomer | Tapped) -> None:
         table = self.game.table
+        if not isinstance(meant, Dry):
+            self._counting.call_off()
         match meant:
             case Change(entry, place, moves):
-                self._counting.end()
                 self._repairer.replace(entry, place, moves)
             case Newcomer(word, player, after):
                 if tidy(word) or player is not None:
                     self._do(Newcomer(tidy(word), player, after))
-            case Ask() if not self._roster.objection(meant):  # by whoever the screen says is asking
-                self._play([Meaning((meant,))], labelled(table.ask.asker if table.ask else table.turn, len(table.sips)))
-            case Book(player, rank):  # nobody taps twice for one set, but they may tap for the one that a move has made
-                self._do(Book(player, rank, another=(player, rank) in table.sets and not table.events))
+            case Dry(player, dry):  # "undo" passes over it, since it has a switch of its own
+                self._do(Dry(player, dry, kept=True))
+            case Ask() | Give() | GoFish() | Lucky() if not _is_due(meant, table):
+                pass  # it was heard first, or tapped on another screen
+            case Ask() if not self._roster.objection(meant):
+                self._play([Meaning((meant,))], labelled(table.turn, len(self.game.names)))
+            case Stop() if self.game.paused:
+                self._keeper.record(Pause(False))
+                self._do(meant)
             case _:
                 self._do(meant)
 
@@ -233,14 +243,14 @@ class Match(Stage):
         self._keeper.reminders.restart(session.now)
         match request:
             case Request.UNDO | Request.REDO:
-                self._counting.end()
+                self._counting.call_off()
                 self._repairer.undo() if request is Request.UNDO else self._repairer.redo()
             case Request.NEW_GAME:
                 self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
                 self._stages.start(self.plan)
             case Request.PAUSE:
-                self._counting.end()
+                self._counting.call_off()
                 session.questions.close()
                 self._keeper.record(Pause())
                 session.say("paused")
@@ -264,6 +274,8 @@ class Match(Stage):
             self._do(act)
         elif question.about == "drinking" and question.player and reply:
             self._session.say("dry", name=question.player)
+        elif reply and reply.tapped:
+            self._clarifier.drop_standing_question()
 
     # Play
 
@@ -313,6 +325,12 @@ class Match(Stage):
         if self.game.table.belief.ending >= MAYBE_OVER:
             return ""
         return self._keeper.reminders.take_line(session.now, self.game, session.lines)
+
+
+def _is_due(move: Ask | Give | GoFish | Lucky, table: Table) -> bool:
+    if isinstance(move, Ask):
+        return table.ask is None and move.player != table.turn
+    return bool(table.fishing if isinstance(move, Lucky) else table.ask)
 
 
 def _is_about_the_game(act: Act) -> bool:

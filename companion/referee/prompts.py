@@ -24,7 +24,7 @@ def _choices(question: Question) -> list[Choice]:
         first = max(0, question.likely - COUNTS // 2)
         return [Choice(str(count), rare=not first <= count < first + COUNTS) for count in range(question.most + 1)]
     labels = map(capitalised, question.choices) if question.expects == "rank" else question.choices
-    nobody = [fragment("nobody")] if question.about in ("highest", "slowest") else []
+    nobody = [fragment("nobody")] if question.about in ("highest", "slowest", "shark", "prize") else []
     return [Choice(label) for label in (*labels, *nobody)]
 
 

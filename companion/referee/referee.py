@@ -181,6 +181,8 @@ class Referee:
         session = self.session
         session.questions.hold(session.now)
         match command:
+            case Button.TOUCH:
+                pass
             case Request():
                 self.obey(command)
             case Answer() if (question := self._on_screen) and (reply := reply_to(question, command, self.context)):

@@ -27,6 +27,7 @@ class Scorekeeper:
         game = self.game
         were_dry = {game.names[player] for player in game.dry}
         game.append(entry)
+        self.session.subtitles.outdate()
         if self.file:
             self.file.append(entry)
         dry = {game.names[player] for player in game.dry}
@@ -43,7 +44,7 @@ class Scorekeeper:
         table, playback = self.game.table, session.speech.playback
         if not (heard.alternatives[0].moves or table.events):
             return False
-        if table.events:
+        if table.events or (table.over and not before.over):
             session.questions.close()
         if table.events and playback.busy:
             playback.hush()

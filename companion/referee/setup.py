@@ -104,7 +104,7 @@ class Setup(Stage):
             case Button.LAST_TABLE:
                 return self._last
             case Seating(names):
-                return replace(plan, names=tuple(filter(None, map(tidy, names))))
+                return self._seated(tuple(filter(None, map(tidy, names))))
             case Dry(seat) if seat < len(plan.names):
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
@@ -114,6 +114,16 @@ class Setup(Stage):
                 checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
                 return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
         return None
+
+    def _seated(self, names: tuple[str, ...]) -> Plan:
+        """Whoever has the spelling of their name mended is still not drinking."""
+        plan = self.plan
+        mended = [(old, new) for old, new in zip(plan.names, names, strict=False) if old != new]
+        if len(mended) == 1 and len(names) == len(plan.names):
+            ((old, new),) = mended
+            on_water = [old] if among(old, self._session.night.not_drinking) else []
+            plan = replace(plan, dry=plan.dry.union(on_water)).renamed(old, new)
+        return replace(plan, names=names)
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if question.about != "ready" or (reply is None and self._held):

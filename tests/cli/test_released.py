@@ -149,3 +149,6 @@ def test_what_the_page_is_sent_and_may_send():
     keys = "phase game title preset house set_word sip_word players turn asked pond unassigned_sips last_move said"
     assert view.keys() >= {*keys.split(), "transcript", "notices", "level", "presets", "house_rules"}
     assert view["players"][0].keys() >= {"name", "sets", "sips", "finished_drinks", "status", "winner", "praise"}
+    deal = {"command": "deal", "names": ["Jo", "Tom"], "preset": "drinking", "house": ["mini"]}
+    table.referee.press(pressed(json.dumps(deal)).command)
+    assert (table.game.names, table.game.rules.name, table.game.rules.house) == (("Jo", "Tom"), "drinking", ("mini",))

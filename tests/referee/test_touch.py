@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
-from companion.game.moves import Ask, Book, Card, Give, GoFish, Lucky, SetChange, Tally
+from companion.game.log import Dry
+from companion.game.moves import Ask, Book, Card, Failed, Give, GoFish, Lucky, Out, SetChange, Stop, Tally, Treat
 from companion.parsing.commands import Request
 from companion.referee.inputs import Answer, Button, Change, Seating
 from companion.referee.questions import HOLD, WAIT
@@ -101,7 +102,7 @@ def test_a_long_answer_is_shown_whole_a_part_at_a_time():
 
 def test_one_of_two_pairs_of_a_rank_is_moved():
     table = Table(preset="drinking")
-    view = press(table, Book(0, "7"), Book(0, "7"), Book(1, "9"), Book(2, "9"), SetChange(0, "7", 2, "7"))
+    view = press(table, Book(0, "7"), Book(0, "7", another=True), Book(1, "9"), Book(2, "9"), SetChange(0, "7", 2, "7"))
     assert [each.sets for each in view.players] == [("7",), ("9",), ("7", "9")]
     view = press(table, SetChange(1, "9", None, None))
     assert [each.sets for each in view.players] == [("7",), (), ("7", "9")]
@@ -130,6 +131,57 @@ def test_every_animal_has_a_picture_and_a_made_up_one_has_none():
     assert all(card.emoji for card in Table(cards=["animals"]).referee.view.cards)
     cards = Table(cards=["gruffalo", "ice cream", "cow", "pig", "duck"]).referee.view.cards
     assert [card.emoji for card in cards[:2]] == ["", "\N{ICE CREAM}"]
+
+
+def test_a_pair_that_a_hand_over_made_follows_its_ask():
+    table = Table(preset="drinking")
+    press(table, Ask(1, "7"), Give(1), Book(0, "7"))
+    assert change(table, "Maya asked Leo for sevens", Ask(1, "9")) == [
+        "Handed over one card",
+        "Maya asked Leo for nines",
+    ]
+    assert (table.referee.view.players[0].sets, table.sips) == (("9",), {"Maya": 0, "Leo": 4, "Sam": 2})
+
+
+def test_a_tap_that_play_has_overtaken_does_nothing():
+    table = Table(preset="drinking")
+    view = press(table, Ask(1, "7"), Ask(1, "8"), GoFish(), GoFish(), Give(1), Ask(1, "7"))
+    assert [move.text for move in view.moves] == ["Go fish", "Maya asked Leo for sevens"]
+
+
+def test_undo_does_not_take_anyone_off_water():
+    view = press(Table(preset="drinking"), Ask(1, "7"), Dry(1), Request.UNDO)
+    assert (view.players[1].drinking, view.moves) == (False, ())
+
+
+def test_the_winner_of_fish_pond_picks_among_the_drinkers_or_lets_them_off():
+    table = Table("Maya Leo Sam Nina", "fish-pond", dry=["Sam"])
+    view = press(table, Card("9"), Failed(1), Failed(3), Out(0))
+    assert [each.drinks_now for each in view.players] == ["", "1 drink", "", "1 drink"]
+    assert [choice.label for choice in view.prompt.choices] == ["Leo", "Nina", "Nobody"]
+    answer(table, "Leo")
+    change(table, "Leo was given one drink", Treat(3))
+    assert (table.sips["Leo"], table.sips["Nina"], answer(table, "Nobody").prompt) == (1, 2, None)
+
+
+@pytest.mark.parametrize("instead", [Request.PAUSE, Ask(1, "2")])
+def test_a_stop_is_called_off_if_its_count_is(instead):
+    table = Table(preset="drinking")
+    press(table, Ask(1, "7"), Give(1), Ask(2, "8"), GoFish(), Stop())
+    assert "how many pairs" in table.referee.view.prompt.text
+    assert not press(table, instead).over
+
+
+def test_a_game_is_stopped_while_paused_and_counted_afterwards():
+    table = Table("Maya Leo")
+    assert press(table, Book(0, "7"), Request.PAUSE, Stop()).headline == "Maya"
+    press(table, Request.COUNT_UP)
+    answer(table, "1")
+    assert (answer(table, "2").headline, table.referee.view.caption) == ("Leo", "wins!")
+
+
+def test_a_line_that_has_been_overtaken_is_not_kept_beside_the_next():
+    assert press(Table(), Request.PAUSE, Request.RESUME).subtitle == "Maya's turn."
 
 
 def test_players_are_known_by_their_seats():

@@ -46,6 +46,7 @@ def play_out(hand, deal, first=0):
             laid[speaker] += 1
             if number >= first and hand.tile(speaker).locator(".set").count() < laid[speaker]:
                 hand.tap(word.capitalize(), speaker, cards.capitalize())
+                hand.tap(*["It\u2019s another"] * page.get_by_role("dialog").count())
             expect(hand.tile(speaker).locator(".set").nth(laid[speaker] - 1)).to_be_visible()
 
 

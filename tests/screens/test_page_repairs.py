@@ -111,6 +111,18 @@ def test_an_ask_and_an_answer_are_changed(table, hand):
     assert table.referee.view.last_move == "Maya gave Sam two fives"
 
 
+def test_a_move_that_is_heard_while_it_is_being_tapped_counts_once(page, hand):
+    table = Table(house=["pairs"])
+    with served(table) as url:
+        page.goto(url)
+        hand.tap("Ask", "Leo")
+        table.say("Leo, any twos?", "Go fish", "Maya has a pair of nines")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        hand.sees_sets(Maya="9")
+        hand.tap("Pair", "Maya", "Nines", "No", "Pair", "Maya", "Nines", "It\u2019s another")
+        hand.sees_sets(Maya="99")
+
+
 def test_joining_leaving_counting_and_stopping(page, hand):
     table = Table("Maya Leo Sam", "drinking", ["books"])
     with served(table) as url:

@@ -92,3 +92,13 @@ def test_a_game_is_set_up_and_played_from_the_keyboard(table, hand, page):
     press("More")
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="More")).to_be_focused()
+
+
+def test_not_drinking_is_switched_on_with_a_name_half_typed_and_outlasts_its_mending(table, hand, page):
+    table.say("The drinking game")
+    hand.name("Maya")
+    hand.box(2).press_sequentially("Lei")
+    hand.touch(page.get_by_role("switch", name="player 2"))
+    hand.box(2).fill("Leo")
+    hand.tap("Deal")
+    expect(hand.tile("Leo")).to_contain_text("on water")

@@ -2,9 +2,12 @@
 
 import { $, button, capitalised, counted, redraw } from "./parts.js";
 import { play, view } from "./referee.js";
-import { pick, pickPlayer, pickRank } from "./sheet.js";
+import { askFirst, close, pick, pickPlayer, pickRank } from "./sheet.js";
 
 const HAND_OVERS = [1, 2, 3];
+let askingAfter; // the latest move, while an ask is being tapped out
+
+const latestMove = () => JSON.stringify(view.moves.slice(0, 1));
 
 export async function ask(asker, allowed) {
   const player = await pickPlayer(`${view.players[asker].name} asks…`, { except: asker });
@@ -19,6 +22,20 @@ export async function book(allowed) {
   return { type: "book", player, rank: await pickRank(`A ${view.set_word} of…`, allowed) };
 }
 
+function nextAsk() {
+  askingAfter = latestMove();
+  return ask(view.turn);
+}
+
+// The set may already have been heard, or made by a hand-over.
+async function nextBook() {
+  const move = await book();
+  const { name, sets } = view.players[move.player];
+  const another = sets.includes(move.rank);
+  if (another) await askFirst(`${name} already has that ${view.set_word}. Is this a second one?`, "It’s another");
+  return { ...move, another };
+}
+
 export const flip = async () => ({ type: "card", rank: await pickRank("The card to beat is…") });
 export const naming = (type, title, how) => async () => ({ type, player: await pickPlayer(title, how) });
 export const failed = naming("failed", "Who fell short?");
@@ -27,17 +44,19 @@ export const out = naming("out", "Who has no cards left?");
 // A label, what the game must be waiting for, and how to get the move.
 function keys() {
   if (!view.set_word) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
-  const anyTime = ["ask", "ask_or_catch", "answer"];
   return [
-    ["Ask", anyTime, () => ask(view.turn)],
+    ["Ask", ["ask", "ask_or_catch"], nextAsk],
     ["Go fish", ["answer"], () => ({ type: "go_fish" })],
     ["Hand over", ["answer"], give],
     ["Lucky", ["ask_or_catch"], () => ({ type: "lucky" })],
-    [capitalised(view.set_word), anyTime, () => book()],
+    [capitalised(view.set_word), ["ask", "ask_or_catch", "answer"], nextBook],
   ];
 }
 
 export function drawPad() {
+  if (askingAfter && askingAfter !== latestMove()) close(); // play has overtaken it
   redraw($("pad"), view.set_word, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
   keys().forEach(([, when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
 }
+
+$("sheet").addEventListener("close", () => { if (!$("sheet").open) askingAfter = undefined; });

@@ -2,6 +2,7 @@
 
 const RETRY_MS = 1000;
 const TOUCH_MS = 10_000; // between reports that a hand is on the page
+const HOLD_MS = 60_000; // for which the referee waits for it
 const DOUBLE_TAP = { ms: 400, px: 40 };
 const LOST = "Looking for the referee…";
 const LOST_SHARED = `${LOST} If gofish was started again, scan its new code.`;
@@ -23,7 +24,7 @@ export const play = ({ type, ...details }) => send(type, details);
 
 export function connect(draw, complain) {
   socket = new WebSocket(new URL("socket", location.href).href.replace(/^http/, "ws"));
-  socket.onopen = stillHere;
+  socket.onopen = () => { if (performance.now() - touchedAt < HOLD_MS) send("touch"); };
   socket.onmessage = (event) => {
     const message = JSON.parse(event.data);
     if (message.error) return console.error(message.error);
@@ -44,10 +45,6 @@ function touched() {
   send("touch");
 }
 
-function stillHere() {
-  if (performance.now() - touchedAt < 2 * TOUCH_MS || document.querySelector("dialog[open]")) send("touch");
-}
-
 // The second tap would land on whatever the first one put there.
 function ignoreDoubleTap(event) {
   if (!event.detail || event.target.closest("label, input, .repeats")) return; // a key, or meant twice
@@ -62,4 +59,3 @@ function ignoreDoubleTap(event) {
 
 for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, touched, true);
 addEventListener("click", ignoreDoubleTap, true);
-setInterval(stillHere, TOUCH_MS);

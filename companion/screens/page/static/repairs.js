@@ -78,7 +78,7 @@ const AGAIN = {
   out: pad.out,
   slowest: pad.naming("slowest", "Who was last?", { nobody: true }),
   highest: pad.naming("highest", "Who was highest?", { nobody: true }),
-  treat: pad.naming("treat", "Who was picked?"),
+  treat: pad.naming("treat", "Who was picked?", { drinkers: true }),
   king: () => pick("Any king?", [["Yes", { type: "king", shown: true }], ["No", { type: "king", shown: false }]]),
 };
 

@@ -29,8 +29,11 @@ function nameRow(number) {
     onchange: sendNames,
     onkeydown: (event) => { if (event.key === "Enter" && !event.isComposing) next(event, box); },
   });
-  const onchange = () => send("dry", { player: seatOf(box), dry: water.checked });
-  const water = element("input", { type: "checkbox", role: "switch", onchange, "aria-label": `Not drinking: player ${number + 1}` });
+  const oninput = () => {
+    sendNames();
+    send("dry", { player: seatOf(box), dry: water.checked });
+  };
+  const water = element("input", { type: "checkbox", role: "switch", oninput, "aria-label": `Not drinking: player ${number + 1}` });
   return element("div", {}, creature(number), box, element("label", { className: "water" }, water, "Not drinking"));
 }
 
@@ -69,7 +72,7 @@ function drawWater() {
   for (const box of boxes()) {
     const [label, player] = [box.nextSibling, view.players[seatOf(box)]];
     label.hidden = !isForGrownUps(view);
-    label.control.disabled = !player;
+    label.control.disabled = !box.value.trim();
     label.control.checked = player?.drinking === false;
   }
 }

@@ -36,9 +36,9 @@ export function pick(title, options, layout = "options") {
   });
 }
 
-export function pickPlayer(title, { except, nobody } = {}) {
+export function pickPlayer(title, { except, nobody, drinkers } = {}) {
   const present = view.players.flatMap((player, seat) =>
-    (player.status === "left" || seat === except ? [] : [[[creature(seat), player.name], seat]]));
+    (player.status === "left" || seat === except || (drinkers && !player.drinking) ? [] : [[[creature(seat), player.name], seat]]));
   if (present.length === 1) return present[0][1];
   return pick(title, nobody ? [...present, ["Nobody", null]] : present);
 }
