@@ -10,10 +10,7 @@ from companion.game.moves import (
     Book,
     Challenge,
     Deny,
-    Give,
     Giver,
-    GoFish,
-    Lucky,
     Move,
     Owner,
     Player,
@@ -25,10 +22,8 @@ from companion.game.moves import (
     TurnTalk,
 )
 from companion.game.repair_targets import Edit
-from companion.game.table import Table
 from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
-from companion.parsing.names import tidy
 from companion.parsing.parser import Meaning
 from companion.referee.allowance import Allowance
 from companion.referee.answers import answer, last_winner
@@ -36,16 +31,16 @@ from companion.referee.attributing import Attributor
 from companion.referee.clarifying import Clarifier, meaning_of, said_by
 from companion.referee.context_builder import game_context
 from companion.referee.counting import MAYBE_OVER, Counting
-from companion.referee.inputs import Button, Change, Command, Tapped
+from companion.referee.inputs import Button, Change, Command
 from companion.referee.plan import Plan
 from companion.referee.questions import Question
 from companion.referee.repairing import Repairer
 from companion.referee.roll_call import Occasion
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Scorekeeper
-from companion.referee.seats import from_seats
 from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
+from companion.referee.taps import meaning_of_tap
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
@@ -213,29 +208,16 @@ class Match(Stage):
         self._keeper.reminders.restart(self._session.now)
         if command is Button.SET_UP:
             self._stages.set_up(self.plan, self.plan, quietly=True)
-        elif isinstance(command, Change | Newcomer | Tapped) and (meant := from_seats(command, self.game)):
-            self._tapped(meant)
-
-    def _tapped(self, meant: Change | Newcomer | Tapped) -> None:
-        table = self.game.table
-        if not isinstance(meant, Dry):
-            self._counting.call_off()
-        match meant:
-            case Change(entry, place, moves):
-                self._repairer.replace(entry, place, moves)
-            case Newcomer(word, player, after):
-                if tidy(word) or player is not None:
-                    self._do(Newcomer(tidy(word), player, after))
-            case Dry(player, dry):  # "undo" passes over it, since it has a switch of its own
-                self._do(Dry(player, dry, kept=True))
-            case Ask() | Give() | GoFish() | Lucky() if not _is_due(meant, table):
-                pass  # it was heard first, or tapped on another screen
-            case Ask() if not self._roster.objection(meant):
-                self._play([Meaning((meant,))], labelled(table.turn, len(self.game.names)))
-            case Stop() if self.game.paused:
+        elif meant := meaning_of_tap(command, self.game):
+            if not isinstance(meant, Dry):
+                self._counting.call_off()
+            if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
-                self._do(meant)
-            case _:
+            if isinstance(meant, Change):
+                self._repairer.replace(meant.entry, meant.place, meant.moves)
+            elif isinstance(meant, Ask) and not self._roster.objection(meant):  # by whoever the screen shows
+                self._play([Meaning((meant,))], labelled(self.game.table.turn, len(self.game.names)))
+            else:
                 self._do(meant)
 
     def obey(self, request: Request) -> None:
@@ -325,12 +307,6 @@ class Match(Stage):
         if self.game.table.belief.ending >= MAYBE_OVER:
             return ""
         return self._keeper.reminders.take_line(session.now, self.game, session.lines)
-
-
-def _is_due(move: Ask | Give | GoFish | Lucky, table: Table) -> bool:
-    if isinstance(move, Ask):
-        return table.ask is None and move.player != table.turn
-    return bool(table.fishing if isinstance(move, Lucky) else table.ask)
 
 
 def _is_about_the_game(act: Act) -> bool:

@@ -1,0 +1,49 @@
+"""What a button means in the game as it stands, which may have moved on since the screen was drawn."""
+
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from companion.game.game import Game
+from companion.game.log import Dry
+from companion.game.moves import Ask, Give, GoFish, Lucky
+from companion.parsing.names import tidy
+from companion.referee.inputs import Change, Command, Newcomer, Tapped
+
+Sent = TypeVar("Sent", bound=Struct)
+
+
+def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped | None:
+    """None if it does not apply: it may have been heard first, or tapped on another screen."""
+    table, meant = game.table, _from_seats(command, game) if isinstance(command, Change | Newcomer | Tapped) else None
+    match meant:
+        case Ask(player) if table.ask or player == table.turn:
+            return None
+        case Give() | GoFish() if not table.ask:
+            return None
+        case Lucky() if not table.fishing:
+            return None
+        case Newcomer(word, player, after):
+            return Newcomer(tidy(word), player, after) if tidy(word) or player is not None else None
+        case Dry(player, dry):
+            return Dry(player, dry, kept=True)  # "undo" passes over it, since it has a switch of its own
+    return meant
+
+
+def _from_seats(sent: Sent, game: Game) -> Sent | None:
+    """None if it has a seat or a rank that this game has not."""
+    players, fields = dict(enumerate(game.table.seating)), asdict(sent)
+    for name, value in fields.items():
+        match name, value:
+            case "rank" | "new_rank", str() if value not in game.rules.ranks:
+                return None
+            case "player" | "new_player" | "after", int():
+                if value not in players:
+                    return None
+                fields[name] = players[value]
+            case "moves", _:
+                fields[name] = tuple(_from_seats(move, game) for move in value)
+                if None in fields[name]:
+                    return None
+    return replace(sent, **fields)
