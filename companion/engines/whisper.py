@@ -20,7 +20,6 @@ BEAM = 4
 # Words invented for a clatter of dishes are shaky, and the model itself doubts that anyone spoke.
 SHAKY = -2.0
 BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)  # seconds; the doubt that condemns a brief sound, and a longer one
-BATCH = 2  # phrasings scored together, which bounds memory
 
 
 class Whisper:
@@ -72,21 +71,17 @@ class WhisperHearing:
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
         texts = [phrasing.replace("!", ".") for phrasing in phrasings]
-        fresh = [text for text in dict.fromkeys(texts) if text not in self._scores]
-        for text, chances in zip(fresh, self._chances(self._prompt(), fresh), strict=True):
-            self._scores[text] = sum(math.log(chance) for _, chance in chances)
+        for text in texts:
+            if text not in self._scores:
+                self._scores[text] = sum(math.log(chance) for _, chance in self._chances(self._prompt(), text))
         return [self._scores[text] for text in texts]
 
-    def _chances(self, prompt: list[int], texts: Sequence[str]) -> list[list[tuple[int, float]]]:
-        """Of each token of each text. The last mark counts, since it says that the speech ends there."""
-        found = []
-        for at in range(0, len(texts), BATCH):
-            batch = [self._tokens.encode(text) for text in texts[at : at + BATCH]]
-            encoded = ctranslate2.StorageView.from_array(np.repeat(np.asarray(self._encoded), len(batch), axis=0))
-            results = self._model.align(encoded, prompt, batch, 2, median_filter_width=1)
-            for tokens, result in zip(batch, results, strict=True):
-                found.append(list(zip(tokens, np.maximum(result.text_token_probs, 1e-9).tolist(), strict=True)))
-        return found
+    def _chances(self, prompt: list[int], text: str) -> list[tuple[int, float]]:
+        """Of each token. The last mark counts, since it says that the speech ends there."""
+        tokens = self._tokens.encode(text)
+        # One text at a time: a batch is hardly quicker, and takes 20 MB more for each.
+        (result,) = self._model.align(self._encoded, prompt, [tokens], 2, median_filter_width=1)
+        return list(zip(tokens, np.maximum(result.text_token_probs, 1e-9).tolist(), strict=True))
 
 
 class StockHearing(WhisperHearing):
@@ -113,8 +108,5 @@ class StockHearing(WhisperHearing):
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
         """Without the prompt, which in noise it merely echoes, and without commas, which are a matter of taste."""
-        texts = [phrasing.replace("!", ".") for phrasing in phrasings]
-        return [
-            sum(math.log(chance) for token, chance in chances if token != self._tokens.comma)
-            for chances in self._chances(self._tokens.start, texts)
-        ]
+        scored = (self._chances(self._tokens.start, phrasing.replace("!", ".")) for phrasing in phrasings)
+        return [sum(math.log(chance) for token, chance in chances if token != self._tokens.comma) for chances in scored]
