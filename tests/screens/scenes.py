@@ -1,4 +1,4 @@
-"""Every phase of an evening, as the page is shown it, for a table of two and a table of ten."""
+"""Every phase of an evening, as the page is shown it, for a table of any size."""
 
 import tempfile
 from dataclasses import replace

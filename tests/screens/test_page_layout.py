@@ -3,6 +3,7 @@
 import re
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -24,6 +25,7 @@ CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-ca
 }).map((part) => part.outerHTML.slice(0, 150))"""
 PLACES = """() => [...document.querySelectorAll("#pad button, #controls button, #players li")]
   .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
+SIZES = [(390, 720), (960, 540), (1024, 768), (1920, 1080)]
 ONE_GAME = ["deal", "turn", "ask", "drink", "who", "count", "paused", "over"]
 
 
@@ -40,8 +42,9 @@ def showing(page):
         yield show
 
 
-@pytest.mark.parametrize("players", [2, 10])
-@pytest.mark.parametrize("size", [(390, 720), (960, 540), (1024, 768), (1920, 1080)], ids=str)
+@pytest.mark.parametrize(
+    ("size", "players"), [*product(SIZES, [2, 10]), ((390, 720), 5), ((960, 540), 6), ((1280, 720), 10)], ids=str
+)
 def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
     page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
     places = set()
@@ -55,7 +58,7 @@ def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
             hand.tap(button)
             assert (button, page.evaluate(CUT_OFF)) == (button, [])
             page.keyboard.press("Escape")
-    assert len(places) == 1
+    assert (len(places), page.evaluate("document.documentElement.scrollHeight")) == (1, size[1])
 
 
 def test_axe_finds_no_fault(page, hand):
