@@ -54,7 +54,7 @@ def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
             assert (name, page.evaluate(CUT_OFF)) == (name, [])
             places |= {tuple(page.evaluate(PLACES))} if name in ONE_GAME else set()
         show(scenes(players)["turn"])
-        for button in ("Book" if players > 2 else "Ask", "Leo", "Moves", "More"):
+        for button in ("Ask", "Leo", "Moves", "More"):
             hand.tap(button)
             assert (button, page.evaluate(CUT_OFF)) == (button, [])
             page.keyboard.press("Escape")
