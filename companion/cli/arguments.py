@@ -69,7 +69,7 @@ def _shared(parser: ArgumentParser, groups: Sequence[str]) -> None:
         add("--cards", type=_names, default=[], metavar="A,B,...", help="pictures, or a deck such as animals")
     if "engine" in groups:
         add("--engine", choices=["auto", *ENGINES], help="the recogniser (default: auto)")
-        add("--model", metavar="NAME", help="tiny, base, small, or a model's folder or zip")
+        add("--model", metavar="NAME", help="tiny, base, small, vosk-small, or a model's folder or zip")
     if "mic" in groups:
         add("--mic", metavar="NAME", help='part of its name, remembered; "default" forgets')
     if "voice" in groups:

@@ -215,7 +215,12 @@ def _unzip(path: Path, target: Path) -> Path:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
             raise Problem(f"{path} unpacks to over {MAX_UNPACKED >> 30} GB, which no model needs; check the path.")
-        archive.extractall(target)
+        try:
+            archive.extractall(target)
+        except RuntimeError as error:  # a password, or Windows's own compression
+            raise Problem(
+                f"{path} cannot be unzipped here ({error}); unzip it yourself, and give the folder."
+            ) from error
     return target
 
 

@@ -27,6 +27,7 @@ REQUESTS = {request.value: request for request in Request}
 CUES = {"i-am", "also", "introduction"}  # show that the talk is about who is playing
 ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
 CUE_EXCUSES = 2  # stray words
+FEWEST_LISTED = 4  # pictures; with fewer, it is more like "the cards are on the table"
 
 
 def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act, ...]) -> tuple[Act, ...]:
@@ -34,8 +35,11 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     if has_call(as_play) and _has(segments, "ask", firm=False) | _has(segments, "book", firm=False):
         return as_play
     if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards-are"), None):
-        before = read_setup(segments[: at - 1], context, ()) if at > 1 else ()
-        return (*before, Choose(cards=_pictures([word for segment in segments[at:] for word in segment.words])))
+        pictures = _pictures([word for segment in segments[at:] for word in segment.words])
+        deck = dict(context.decks).get(" ".join(pictures))
+        if deck or len(pictures) >= FEWEST_LISTED:
+            before = read_setup(segments[: at - 1], context, ()) if at > 1 else ()
+            return (*before, Choose(cards=deck or pictures))
     listed = _listed(segments, context)
     if new := [name for name in listed if name and name not in context.names]:
         # Again, with them seated: "Tom and Jo, and Jo goes first".
@@ -63,7 +67,7 @@ def _pictures(words: Sequence[Word]) -> tuple[str, ...]:
 
 
 def _singular(noun: str) -> str:
-    stems = (noun[:-3] + "y", noun[:-2], noun[:-1])
+    stems = [stem for stem in (noun[:-3] + "y", noun[:-2], noun[:-1]) if stem]
     return next((stem for stem in reversed(stems) if plural(stem) == noun and pronunciation(stem.split()[-1])), noun)
 
 

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from companion.parsing.commands import Reply
 from companion.parsing.context import Context
 from companion.parsing.segments import Segment
-from companion.vocabulary import NUMBERS
+from companion.vocabulary import NUMBERS, plural
 
 _VALUES = {word: value for value, word in enumerate(NUMBERS)}
 
 
 def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
     """The utterance as an answer to the referee's question, if it is that and nothing more."""
-    numbers = [_VALUES[word.text] for segment in segments for word in segment.words if word.text in _VALUES]
-    if context.expects == "count" and len(numbers) > 1 and numbers[-1] == numbers[-2] + 1:
-        return Reply(count=numbers[-1], counting=True)
+    if context.expects == "count" and (count := _counted_aloud(segments)):
+        return Reply(count=count, counting=True)
+    if context.expects == "count" and _has_no_sets(segments, context):
+        return Reply(count=0)
     found = None
     for segment in segments:
         match context.expects, segment.intent:
@@ -27,7 +28,7 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
             case "count", "number" | "give" if segment.get("count") is not None:
                 found = Reply(count=segment.get("count"))
             case "count", "go-fish" if segment.phrase and segment.phrase.weak:
-                found = Reply(count=0)
+                found = Reply(count=_VALUES.get(segment.words[-1].text, 0))  # "No, three" corrects a count
             case "player", "player" | "giver":
                 found = Reply(player=segment.get("player"))
             case "rank", "rank":
@@ -37,3 +38,17 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
             case _:
                 return None
     return found
+
+
+def _counted_aloud(segments: Sequence[Segment]) -> int | None:
+    """ "Let me see: one, two, three books", but not an ask or a list of scores."""
+    numbers = [_VALUES[word.text] for segment in segments for word in segment.words if word.text in _VALUES]
+    intents = [segment.intent for segment in segments]
+    running = len(numbers) > 1 and numbers[-1] == numbers[-2] + 1
+    return numbers[-1] if running and "ask" not in intents and intents.count("player") < 2 else None
+
+
+def _has_no_sets(segments: Sequence[Segment], context: Context) -> bool:
+    """ "No pairs", "I don't have any books"."""
+    texts = [word.text for segment in segments for word in segment.words]
+    return texts[-2:] == ["any" if "not" in texts else "no", plural(context.set_word)]

@@ -12,6 +12,7 @@ from companion.voice import cues
 from companion.voice.voices import Voice
 
 LOUDNESS = 0.7  # leaves room for "louder"
+LATENCY = 0.3  # seconds until what was played has come back to the microphone
 
 
 class LivePlayback:
@@ -30,12 +31,12 @@ class LivePlayback:
     def busy(self) -> bool:
         """Speaking, or about to. A cue does not count."""
         making = self._job is not None and not self._job.done()
-        return making or (self._room.playing and time.monotonic() < self._sounding[2])
+        return making or (self._room.playing and time.monotonic() < self._sounding[2] + LATENCY)
 
     def said_during(self, start: float, end: float) -> str:
-        """Our own words, if any were in the air at that time."""
+        """Our own words, if any were in the air as it began. A prompt reply may well repeat one of them."""
         text, began, ended = self._sounding
-        return text if start < ended + 0.5 and end > began else ""
+        return text if start < ended + LATENCY and end > began else ""
 
     def say(self, text: str) -> None:
         self._job = self._worker.submit(self._speak, text, self._line)
@@ -49,7 +50,7 @@ class LivePlayback:
         self._complain("voice", None)
         if line == self._line:
             now = time.monotonic()
-            self._sounding = (text, now, now + len(samples) / rate + 0.3)
+            self._sounding = (text, now, now + len(samples) / rate)
             self._room.play(samples * (LOUDNESS * self._volume), rate)
 
     def cue(self, name: Cue) -> None:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
@@ -15,10 +16,12 @@ from companion.audio.echo import BLOCK
 from companion.audio.files import read_blocks
 from companion.cli.wiring import open_voice
 from companion.errors import Problem
+from companion.runtime.playback import LivePlayback
 from companion.sampling import RATE
 from companion.screens.keyboard import Keyboard, windows_key
 from companion.voice import child, voices
 from companion.voice.voices import PiperVoice, SystemVoice
+from simulation.sound_card import eventually
 
 HISS, ZEROS = np.full(BLOCK, 1e-3, np.float32), np.zeros(BLOCK, np.float32)
 TONE = 0.5 * np.sin(2 * np.pi * 440 * np.arange(2 * 44100) / 44100)
@@ -227,6 +230,16 @@ def test_a_piper_voice_can_be_chosen():
     voice = open_voice("piper-john", pytest.fail)
     samples, rate = voice.render("Leo's turn.", 1)
     assert isinstance(voice, PiperVoice) and 0.3 < len(samples) / rate < 2
+
+
+def test_a_prompt_reply_is_not_taken_for_the_referees_own_words():
+    voice = SimpleNamespace(render=lambda text, speed: (np.zeros(RATE), RATE), close=lambda: None)
+    speaking = LivePlayback(voice, MagicMock(), lambda topic, text: None, 1, 1)
+    before = time.monotonic()
+    speaking.say("Leo or Sam?")
+    eventually(lambda: speaking.said_during(before, before + 99))
+    after = time.monotonic()
+    assert [speaking.said_during(start, after + 2) for start in (before + 1.1, after + 1.4)] == ["Leo or Sam?", ""]
 
 
 def test_the_detector_rests_in_a_steady_hiss_and_wakes_with_what_led_up_to_a_sound():

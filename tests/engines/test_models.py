@@ -174,6 +174,14 @@ def test_a_named_file_that_is_no_model(hub, tmp_path, data, complaint):
         ModelStore().get(str(tmp_path / "mine.zip"))
 
 
+def test_a_zip_that_python_cannot_unpack(hub, tmp_path):
+    data = bytearray(zipped("model.bin"))
+    data[data.index(b"PK\x01\x02") + 10] = 9  # Deflate64, which Windows uses for large files
+    (tmp_path / "mine.zip").write_bytes(data)
+    with pytest.raises(Problem, match="unzip it yourself"):
+        ModelStore().get(str(tmp_path / "mine.zip"))
+
+
 def test_fetch_verify_and_remove(hub, gofish):
     assert gofish("models", "fetch", "base", "--json").json == [
         {"type": "model", "name": "whisper-base", "state": "on disk"}

@@ -47,6 +47,7 @@ def test_a_presets_cards_are_kept_for_a_resumed_game(gofish, home, cards):
     [
         ("Maya and Leo, with the sea creature cards.", "whale", 10),
         ("Maya and Leo. The cards are cows, a pig, sheep, ducks and horses.", "cow", 5),
+        ("Maya and Leo. The cards are animals.", "cow", 10),
     ],
 )
 def test_set_up_by_voice(both_ways, line, first, count):
@@ -54,6 +55,13 @@ def test_set_up_by_voice(both_ways, line, first, count):
     table.say(line, "Yes.", "Ref, let's stop here.", "Same again.")
     assert (table.game.names, table.game.rules.ranks[0], len(table.game.rules.ranks)) == (("Maya", "Leo"), first, count)
     assert f"Leo, any {first}s?" in phrasings(table.referee.context)  # which are Vosk's grammar
+
+
+@pytest.mark.parametrize("line", ["The cards are shuffled.", "The cards are on the table.", "The cards are s"])
+def test_other_talk_of_the_cards_is_no_deck(both_ways, line):
+    table = Table(names=None)
+    assert table.say("Maya and Leo.", line) == ""
+    assert (table.referee.stage.plan.names, table.referee.stage.plan.cards) == (("Maya", "Leo"), ())
 
 
 @pytest.mark.parametrize(

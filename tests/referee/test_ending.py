@@ -57,6 +57,22 @@ def test_a_count_that_falls_short_ends_the_game_only_if_the_table_says_so(reply,
     assert table.referee.result.winners == winners
 
 
+@pytest.mark.parametrize(
+    ("reply", "books"),
+    [
+        ("No, four.", 4),
+        ("Three, no, two.", 2),
+        ("No books.", 0),
+        ("I don't have any books.", 0),
+        ("Leo, do you have a four, no, a five?", 1),
+    ],
+)
+def test_a_count_may_be_corrected_and_an_ask_is_none(both_ways, reply, books):
+    table = Table()
+    table.say(*BEGUN, "Count up.", reply, "Leo, any kings?")
+    assert table.sets["Maya"] == books
+
+
 def test_a_child_counts_aloud():
     table = Table()
     table.say(*BEGUN, "Count up.")

@@ -19,10 +19,10 @@ function pond({ pond: cards, unassigned_sips: unclaimed, sip_word: sipWord }) {
   return [cards && size, unclaimed && `${counted(unclaimed, sipWord)} unclaimed`].filter(Boolean).join(" · ");
 }
 
-// There is room only for the first cause; the cures are a tap away.
+// There is room only for the latest cause; the cures are a tap away.
 function drawNotices(notices) {
   const cures = () => open("Something is wrong", () => notices.map((text) => element("p", {}, text)));
-  redraw($("notices"), notices, () => notices.length > 0 && button(notices[0].split(/[;.](?: |$)/)[0], cures));
+  redraw($("notices"), notices, () => notices.length > 0 && button(notices.at(-1).split(/[;.](?: |$)/)[0], cures));
 }
 
 function drawHeader() {
@@ -62,6 +62,7 @@ function draw() {
 }
 
 function drawLost(notice) {
+  if (drawn) close();
   drawn = undefined;
   document.body.classList.add("lost");
   drawNotices([notice]);

@@ -39,7 +39,7 @@ export function pick(title, options, layout = "options") {
 export function pickPlayer(title, { except, nobody, drinkers } = {}) {
   const present = view.players.flatMap((player, seat) =>
     (player.status === "left" || seat === except || (drinkers && !player.drinking) ? [] : [[[creature(seat), player.name], seat]]));
-  if (present.length === 1) return present[0][1];
+  if (present.length === 1 && !nobody) return present[0][1];
   return pick(title, nobody ? [...present, ["Nobody", null]] : present);
 }
 
