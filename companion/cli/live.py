@@ -65,7 +65,7 @@ def _open_interpreter(settings: Settings, feed: ScreenFeed) -> Interpreter | Non
             open_recogniser(settings, warn=lambda text: feed.complain(text, text), progress=feed.progress)
         )
     except Problem as problem:
-        feed.complain("model", f"{problem} Until then, type or tap the moves.")
+        feed.complain("model", f"{problem} Until then, type the moves.")
         return None
 
 
