@@ -1,10 +1,22 @@
 """The one error that users see."""
 
+import errno
 import sys
+from collections.abc import Callable
+from pathlib import Path
+
+# Given a topic, and what is wrong with it, or None once it is right again
+Complain = Callable[[str, str | None], None]
 
 
 class Problem(Exception):
     """Something that the user can put right. Its message names the cause and the cure."""
+
+
+def refusal(error: OSError, folder: Path) -> str:
+    """Why something could not be saved in mid-game, and the cure."""
+    cure = "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "make that folder writable"
+    return f"{error.strerror or error}, in {folder}. Play goes on; {cure}, or set GOFISH_HOME to another folder."
 
 
 def would_not_load(library: str, error: Exception) -> Problem:

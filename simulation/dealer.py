@@ -5,6 +5,7 @@ It knows the rules by the names of the presets and house rules, not from config/
 
 import random
 from collections import Counter
+from typing import NamedTuple
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 PLURAL = dict(
@@ -32,6 +33,18 @@ NAMES = ["Maya", "Leo", "Sam", "Grandma", "Oliver", "Nina", "Ben", "Rosa", "Hugo
 CHATTER = ["Any more juice?", "Tea is at six.", "I've got two cats.", "Who wants a biscuit?", "We had fish on Friday."]
 
 
+class Done(NamedTuple):
+    """A move, and the table once it has been made."""
+
+    kind: str  # ask, give, go_fish, lucky or book
+    player: str  # who made it
+    rank: str
+    other: str  # who was asked
+    count: int
+    laid: tuple[tuple[str, str], ...]  # who, and which rank
+    sips: dict[str, int]
+
+
 class Deal:
     """`loose` talk leaves out names and counts, and has chatter in it."""
 
@@ -47,6 +60,7 @@ class Deal:
         self.deck = len(self.pond)
         self.hands = {name: Counter() for name in self.names}
         self.sips, self.makers = Counter(), []
+        self.moves, self._laid = [], ()
         self.lines = []  # (speaker, words)
         self.checkpoints = {}  # by the number of lines said: (hand sizes, pond, whose turn)
         self._play()
@@ -108,6 +122,7 @@ class Deal:
         self._say(
             asker, ("Do you have any {1}?" if unnamed else self.random.choice(wordings)).format(target, PLURAL[rank])
         )
+        self._do("ask", asker, rank, target)
         count = self.hands[target].pop(rank, 0)
         again = bool(count)
         if count:
@@ -115,11 +130,14 @@ class Deal:
             self._say(target, "Here you go." if uncounted else f"Yes, here's {['one', 'two', 'three'][count - 1]}.")
             self.hands[asker][rank] += count
             self.sips[target] += count * (3 if rank in "AJQK" else 2)
+            self._do("give", target, rank, count=count)
         else:
             self._say(target, "Go fish!")
             self.sips[asker] += 1
+            self._do("go_fish", target, rank)
             if again := self._draw(asker, 1) == [rank]:
                 self._say(asker, "I fished my wish!")
+                self._do("lucky", asker, rank)
         self._lay(asker, giver=target if count else None)
         for name in (asker, target):
             self._refill(name)
@@ -147,7 +165,12 @@ class Deal:
                 self.makers.append(name)
                 for payer in [giver] if giver and "giver-pays" in self.house else set(self.names) - {name}:
                     self.sips[payer] += 4 if rank in "AJQK" and "face-tax" in self.house else 2
+                self._laid += ((name, rank),)
+                self._do("book", name, rank)
                 self._call(name, rank, nth, named)
+
+    def _do(self, kind, player, rank, other="", count=0):
+        self.moves.append(Done(kind, player, rank, other, count, self._laid, dict(self.sips)))
 
     def _call(self, name, rank, nth, named):
         called = f"{self.word} of {PLURAL[rank]}"

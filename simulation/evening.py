@@ -87,7 +87,8 @@ class Evening:
                 self._say(question.player or self.deal.names[-1], words)
 
     def _reply(self, question, truth: Truth, mid_game: bool):
-        makers = [name for name, rank in truth.laid if question.rank in (None, rank) and name in question.choices]
+        owners = [name for name, rank in truth.laid if question.rank in (None, rank)]
+        makers = [name for name in owners if name in question.choices]
         match question.about:
             case "sets":
                 return number(sum(name == question.player for name, _ in truth.laid))
@@ -97,6 +98,10 @@ class Evening:
                 return truth.asked
             case "owner" if makers:
                 return makers[-1]
+            case "laid":
+                scored = self.table.game.table.sets_of(self.table.game.names.index(question.player))
+                more = owners.count(question.player) > sum(question.rank in (None, laid.rank) for laid in scored)
+                return "Yes." if more else "No."
             case "over" | "count_up":
                 return "No." if mid_game else "Yes."
         return None

@@ -3,10 +3,12 @@
 import re
 import textwrap
 
+from companion.referee.drinkers import Drinkers
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute
 from companion.runtime.loops import LINE_GAP, pass_time
+from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 
@@ -30,13 +32,16 @@ class Table:
         night=None,
         playback=None,
         cards=(),
+        complain=None,
         **settings,
     ):
         self.notes = []
-        self.referee = Referee(RULEBOOK, Settings(**settings), playback or Mute(), self.notes.append, archive, night)
+        settings = Settings(**settings)
+        drinkers = Drinkers(night or Night(), settings, dry)
+        self.referee = Referee(RULEBOOK, settings, playback or Mute(), self.notes.append, archive, drinkers, complain)
         if names:
             names = names.split() if isinstance(names, str) else names
-            self.referee.start(Plan(tuple(names), preset, tuple(house), frozenset(dry), cards=tuple(cards)))
+            self.referee.start(Plan(tuple(names), preset, tuple(house), cards=tuple(cards)))
         else:
             self.referee.welcome(Plan())
         self.opening = self.wait(0.25)

@@ -10,6 +10,7 @@ from companion.cli import main
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("soak", settings.get_profile("seeded"), max_examples=5000)
 settings.load_profile("seeded")
 
 

@@ -48,11 +48,13 @@ def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
 
 
 def _net(acts: Iterable[Act]) -> list[Act]:
-    """The acts net of self-correction, which may have come after a pause."""
+    """The acts net of repeats and self-correction, which may have come after a pause."""
     net: list[Act] = []
     for act in acts:
         if isinstance(act, Edit) and net and (edited := act.applied_to(net[-1])):
             net[-1] = edited
+        elif isinstance(act, moves.Give | moves.GoFish) and net and type(net[-1]) is type(act):
+            net[-1] = act if isinstance(act, moves.Give) and act.count else net[-1]
         else:
             net.append(act.answer if isinstance(act, Edit) and act.answer else act)
     return net

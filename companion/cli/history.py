@@ -12,6 +12,7 @@ from rich.text import Text
 
 from companion import paths
 from companion.errors import Problem
+from companion.game.log import Standing
 from companion.screens.json_lines import Json
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.screens.spreadsheet import Cell, as_csv
@@ -28,7 +29,7 @@ DOCUMENTS = {
 
 
 def _read(warn: Callable[[str], None]) -> History:
-    return history(Archive(paths.home() / "games", warn), datetime.now().astimezone())
+    return history(Archive(paths.home() / "games", lambda topic, text: warn(text or "")), datetime.now().astimezone())
 
 
 def run(options: Namespace) -> int:
@@ -53,6 +54,9 @@ def run(options: Namespace) -> int:
 
 
 def _as_json(past: History) -> Json:
+    def drunk(by: Standing | Totals) -> Json:
+        return {"sips": by.sips, "finished_drinks": by.finished_drinks}
+
     def game(game: PastGame) -> Json:
         return {
             "started": msgspec.to_builtins(game.started),
@@ -61,11 +65,11 @@ def _as_json(past: History) -> Json:
             "over": game.over,
             "winners": game.winners,
             "names": game.names,
-            "players": [{"name": each.name, "sets": each.sets, "sips": each.sips} for each in game.players],
+            "players": [{"name": each.name, "sets": each.sets, **drunk(each)} for each in game.players],
         }
 
     def totals(of: Totals) -> Json:
-        return {"name": of.name, "games": of.games, "wins": of.wins, "sets": of.sets, "sips": of.sips}
+        return {"name": of.name, "games": of.games, "wins": of.wins, "sets": of.sets, **drunk(of)}
 
     return {
         "type": "history",
@@ -76,13 +80,14 @@ def _as_json(past: History) -> Json:
 
 
 def _rows(past: History) -> Iterator[list[Cell]]:
-    yield ["started", "game", "house rules", "player", "result", "sets", "sips"]
+    yield ["started", "game", "house rules", "player", "result", "sets", "sips", "finished drinks"]
     for game in past.games:
         played: list[Cell] = [game.started, game.rules, " ".join(game.house)]
         for player in game.players:
             result = "won" if player.name in game.winners else "lost" if game.winners else "no winner"
-            yield [*played, player.name, result, player.sets, player.sips]
-        yield from ([*played, name, "unfinished", None, None] for name in game.names if not game.over)
+            outcome: list[Cell] = [result, player.sets] if game.over else ["unfinished", None]
+            yield [*played, player.name, *outcome, player.sips, player.finished_drinks]
+        yield from ([*played, name, "unfinished", None, None, None] for name in game.names if not game.players)
 
 
 def _game(game: PastGame) -> list[str]:
@@ -97,8 +102,10 @@ def _game(game: PastGame) -> list[str]:
 
 
 def _totals(name: str, totals: list[Totals]) -> Table:
-    keys = ["name", "wins", "games", "sets", *(["sips"] if any(total.sips for total in totals) else [])]
-    return _table(name, keys, [[str(getattr(total, key)) for key in keys] for total in totals])
+    drunk = [key for key in ("sips", "finished_drinks") if any(getattr(total, key) for total in totals)]
+    keys = ["name", "wins", "games", "sets", *drunk]
+    columns = [key.replace("_", " ") for key in keys]
+    return _table(name, columns, [[str(getattr(total, key)) for key in keys] for total in totals])
 
 
 def _table(name: str, columns: list[str], rows: list[list[str]]) -> Table:

@@ -22,6 +22,9 @@ def print_summary(referee: Referee, as_json: bool) -> None:
     for player in view.players if view.phase != "setup" else ():
         tallies = [(len(player.sets), view.set_word), (player.sips, view.sip_word)]
         counts = [f"{count} {word}{'s' * (count != 1)}" for count, word in tallies if word and count is not None]
+        counts += [f"{len(player.guesses)} {view.set_word}{'s' * (len(player.guesses) > 1)} guessed"] * bool(
+            player.guesses
+        )
         print(harmless(f"{player.name}{': ' * bool(counts)}{', '.join(counts)}{' (winner)' * player.winner}"))
     return None
 

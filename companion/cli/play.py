@@ -11,7 +11,8 @@ from pathlib import Path
 from companion import paths
 from companion.cli import output, wiring
 from companion.errors import Problem
-from companion.parsing.names import tidy
+from companion.parsing.names import people_called, tidy
+from companion.referee.drinkers import Drinkers, every_name
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Playback
@@ -41,8 +42,9 @@ def run(options: Namespace) -> int:
         wiring.remember_devices(options, settings)
 
     def seat(playback: Playback) -> Referee:
-        archive = Archive(paths.home() / "games", lambda text: feed.complain("disk", text))
-        referee = Referee(rulebook, settings, playback, feed.report, archive, Night(paths.home()))
+        archive = Archive(paths.home() / "games", feed.complain)
+        drinkers = Drinkers(Night(paths.home(), feed.complain), settings, options.not_drinking)
+        referee = Referee(rulebook, settings, playback, feed.report, archive, drinkers, feed.complain)
         stack.callback(referee.close)
         if options.players and options.rules:
             referee.start(plan)
@@ -91,12 +93,11 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
         names=tuple(map(tidy, options.players or settings.players)),
         preset=rulebook.preset(options.rules or settings.rules).rules.name,
         house=tuple(map(slug, options.house or usual_house)),
-        dry=frozenset([*options.not_drinking, *settings.not_drinking]),
         aliases=settings.aliases,
         cards=pictures(options.cards) if options.cards else (),
     )
     for name in options.not_drinking if plan.names else ():
-        if name.casefold() not in map(str.casefold, plan.names):
+        if not people_called(name, every_name(plan.names, plan.aliases)):
             raise Problem(f'--not-drinking names "{name}", who is not playing. {nearest(name, plan.names)}')
     plan.rules(rulebook)
     return plan

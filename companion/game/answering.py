@@ -23,6 +23,7 @@ def _answered(position: Position, asked: Asked) -> Position:
     now.turn = asker
     now.settle()
     now.turn, now.ask, now.answered, now.draw, now.fresh_sets, now.disputed = asker, None, asked, None, 0, False
+    now.unanswered, now.tie_stands, now.spared_at_the_end, now.tab = None, False, None, now.tab.after_play()
     now.did_not(Habit.REPEATED_ASK, Habit.STRAY_ANSWER, Habit.STRAY_ASK)
     hand = now.hands[asker]
     if rank is not None:
@@ -86,9 +87,7 @@ def _receive(now: Position, asked: Asked, count: int, givers: frozenset[Player])
 def give(position: Position, move: Give) -> Outcomes:
     if (asked := position.ask) is None:
         if position.answered and not position.draw and not position.story.moves:
-            now = position.copy()
-            now.weigh(REPEATED / (5 if move.count else 2) * now.any_voice)
-            yield now
+            yield _given_again(position, move)
         return
     if move.player not in (None, asked.asker):
         asked = replace(asked, target=move.player)
@@ -106,8 +105,34 @@ def give(position: Position, move: Give) -> Outcomes:
         return sum(odds.counts(player, rank)[count : count + 1]) + SLIP + CLUMPED * odds.holds(player, rank)
 
     for now, settled, suspects in _by_answerer(answered, asked, would_give):
-        _hand_over(now, settled, suspects, Span.exactly(count) if count else _uncounted(now, settled, suspects))
+        cards = Span.exactly(count) if count else _uncounted(now, settled, suspects)
+        _hand_over(now, settled, suspects, cards)
+        if cards.most > cards.fewest:
+            now.unanswered = replace(position, unanswered=None)  # or every position would keep all its forerunners
         yield now
+
+
+def _given_again(position: Position, move: Give) -> Position:
+    """ "Yes. Here's two." is one hand-over, and the second line supplies the count that the first left out."""
+    if move.count and (reopened := _reopened(position)) and position.answered:
+        reopened.ask = position.answered
+        now = min(give(reopened, move), key=lambda now: now.cost, default=position.copy())
+        now.cost, now.events, now.signs, now.story = position.cost, position.events, position.signs, position.story
+        now.weigh(REPEATED / 2 * now.any_voice)
+        return now
+    now = position.copy()
+    now.weigh(REPEATED / (5 if move.count else 2) * now.any_voice)
+    return now
+
+
+def _reopened(position: Position) -> Position | None:
+    """The position with its latest answer taken back, unless a set has gone down since."""
+    earlier = position.unanswered
+    if earlier is None or position.sets != earlier.sets:
+        return None
+    now = replace(earlier, cost=position.cost, story=position.story, habits=position.habits, gaps=position.gaps)
+    now.voices, now.events, now.signs = position.voices, (), position.signs
+    return now
 
 
 def _uncounted(now: Position, asked: Asked, suspects: Suspects) -> Span:
@@ -165,7 +190,8 @@ def go_fish(position: Position, _: GoFish) -> Outcomes:
 
     for now, settled, suspects in _by_answerer(answered, asked, would_miss):
         _turn_down(now, settled, suspects)
-        _draw(now, settled, position)
+        _draw(now, settled)
+        now.unanswered = replace(position, unanswered=None)
         yield from _pass_the_turn(now, settled, suspects)
 
 
@@ -184,15 +210,15 @@ def _turn_down(now: Position, asked: Asked, suspects: Suspects) -> None:
     now.tab = now.tab.charge_one_of(payers, rules.miss_sips, None)
 
 
-def _draw(now: Position, asked: Asked, before: Position) -> None:
-    before = replace(before, draw=None)  # or every position would keep all its forerunners alive
+def _draw(now: Position, asked: Asked) -> None:
+    streak = now.hands[asked.asker].streak
     if now.pond.most:
         odds = Odds(now)
-        now.draw = Draw(asked, before, odds.drawn_sets(asked.asker), odds.catches(asked.rank), possible=True)
+        now.draw = Draw(asked, streak, odds.drawn_sets(asked.asker), odds.catches(asked.rank), possible=True)
         now.take_from_pond(asked.asker, 1)
         now.update(asked.asker, streak=0)
     else:
-        now.draw = Draw(asked, before, {}, 0.0, possible=False)
+        now.draw = Draw(asked, streak, {}, 0.0, possible=False)
     _stake_claim(now, asked, frozenset())
     now.happen(Missed(asked, now.draw.possible))
 
@@ -212,11 +238,9 @@ def _pass_the_turn(now: Position, asked: Asked, suspects: Suspects) -> Outcomes:
 
 def challenge(position: Position, _: Challenge) -> Outcomes:
     """If it is upheld, the ask is open again."""
-    draw = position.draw
-    if draw is None or position.sets != draw.before.sets or position.others(0) != draw.before.others(0):
+    if position.draw is None or (now := _reopened(position)) is None:
         return
-    now = replace(draw.before, cost=position.cost, story=position.story, habits=position.habits)
-    now.voices, now.events, now.signs, now.gaps = position.voices, (), position.signs, position.gaps + 1
+    now.draw, now.gaps = None, now.gaps + 1
     now.weigh_habit(Habit.FIB, UPHELD * now.any_voice / now.habits.rates[Habit.FIB], 0)
     yield now
     stands = position.copy()
@@ -236,7 +260,7 @@ def lucky(position: Position, move: Lucky) -> Outcomes:
     now.said_by(asked.asker)
     now.weigh(draw.catch + SLIP * (1 + now.gaps / 4))
     now.draw, now.turn, now.wanted = draw._replace(caught=True), asked.asker, None
-    hand, streak = now.hands[asked.asker], draw.before.hands[asked.asker].streak + 1
+    hand, streak = now.hands[asked.asker], draw.streak + 1
     if streak == now.rules.shark_streak:
         streak, now.wanted = 0, "shark"
     hand = hand.revealing(1) if draw.possible else replace(hand, size=hand.size.plus(Span.exactly(1)))

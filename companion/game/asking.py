@@ -22,10 +22,10 @@ def ask(position: Position, move: Ask) -> Outcomes:
         yield _asked_again(position, position.ask, move)
         return
     for closed in _with_no_more_calls(position):
-        for now in next_askers(closed):
+        for now in next_askers(closed) if move.asker is None else [closed]:
             if not now.over:
                 now.did_not(Habit.OUT_OF_TURN)
-                yield _asked(now, move)
+                yield open_ask(now, move)
 
 
 def _asked_again(position: Position, earlier: Asked, move: Ask) -> Position:
@@ -34,9 +34,10 @@ def _asked_again(position: Position, earlier: Asked, move: Ask) -> Position:
         None in (move.player, earlier.target) or move.player == earlier.target
     )
     if earlier.rank != move.rank or not same_target:
-        now.weigh(CHANGED)
+        # An ask that a repair has left out of turn is likely to be dropped.
+        now.weigh(CHANGED if earlier.asker == now.turn else 1)
         now.gaps += 1
-        return _asked(now, move)
+        return open_ask(now, move)
     now.did(Habit.REPEATED_ASK)
     now.weigh((1 - RELAYED) * now.voice_of(earlier.asker) + RELAYED * now.any_voice)
     if earlier.target is None and move.player is not None:
@@ -46,8 +47,9 @@ def _asked_again(position: Position, earlier: Asked, move: Ask) -> Position:
     return now
 
 
-def _asked(now: Position, move: Ask) -> Position:
-    asker, target, rank = now.turn, move.player, move.rank
+def open_ask(now: Position, move: Ask) -> Position:
+    """The turn passes to an asker who is out of turn only when the ask is answered."""
+    asker, target, rank = now.turn if move.asker is None else move.asker, move.player, move.rank
     now.said_by(asker)
     others = now.others(asker)
     if target == asker:
@@ -55,7 +57,7 @@ def _asked(now: Position, move: Ask) -> Position:
         now.gaps, target = now.gaps + 1, None
     if rank is not None and now.in_play(rank) <= 0:
         # Most likely misheard, so the ask stands for a rank unknown.
-        if all(laid.called or not now.gaps for laid in now.sets if laid.rank == rank):
+        if all(laid.called or not (now.gaps or laid.guessed) for laid in now.sets if laid.rank == rank):
             now.happen(Ruling("rank_down" if rank in now.rules.ranks else "not_in_deck", rank=rank))
         now.weigh(SLIP / len(now.rules.ranks))
         now.gaps, rank = now.gaps + 1, None
@@ -109,7 +111,7 @@ def _with_no_more_calls(position: Position) -> Outcomes:
         if complete * uncalled > WORTH_A_READING * (1 - complete):
             laid_uncalled, claim = now.copy(), now.claim(answered.rank)
             laid_uncalled.weigh_habit(Habit.UNCALLED_SET, complete, 0)
-            laid_uncalled.lay(asker, answered.rank, claim.givers if claim and not draw else frozenset(), assumed=True)
+            laid_uncalled.lay(asker, answered.rank, claim.givers if claim and not draw else frozenset(), now.guess)
             laid_uncalled.gaps += 1
             yield laid_uncalled
         now.weigh(1 - complete)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from companion.game.habits import REPEATED, SLIP
 from companion.game.hand import Hand
-from companion.game.moves import Giver, Leave, Out, Owner, Player, PondEmpty, Sit, Stop, Treat
+from companion.game.moves import Giver, Leave, Out, Owner, Player, PondEmpty, Sit, Stop, Treat, Water
 from companion.game.odds import hand_is_empty, pond_is_dry
 from companion.game.position import Outcomes, Position
 from companion.game.table import NONE, seated
@@ -71,7 +71,8 @@ def leave(position: Position, move: Leave) -> Outcomes:
     now.pond = now.pond.plus(now.hands[player].size)
     now.empty_hand(player)
     now.update(player, left=True)
-    if now.ask and player in (now.ask.asker, now.ask.target):
+    now.unanswered = None
+    if now.over or (now.ask and player in (now.ask.asker, now.ask.target)):
         now.ask = None
     if now.draw and now.draw.ask.asker == player:
         now.draw = None
@@ -85,6 +86,13 @@ def sit(position: Position, move: Sit) -> Outcomes:
         now.hands, now.tab = (*now.hands, Hand.empty(now.rules.ranks)), now.tab.with_newcomers()
     now.update(move.player, left=False)
     now.take_from_pond(move.player, now.opening_hand)
+    yield now
+
+
+def water(position: Position, move: Water) -> Outcomes:
+    now = replace(position, tab=position.tab.after_water(move))
+    if now.over and now.spared_at_the_end is None:  # the closing sips have fallen due, and stay as they fell
+        now.spared_at_the_end = frozenset(position.tab.on_water)
     yield now
 
 

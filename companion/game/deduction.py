@@ -11,10 +11,10 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from companion.game import answering, asking, correcting, laying, moves, opinion, turns
+from companion.game import answering, asking, correcting, facts, laying, moves, opinion, turns
 from companion.game.habits import Habit
-from companion.game.log import Alternative, Heard
-from companion.game.moves import Book, Correction, Give, GoFish, LastSet, Move, SetCorrection, Tally, names_its_sets
+from companion.game.log import Alternative
+from companion.game.moves import Book, Correction, Give, GoFish, LastSet, Move, Player, Tally, Turn, names_its_sets
 from companion.game.position import Outcomes, Position, Story
 from companion.game.rules import Rules
 from companion.game.set_corrections import recounted
@@ -33,8 +33,9 @@ USUAL_ANSWER, USUAL_CALL = 2.0, 4.5
 DOUBTED = 0.7  # or one that was probably chatter, which play has to bear out
 PARTICULAR = 0.05  # of chatter that passes for a move, with a count or a set in it
 Beam = list[Position]
+Effects = dict[type[Move], Callable[[Position, Any], Outcomes]]
 
-EFFECTS: dict[type[Move], Callable[[Position, Any], Outcomes]] = {
+EFFECTS: Effects = {
     moves.Ask: asking.ask,
     moves.Give: answering.give,
     moves.GoFish: answering.go_fish,
@@ -42,7 +43,6 @@ EFFECTS: dict[type[Move], Callable[[Position, Any], Outcomes]] = {
     moves.Challenge: answering.challenge,
     moves.Book: laying.book,
     moves.TurnTalk: turns.turn_talk,
-    moves.Turn: turns.turn,
     moves.Out: correcting.out,
     moves.PondEmpty: correcting.pond_empty,
     moves.Owner: correcting.last_set_owner,
@@ -50,37 +50,61 @@ EFFECTS: dict[type[Move], Callable[[Position, Any], Outcomes]] = {
     moves.Treat: correcting.treat,
     moves.Leave: correcting.leave,
     moves.Sit: correcting.sit,
+    moves.Water: correcting.water,
     moves.Stop: correcting.stop,
 }
+AS_FACTS: Effects = EFFECTS | {
+    moves.Ask: facts.ask,
+    moves.Give: facts.give,
+    moves.GoFish: facts.go_fish,
+    moves.Book: facts.book,
+    moves.Turn: facts.turn,
+    moves.Out: facts.out,
+}
+CARD_PLAY = moves.Ask | Give | GoFish | moves.Lucky | Book
+MOVES_THE_TURN = CARD_PLAY | Turn | moves.Out | moves.PondEmpty | moves.Leave
 
 
 @dataclass(frozen=True)
 class Deduction:
     beam: Beam  # the reading that is shown comes first
     forgotten: tuple[float, ...] = ()  # for each player, the chance that a dropped reading had their score right
+    turn: Player | None = None  # as the latest fact left it, until more play is overheard
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
         return cls([Position.dealt(rules, players)])
 
     def after(self, step: Step) -> "Deduction":
-        heard, shown, over = step.heard, self.beam[0], self.table.over
-        voices = tuple(exp(-cost) for cost in heard.speakers) if len(heard.speakers) == len(shown.hands) else ()
+        heard, over = step.heard, self.table.ended
+        voices = tuple(exp(-cost) for cost in heard.speakers) if len(heard.speakers) == step.players else ()
         start = [
             replace(now, voices=voices, events=(), signs=(), story=Story((), now.story))
             for now in (self.beam[:1] if over else self.beam)  # what was announced stands
         ]
-        alternatives = heard.alternatives
-        if over:
-            alternatives = (Alternative(tuple(move for move in alternatives[0].moves if isinstance(move, Correction))),)
-        readings = _merged(_read(start, alternatives, step.amended))
-        kept = opinion.shown_first(_likeliest(readings, heard), shown, acted=bool(alternatives[0].moves))
-        counted = {move.player for move in alternatives[0].moves if isinstance(move, Tally)}
+        told = tuple(move for move in step.moves if isinstance(move, Correction) or not over)
+        if step.fact or over:
+            readings = _obey(start, told)
+            kept = readings[:1] + [now for now in _likeliest(readings) if now is not readings[0]]
+            turn: Player | None = self._turn_after(told, kept[0])
+        else:
+            readings = _merged(_read(start, heard.alternatives))
+            kept = opinion.shown_first(_likeliest(_keeping_calls(readings, told)), self.beam[0], acted=bool(told))
+            opinion.score_what_is_borne_out(kept)
+            turn = None if kept[0].story.moves else self.turn
+        counted = {move.player for move in told if isinstance(move, Tally)}
         forgotten = opinion.forgetting(readings, kept, () if over else self.forgotten, counted)
         least = min(now.cost for now in kept)
         for now in kept:
             now.cost, now.habits = now.cost - least, now.habits.after(now.signs)
-        return Deduction(kept, forgotten)
+        return Deduction(kept, forgotten, turn)
+
+    def _turn_after(self, told: Sequence[Move], shown: Position) -> Player:
+        if not any(isinstance(move, MOVES_THE_TURN) for move in told):
+            return self.table.turn
+        now = shown.copy()
+        now.settle()
+        return now.ask.asker if now.ask else now.turn
 
     @property
     def stories(self) -> list[Story]:
@@ -89,22 +113,49 @@ class Deduction:
 
     @cached_property
     def table(self) -> Table:
-        return opinion.table(self.beam, self.forgotten)
+        return opinion.table(self.beam, self.forgotten, self.turn)
 
 
-def _read(start: Beam, alternatives: Sequence[Alternative], amended: bool) -> Beam:
+def _obey(beam: Beam, told: Sequence[Move]) -> Beam:
+    """Every reading takes the facts as they stand. The one that was shown stays first, so that nothing else changes."""
+    for move in (move for move in told if not names_its_sets(move)):
+        obeyed = [now for position in beam for now in _as_it_stands(position, move)]
+        if isinstance(move, Turn):  # it also suggests what went unheard, which later play may bear out
+            obeyed += _follow(beam, moves.TurnTalk(move.player), doubting=False)
+        beam = _merged_behind_the_first(obeyed or _follow(beam, move, doubting=False) or beam)
+    if corrections := list(filter(names_its_sets, told)):
+        beam = _merged_behind_the_first([recounted(position, corrections) for position in beam])
+        if not all(isinstance(move, Tally | LastSet) for move in corrections):
+            # A set was picked out from those on show, so the rest must stay as they were shown.
+            shown = [laid[:2] for laid in beam[0].sets]
+            beam = [now for now in beam if [laid[:2] for laid in now.sets] == shown]
+    for now in beam:
+        now.unanswered = None  # talk may not take back an answer that is a fact, or that a fact has followed
+    return beam
+
+
+def _as_it_stands(position: Position, move: Move) -> Beam:
+    effect = AS_FACTS.get(type(move))
+    found = sorted(effect(position, move), key=lambda now: now.cost) if effect else []
+    for now in found:
+        now.take_as(move)
+        if isinstance(move, CARD_PLAY):
+            now.balance()
+            laying.lay_last_sets(now)
+        elif not isinstance(move, Turn | moves.Out | moves.Water):
+            now.balance()
+    return found
+
+
+def _read(start: Beam, alternatives: Sequence[Alternative]) -> Beam:
     found: Beam = []
     doubted = not alternatives[0].moves
     fit = inf  # what the likeliest move cost
     for meant, cost in ((each.moves, each.cost) for each in alternatives if each.moves):
         beam = [replace(now, cost=now.cost + cost, gaps=now.gaps + doubted) for now in start]
         for move in meant:
-            if type(move) in EFFECTS and not names_its_sets(move):
-                as_it_stands = _follow(beam, move, weighed=False) if amended else []
-                # A voice says nothing of a second move, which is usually someone's answer.
-                beam = [replace(now, voices=()) for now in _merged(as_it_stands or _follow(beam, move) or beam)]
-        if corrections := list(filter(names_its_sets, meant)):
-            beam = _recounted(beam, corrections)
+            # A voice says nothing of a second move, which is usually someone's answer.
+            beam = [replace(now, voices=()) for now in _merged(_follow(beam, move) or beam)]
         usual = DOUBTED if doubted else USUAL_ANSWER if isinstance(meant[0], Give | GoFish) else USUAL_CALL
         fit = min(fit, usual - log(_anyone(start[0])), min(now.cost for now in beam) - cost)
         found += beam
@@ -119,8 +170,13 @@ def _anyone(position: Position) -> float:
     return position.any_voice + 1 - max(position.voices, default=1)
 
 
-def _follow(beam: Beam, move: Move, weighed: bool = True) -> Beam:
-    """Every way to make the move, with or without assumptions, cheapest first until no more could be kept."""
+def _follow(beam: Beam, move: Move, doubting: bool = True) -> Beam:
+    """Every way to make the move, with or without assumptions, cheapest first until no more could be kept.
+
+    When `doubting`, it may also have been chatter.
+    """
+    if type(move) not in EFFECTS:
+        return []
     found: Beam = []
     costs: list[float] = []
     waiting: list[tuple[float, int, int, Position | Assumption]] = []
@@ -132,8 +188,8 @@ def _follow(beam: Beam, move: Move, weighed: bool = True) -> Beam:
         insort(costs, now.cost)
 
     for position in beam:
-        heappush(waiting, (position.cost, next(order), 0 if weighed else MOST_UNHEARD, position))
-        if weighed and not isinstance(move, Correction):
+        heappush(waiting, (position.cost, next(order), 0, position))
+        if doubting and not isinstance(move, Correction):
             keep(_as_chatter(position, move))
     while waiting and len(found) < MOST_TRIED:
         least, _, assumed, next_up = heappop(waiting)
@@ -176,15 +232,6 @@ def _as_chatter(position: Position, move: Move) -> Position:
     return now
 
 
-def _recounted(beam: Beam, corrections: Sequence[SetCorrection]) -> Beam:
-    found = [recounted(position, corrections) for position in beam]
-    if all(isinstance(move, Tally | LastSet) for move in corrections):
-        return found
-    # A set was picked out from those on show, so the rest must stay as they were shown.
-    shown = [laid[:2] for laid in found[0].sets]
-    return [now for now in found if [laid[:2] for laid in now.sets] == shown]
-
-
 def _merged(positions: Iterable[Position]) -> Beam:
     """Likeliest first. Of those that count as one reading, the likeliest takes the chances of the rest."""
     merged: dict[Hashable, Position] = {}
@@ -195,10 +242,23 @@ def _merged(positions: Iterable[Position]) -> Beam:
     return sorted(merged.values(), key=lambda now: now.cost)
 
 
-def _likeliest(readings: Beam, heard: Heard) -> Beam:
-    if any(isinstance(move, Book) for move in heard.alternatives[0].moves):
-        # A set that was called aloud is on the table: it may be moved, but is never taken back.
-        readings = [now for now in readings if any(isinstance(move, Book) for move in now.story.moves)] or readings
-        called = sum(laid.called for laid in readings[0].sets)
-        readings = [now for now in readings if sum(laid.called for laid in now.sets) >= called]
-    return [now for now in readings[:WIDTH] if now.cost <= readings[0].cost + MARGIN]
+def _merged_behind_the_first(positions: Beam) -> Beam:
+    """The same, but the first stays first, and stands for those that count as one reading with it."""
+    first, key = positions[0], positions[0].key()
+    merged = _merged(positions)
+    first.cost = next(now.cost for now in merged if now.key() == key)
+    return [first, *(now for now in merged if now.key() != key)]
+
+
+def _keeping_calls(readings: Beam, heard: Sequence[Move]) -> Beam:
+    """A set that was called aloud is on the table: it may be moved, but is never taken back."""
+    if not any(isinstance(move, Book) for move in heard):
+        return readings
+    readings = [now for now in readings if any(isinstance(move, Book) for move in now.story.moves)] or readings
+    called = sum(laid.called for laid in readings[0].sets)
+    return [now for now in readings if sum(laid.called for laid in now.sets) >= called]
+
+
+def _likeliest(readings: Beam) -> Beam:
+    ranked = sorted(readings, key=lambda now: now.cost)
+    return [now for now in ranked[:WIDTH] if now.cost <= ranked[0].cost + MARGIN]

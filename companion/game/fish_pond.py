@@ -5,9 +5,25 @@ from functools import cached_property, reduce
 from typing import Self
 
 from companion.game.deck import Rank
-from companion.game.moves import Card, Failed, Highest, King, Leave, Move, Out, Player, Sit, Slowest, Stop, Treat, Turn
+from companion.game.moves import (
+    Card,
+    Failed,
+    Highest,
+    King,
+    Leave,
+    Move,
+    Out,
+    Player,
+    Sit,
+    Slowest,
+    Stop,
+    Treat,
+    Turn,
+    Water,
+)
 from companion.game.position import Story
 from companion.game.rules import Rules
+from companion.game.sips import Tab
 from companion.game.steps import Step
 from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, left_of, seated
 
@@ -17,6 +33,7 @@ class Round:
     card: Rank | None = None
     failed: frozenset[Player] = frozenset()
     slowest: Slowest | None = None
+    slowest_paid: tuple[int, ...] = ()  # to be refunded if it turns out to have been someone else
     highest: Highest | None = None
     king: bool | None = None
 
@@ -38,29 +55,31 @@ class Round:
 @dataclass(frozen=True)
 class FishPond:
     rules: Rules
-    sips: tuple[int, ...]
+    tab: Tab
     seating: tuple[Player, ...]
     leader: Player = 0
     round: Round = Round()
     left: frozenset[Player] = frozenset()
+    over: bool = False
     winners: tuple[Player, ...] = ()
+    went_out: bool = False  # as against being stopped
     prize: int = 0  # drinks that the winner has yet to give out
     events: tuple[Event, ...] = ()
     said: Story = field(default=Story(), compare=False)
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
-        return cls(rules, (0,) * players, tuple(range(players)))
+        return cls(rules, Tab().with_newcomers(players), tuple(range(players)))
 
     @property
     def stories(self) -> list[Story]:
         return [self.said]
 
     def after(self, step: Step) -> "FishPond":
-        moves = step.heard.alternatives[0].moves
+        moves = step.moves
         now = reduce(FishPond._play, moves, replace(self, events=(), said=Story(moves, self.said)))
         events = now.events
-        if now.round.passes_hands and not self.round.passes_hands and not now.winners:
+        if now.round.passes_hands and not self.round.passes_hands and not now.over:
             events += (HandsPassed(),)
         if now.round.missing is None and (self.round.missing or now.leader != self.leader):
             events += (RoundOver(),)
@@ -69,28 +88,33 @@ class FishPond:
     def _play(self, move: Move) -> "FishPond":
         this = self.round
         match move:
+            case Water():
+                return replace(self, tab=self.tab.after_water(move))
             case Treat(player, count) if self.prize:
                 drinks = min(count or self.prize, self.prize)
                 return replace(self._drink(player, drinks), prize=self.prize - drinks)
             case Failed(int(player)) if player not in this.failed:
                 return self._drink(player, self.rules.short_sips)._note(failed=this.failed | {player})
             case Slowest(player):
-                refunded = self._drink(this.slowest.player if this.slowest else None, -self.rules.slowest_sips)
-                return refunded._drink(player, self.rules.slowest_sips)._note(slowest=move)
+                refunded = replace(self, tab=self.tab.refund(this.slowest_paid))
+                now = refunded._drink(player, self.rules.slowest_sips)
+                return now._note(slowest=move, slowest_paid=now.tab.paid_since(refunded.tab))
             case Sit(player, after):
-                sips = (*self.sips, 0) if player == len(self.sips) else self.sips
-                return replace(self, sips=sips, seating=seated(player, after, self.seating), left=self.left - {player})
-            case _ if self.winners:
+                tab = self.tab.with_newcomers(player not in self.seating)
+                return replace(self, tab=tab, seating=seated(player, after, self.seating), left=self.left - {player})
+            case _ if self.over:
                 return self
             case Card("K") if this.missing == "king":
                 return self._note(king=True)
             case Card(this.card) if this.missing:
                 return self  # called twice
             case Card(rank):
-                return replace(self, round=Round(rank, king=rank == "K" or None), events=(Flipped(rank),))
+                flipped = Round(rank, king=rank == "K" or None)
+                return replace(self, round=flipped, tab=self.tab.after_play(), events=(Flipped(rank),))
             case Highest(player, rank):
-                # Only an ace can hide a king beneath it.
-                king = None if rank == "A" or (rank is None and player is not None) else rank == "K"
+                # Only an ace can hide a king beneath it. If nobody beat the card to beat, that was the highest.
+                top = this.card if player is None and rank is None else rank
+                king = None if top == "A" or (top is None and player is not None) else top == "K"
                 leader = self.leader if player is None else player
                 return replace(self, leader=leader)._note(highest=move, king=this.king or king)
             case King(shown):
@@ -98,41 +122,42 @@ class FishPond:
             case Turn(player):
                 return replace(self, leader=player)
             case Out(int(player)):
-                return replace(self, winners=(player,), prize=self.rules.prize_sips)
+                return replace(self, over=True, went_out=True, winners=(player,), prize=self.rules.prize_sips)
             case Leave(player):
                 now = replace(self, left=self.left | {player})
-                return now._play(Stop()) if len(now.left) >= len(self.sips) - 1 else now
+                return now._play(Stop()) if len(now.left) >= len(self.seating) - 1 else now
             case Stop():
-                # Nobody went out, so those who drank least did best.
-                players = [player for player in range(len(self.sips)) if player not in self.left]
-                least = min(self.sips[player] for player in players)
-                return replace(self, winners=tuple(player for player in players if self.sips[player] == least))
+                # Nobody went out, so of those who drank throughout, whoever drank least did best.
+                sips, players = self.tab.sips, self.tab.drinking(self.seating) - self.left - self.tab.sat_out
+                least = min((sips[player] for player in players), default=0)
+                return replace(self, over=True, winners=tuple(sorted(each for each in players if sips[each] == least)))
         return self
 
     def _note(self, **reports: object) -> "FishPond":
         return replace(self, round=replace(self.round, **reports))  # type: ignore[arg-type]
 
     def _drink(self, player: Player | None, drinks: int) -> "FishPond":
-        return replace(self, sips=tuple(sips + drinks * (each == player) for each, sips in enumerate(self.sips)))
+        return replace(self, tab=self.tab.charge([] if player is None else [player], drinks))
 
     @cached_property
     def table(self) -> Table:
         wanted: Wanted | None = self.round.missing or "card"
-        if self.winners:
+        if self.went_out and self.round.card and not self.round.slowest:  # the winning round had its slowest too
+            wanted = "slowest"
+        elif self.over:
             wanted = "prize" if self.prize else None
         elif self.round.card is None and not self.round.reported:
             wanted = "card"
-        players = len(self.sips)
         return Table(
             turn=left_of(self.leader, self.seating, self.left) if self.leader in self.left else self.leader,
             seating=self.seating,
-            sips=self.sips,
-            finished_drinks=(0,) * players,
+            sips=self.tab.sips,
+            finished_drinks=self.tab.finished_drinks,
             left=self.left,
             ranks=self.rules.ranks,
-            over=bool(self.winners),
+            over=self.over,
             winners=self.winners,
-            to_beat=self.round.card if self.round.missing and not self.winners else None,
+            to_beat=self.round.card if self.round.missing and not self.over else None,
             prize=self.prize,
             wanted=wanted,
             events=self.events,

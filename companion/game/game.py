@@ -30,21 +30,27 @@ class Game:
     """Who is playing, and by which rules, is read off the log. The table is deduced only when it is asked for."""
 
     def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
-        self.begin, self.log = begin, Log()
+        self.begin, self.log = begin, Log(begin, entries)
         self._rules: Rules | None = None  # that the states were derived under
         self._steps: list[Step] = []
         self._states: list[Deduction | FishPond] = []  # at the deal, and after each step
         self._derived = False
-        for entry in entries:
-            self.log.append(entry)
         self._read_log()
 
     def append(self, entry: Entry) -> None:
-        self.log.append(entry)
-        self._read_log()
+        """Applies the entry at once. If that raises, the game is left as it was."""
+        entries = len(self.log.entries)
+        try:
+            self.log.append(entry)
+            self._read_log()
+            self.result()
+        except Exception:
+            self.log = Log(self.begin, self.log.entries[:entries])
+            self._read_log()
+            raise
 
     def _read_log(self) -> None:
-        self.rules, self.names = self.begin.rules, self.begin.names
+        self.rules, self.names = self.begin.rules, self.log.names
         self.waiting: tuple[str, ...] = ()  # for the next game
         self.dry: frozenset[Player] = frozenset()
         self.aliases: dict[str, Player] = {}
@@ -56,8 +62,6 @@ class Game:
                     self.rules = rules
                 case Join(name, waiting=True):
                     self.waiting += (name,)
-                case Join(name) if name not in self.names:
-                    self.names += (name,)
                 case Dry(player, dry):
                     self.dry = self.dry | {player} if dry else self.dry - {player}
                 case Alias(player, word):
@@ -66,19 +70,22 @@ class Game:
                     self.paused = paused
                 case Result(over):
                     self.announced = entry if over else None
+        _check_players(self.aliases.values(), len(self.names))
 
     def _derive(self) -> list[Deduction | FishPond]:
         """Only from the first step that has changed."""
         if not self._derived:
             if self._rules != self.rules:
-                self._rules, self._steps = self.rules, []
                 self._states = [KINDS[self.rules.game].dealt(self.rules, len(self.begin.names))]
+                self._rules, self._steps = self.rules, []
             wanted = steps(self.begin, self.log)
             same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(self._steps, wanted, strict=False))))
-            del self._states[same + 1 :]
+            del self._states[same + 1 :], self._steps[same:]
             for step in wanted[same:]:
+                _check_players(step.named, step.players)
                 self._states.append(self._states[-1].after(step))
-            self._steps, self._derived = wanted, True
+                self._steps.append(step)
+            self._derived = True
         return self._states
 
     @property
@@ -86,8 +93,17 @@ class Game:
         return self._derive()[-1].table
 
     @property
+    def second_names(self) -> dict[str, str]:
+        return {word: self.names[player] for word, player in self.aliases.items()}
+
+    @property
     def begun(self) -> bool:
         return any(map(can_be_undone, self.log.standing.values()))
+
+    @property
+    def under_way(self) -> bool:
+        """Whether anyone has asked for a card, or flipped one."""
+        return any(state.table.events for state in self._derive())
 
     def accounts(self) -> Iterator[Iterator[Happening]]:
         """The game, latest first, by each plausible reading of it, best first."""
@@ -117,7 +133,12 @@ class Game:
     def result(self) -> Result:
         table, counted = self.table, self.rules.drinks == "counted"
         players = (
-            Standing(self.names[each], table.count(each), table.sips[each] if counted and each not in self.dry else 0)
+            Standing(self.names[each], table.count(each), table.sips[each] * counted, table.finished_drinks[each])
             for each in table.seating
         )
         return Result(table.over, tuple(self.names[each] for each in table.winners), tuple(players))
+
+
+def _check_players(named: Iterable[Player], players: int) -> None:
+    if strangers := set(named).difference(range(players)):
+        raise LookupError(f"There is no player {min(strangers)}")

@@ -9,7 +9,7 @@ from companion.game.deck import Rank
 from companion.game.habits import CLUMPED, REPEATED, SLIP, Habit
 from companion.game.moves import Book, Lucky, Player
 from companion.game.odds import Odds, hand_is_empty
-from companion.game.position import Outcomes, Position
+from companion.game.position import Certainty, Outcomes, Position
 from companion.game.table import Laid, Ruling
 
 DEALT = {2: 0.5, 4: 0.02}  # the chance that a fresh hand has a set, by its size
@@ -31,7 +31,7 @@ def book(position: Position, move: Book) -> Outcomes:
         now.weigh(SLIP**2 * now.any_voice)
         yield now
     elif len(position.sets) < position.rules.total_sets:
-        yield from _caught(position, move)
+        yield from caught(position, move)
         makers = sorted(
             _makers(position, move).items(), key=lambda each: -sum(each[1].values()) * position.voice_of(each[0])
         )
@@ -40,7 +40,7 @@ def book(position: Position, move: Book) -> Outcomes:
             now = position.copy()
             _weigh_call(now, move, player, Habit.UNCALLED_SET, total)
             now.gaps += total < SLIP
-            _lay(now, player, rank if chances[rank] > NAMES_THE_RANK * total else move.rank)
+            lay_called(now, player, rank if chances[rank] > NAMES_THE_RANK * total else move.rank)
             yield now
 
 
@@ -60,14 +60,18 @@ def _echoes(position: Position, move: Book) -> Outcomes:
     _weigh_call(
         now, move, owner, Habit.UNCALLED_PAIR if now.rules.set_size == 2 else Habit.UNCALLED_SET, chances[index]
     )
-    if (owner, rank) != laid[:2]:
-        claim = now.claim(rank)
-        paid_alone = len(laid.payers) == 1 and owner == laid.player
-        sets = {place: Laid(each.player, each.rank) for place, each in enumerate(now.sets)}
-        givers = frozenset(laid.payers) if paid_alone else claim.givers if claim else frozenset()
-        now.rearrange_sets(sets | {index: Laid(owner, rank)}, givers)
-    now.mark_called(index)
+    call_as(now, index, owner, rank)
     yield now
+
+
+def call_as(now: Position, index: int, owner: Player, rank: Rank | None) -> None:
+    """A set that is already scored is called, and the call may give it another owner or a rank."""
+    laid = now.sets[index]
+    if (owner, rank) != laid[:2]:
+        claim, sets = now.claim(rank), dict(enumerate(each.shown for each in now.sets))
+        sets[index] = Laid(owner, rank, dated=laid.dated or laid.guessed)
+        now.rearrange_sets(sets, claim.givers if claim else frozenset())
+    now.mark_called(index, laid.certainty if not laid.guessed else Certainty.KNOWN)
 
 
 def _chance_of_echo(position: Position, move: Book, index: int) -> float:
@@ -79,15 +83,15 @@ def _chance_of_echo(position: Position, move: Book, index: int) -> float:
     else:
         chance = move.rank == laid.rank if move.rank else fresh
     if move.player not in (None, laid.player):
-        chance *= REPEATED * (fresh and no_other)
+        chance *= REPEATED * (fresh and no_other and laid.certainty is not Certainty.FACT)
     if laid.called:  # "Another pair!" straight after a hit is that hit's pair, unless that was called
         chance *= REPEATED * (no_other or not move.another)
     if not fresh:
-        return chance * late * (1 if no_other or laid.assumed else SLIP)
+        return chance * late * (1 if no_other or laid.guessed else SLIP)
     return chance * (late if position.ask else 1)
 
 
-def _caught(position: Position, move: Book) -> Outcomes:
+def caught(position: Position, move: Book) -> Outcomes:
     """A set of the rank that was just fished for implies a lucky catch."""
     draw = position.draw
     if draw and not draw.caught and move.rank in (None, draw.ask.rank) and move.player in (None, draw.ask.asker):
@@ -164,7 +168,7 @@ def _made_earlier(position: Position, rank: Rank | None) -> Iterator[Maker]:
         yield player, None, position.uncalled(player) * REMEMBERED
 
 
-def _lay(now: Position, player: Player, rank: Rank | None) -> None:
+def lay_called(now: Position, player: Player, rank: Rank | None) -> None:
     if now.hands[player].size.most < now.rules.set_size:
         now.refill_hands()
     claim, drawn = now.claim(rank), now.draw is not None and now.draw.ask.asker == player
@@ -182,6 +186,7 @@ def lay_last_sets(position: Position) -> None:
         return
     size = position.rules.set_size
     ranks = [rank for rank in position.rules.ranks for _ in range(position.in_play(rank) // size)]
+    certainty = Certainty.GUESSED if position.gaps else Certainty.KNOWN  # with nothing assumed, the cards force them
     for rank in ranks if len(ranks) == missing else [None] * missing:
         claim = position.claim(rank)
-        position.lay(holders[0], rank, claim.givers if claim else frozenset(), assumed=True)
+        position.lay(holders[0], rank, claim.givers if claim else frozenset(), certainty)

@@ -3,6 +3,8 @@
 Entries are numbered from 0. A repair names the entry that it is about, so its meaning never depends on the deduction.
 """
 
+from collections.abc import Callable, Iterable
+
 from msgspec import Struct
 
 from companion.game.moves import Move, Player, Record
@@ -22,17 +24,26 @@ class Alternative(Struct, frozen=True, omit_defaults=True):
 
 
 class Heard(Record, frozen=True, tag="heard"):
+    """Talk that was overheard. It is evidence, which the deduction weighs and may overrule."""
+
     alternatives: tuple[Alternative, ...]  # likeliest first
     at: float = 0.0  # seconds
     speakers: tuple[float, ...] = ()  # the cost of each player's having said it, if anything is known
 
 
+class Fact(Record, frozen=True, tag="fact"):
+    """A tap, a correction, or an answer to the referee's question. Every reading of the game obeys it."""
+
+    moves: tuple[Move, ...]
+
+
 class Amend(Record, frozen=True, tag="amend"):
-    """What really happened at a heard entry, with any moves that went unheard just before it."""
+    """What really happened at an earlier entry, with any moves that went unheard just before it. It is a fact too."""
 
     entry: int
     moves: tuple[Move, ...]
     drops: tuple[int, ...] = ()  # later entries that only followed from the mistake
+    next_ask: tuple[int, Player] | None = None  # its entry, and the asker whom it keeps
 
 
 class Undo(Record, frozen=True, tag="undo"):
@@ -58,11 +69,11 @@ class Join(Record, frozen=True, tag="join"):
 
 
 class Dry(Record, frozen=True, tag="dry"):
-    """This player is not drinking, or is again."""
+    """This player is not drinking from here on, or is again. Undo passes over it."""
 
     player: Player
     dry: bool = True
-    kept: bool = False  # it was not said in play, so undo passes over it
+    sips: int | None = None  # their tally when they stopped, which no later repair may raise
 
 
 class Alias(Record, frozen=True, tag="alias"):
@@ -70,17 +81,18 @@ class Alias(Record, frozen=True, tag="alias"):
 
     player: Player
     word: str
-    kept: bool = False
+    kept: bool = False  # it was not said in play, so undo passes over it
 
 
 class Pause(Record, frozen=True, tag="pause"):
     paused: bool = True
 
 
-class Standing(Struct, frozen=True):
+class Standing(Struct, frozen=True, omit_defaults=True):
     name: str
     sets: int
     sips: int
+    finished_drinks: int = 0
 
 
 class Result(Record, frozen=True, tag="result"):
@@ -91,22 +103,32 @@ class Result(Record, frozen=True, tag="result"):
     players: tuple[Standing, ...]
 
 
-Entry = Heard | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
+Entry = Heard | Fact | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
 
 
 def certain(*moves: Move, at: float = 0.0) -> Heard:
+    """Talk whose words are in no doubt."""
     return Heard((Alternative(moves),), at)
 
 
 def can_be_undone(entry: Entry) -> bool:
-    return not (entry.kept if isinstance(entry, Dry | Alias) else isinstance(entry, Pause | Result))
+    return not (entry.kept if isinstance(entry, Alias) else isinstance(entry, Dry | Pause | Result))
 
 
 class Log:
-    def __init__(self) -> None:
+    def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
+        self._begin = begin
         self.entries: list[Entry] = []
         self.standing: dict[int, Entry] = {}  # in order, without undos, redos and what has been undone
         self.undone: dict[int, dict[int, Entry]] = {}  # what each undo took, the latest last
+        for entry in entries:
+            self.append(entry)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Everyone who has been dealt in, in order of arrival."""
+        joined = (entry.name for entry in self.standing.values() if isinstance(entry, Join) and not entry.waiting)
+        return tuple(dict.fromkeys([*self._begin.names, *joined]))
 
     def append(self, entry: Entry) -> None:
         """Raises LookupError for a repair of an entry that is not there."""
@@ -114,10 +136,17 @@ class Log:
             case Undo(first) | Amend(first) if first not in self.standing:
                 raise LookupError(first)
             case Undo(first):
-                taken = [number for number, each in self.standing.items() if number >= first and can_be_undone(each)]
-                self.undone[first] = {number: self.standing.pop(number) for number in taken}
+                taken = self._take(first, can_be_undone)
+                # What is known of a player leaves the game with them, if their joining has been undone.
+                players = len(self.names)
+                taken |= self._take(first, lambda each: isinstance(each, Dry | Alias) and each.player >= players)
+                self.undone[first] = taken
             case Redo(first):
                 self.standing = dict(sorted((self.standing | self.undone.pop(first)).items()))
             case _:
                 self.standing[len(self.entries)] = entry
         self.entries.append(entry)
+
+    def _take(self, first: int, wanted: Callable[[Entry], bool]) -> dict[int, Entry]:
+        numbers = [number for number, entry in self.standing.items() if number >= first and wanted(entry)]
+        return {number: self.standing.pop(number) for number in numbers}

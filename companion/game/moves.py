@@ -7,6 +7,7 @@ from msgspec import Struct
 from companion.game.deck import Rank
 
 Player = int  # who, by order of arrival; where they sit is the table's business
+PLAYER_FIELDS = ("player", "asker", "new_player", "after")
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
@@ -16,6 +17,7 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 class Ask(Record, frozen=True, tag="ask"):
     player: Player | None = None
     rank: Rank | None = None
+    asker: Player | None = None  # nobody says this, but a tap or a repair can fix it
 
 
 class Give(Record, frozen=True, tag="give"):
@@ -82,9 +84,9 @@ class Deny(Record, frozen=True, tag="deny"):
 
 
 class LastSet(Record, frozen=True, tag="last_set"):
-    """One of this player's sets was the last to go down."""
+    """One of this player's sets was the last to go down. With no player, the table cannot say whose was."""
 
-    player: Player
+    player: Player | None
 
 
 class SetChange(Record, frozen=True, tag="set_change"):
@@ -120,6 +122,14 @@ class Sit(Record, frozen=True, tag="sit"):
     after: Player | None = None
 
 
+class Water(Record, frozen=True, tag="water"):
+    """A player stops drinking, or starts again. Never said or saved: it is what a `Dry` entry does to the table."""
+
+    player: Player
+    dry: bool
+    sips: int | None
+
+
 class Stop(Record, frozen=True, tag="stop"):
     pass
 
@@ -151,8 +161,13 @@ PondMove = Card | Failed | Slowest | Highest | King
 SetCorrection = Tally | Owner | Deny | LastSet | SetChange
 Play = Ask | Give | GoFish | Lucky | Book | Out | Treat | PondMove  # what is done with the cards
 Repair = SetCorrection | Turn | Giver  # put the referee right
-Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Stop  # are obeyed, not weighed
+Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Water | Stop  # are obeyed, not weighed
 Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | PondMove
+
+
+def players_in(move: Move) -> list[Player]:
+    named = (getattr(move, field, None) for field in PLAYER_FIELDS)
+    return [player for player in named if player is not None]
 
 
 def names_its_sets(move: Move) -> TypeGuard[SetCorrection]:

@@ -4,6 +4,7 @@ A position's fields are all immutable, so a copy is cheap. Copy one, then change
 """
 
 from collections.abc import Hashable, Iterator, Mapping
+from enum import IntEnum, auto
 from math import exp, log
 from typing import Any, NamedTuple, Self
 
@@ -13,22 +14,44 @@ from msgspec.structs import replace
 from companion.game.deck import Rank
 from companion.game.habits import Habit, Habits, Sign
 from companion.game.hand import Hand
-from companion.game.moves import Move, Player
+from companion.game.moves import Ask, Move, Player
 from companion.game.rules import Rules
 from companion.game.sips import Tab
 from companion.game.table import NONE, Asked, Event, Laid, Refill, Span, Wanted, left_of
 
 NEVER = 1e-12
 DEALT_PAIRS = 0.3  # in an opening hand
+CALLING = 0.33  # the share of its sets that a table may leave uncalled, and still be one that calls them
 UNLIKE_THEMSELVES = 0.1  # of voices that are misplaced
+
+
+class Certainty(IntEnum):
+    """How the referee knows of a set."""
+
+    SUSPECTED = auto()  # a guess at a table that calls its sets, which is not scored yet
+    GUESSED = auto()  # it rests on something that nobody heard
+    KNOWN = auto()  # it was called, or the cards force it
+    FACT = auto()  # the table has told the referee so
 
 
 class Set(NamedTuple):
     player: Player
     rank: Rank | None
-    payers: tuple[Player, ...]  # kept so that a correction can refund them
+    # A correction must refund what the set cost, and charge it again to those who were drinking at the time.
+    givers: frozenset[Player]
+    drinkers: frozenset[Player]
+    paid: tuple[int, ...]
+    certainty: Certainty
+    dated: bool  # it is known when it went down, and not only that it did
     called: bool = False  # said aloud, and not only deduced
-    assumed: bool = False  # it rests on something that nobody heard
+
+    @property
+    def guessed(self) -> bool:
+        return self.certainty <= Certainty.GUESSED
+
+    @property
+    def shown(self) -> Laid:
+        return Laid(self.player, self.rank, self.guessed, self.dated)
 
 
 class Claim(NamedTuple):
@@ -43,7 +66,7 @@ class Draw(NamedTuple):
     """The latest miss."""
 
     ask: Asked
-    before: "Position"  # with the ask still open
+    streak: int  # the asker's lucky catches running, before it
     sets: Mapping[Rank, float]  # the chance that the card completed each
     catch: float  # and that it was the one asked for
     possible: bool  # the pond may have had a card
@@ -77,12 +100,15 @@ class Position(Struct):
     ask: Asked | None = None
     answered: Asked | None = None
     draw: Draw | None = None
+    unanswered: "Position | None" = None  # with the latest ask still open, while talk may yet revise its answer
     sets: tuple[Set, ...] = ()
     fresh_sets: int = 0  # laid since the latest answer: a call of one of these is an echo
     disputed: bool = False  # the sets are as the table corrected them, so none may be assumed on top
     claims: frozenset[Claim] = frozenset()
     wanted: Wanted | None = None
     stopped: bool = False
+    tie_stands: bool = False  # the table cannot say who made the last set
+    spared_at_the_end: frozenset[Player] | None = None  # if who is on water has changed since play ended
     gaps: int = 0  # moves that were assumed, or could not be
     cost: float = 0.0  # minus the log of its chance
     story: Story = Story()
@@ -145,6 +171,10 @@ class Position(Struct):
     def others(self, player: Player) -> list[Player]:
         return [other for other, hand in enumerate(self.hands) if other != player and not hand.left]
 
+    @property
+    def drinkers(self) -> frozenset[Player]:
+        return self.tab.drinking(player for player, hand in enumerate(self.hands) if not hand.left)
+
     def is_out(self, player: Player) -> bool:
         hand = self.hands[player]
         return hand.left or not (hand.size.most or self.pond.most)
@@ -170,6 +200,16 @@ class Position(Struct):
         """How many more sets than we know of this player is likely to have."""
         return self.hands[player].unchecked * self.habits.rates[Habit.UNCALLED_SET]
 
+    @property
+    def calls_its_sets(self) -> bool:
+        """Whether the table has been calling them, so that a set that it has not called is suspect."""
+        habit = Habit.UNCALLED_PAIR if self.rules.set_size == 2 else Habit.UNCALLED_SET
+        return self.habits.rates[habit] < CALLING
+
+    @property
+    def guess(self) -> Certainty:
+        return Certainty.SUSPECTED if self.calls_its_sets else Certainty.GUESSED
+
     def claim(self, rank: Rank | None) -> Claim | None:
         return next((claim for claim in self.claims if claim.rank == rank), None)
 
@@ -191,6 +231,8 @@ class Position(Struct):
         self.set_hand(player, self.hands[player].sized(size))
 
     def take_as(self, move: Move) -> None:
+        if isinstance(move, Ask) and self.ask:
+            move = Ask(move.player, move.rank, self.ask.asker)
         self.story = Story((*self.story.moves, move), self.story.earlier, self.story.speaker, self.story.voice)
 
     def happen(self, event: Event) -> None:
@@ -208,9 +250,14 @@ class Position(Struct):
             self.tab = self.tab.after_draw(player)
 
     def lay(
-        self, player: Player, rank: Rank | None, givers: frozenset[Player] = frozenset(), assumed: bool = False
+        self,
+        player: Player,
+        rank: Rank | None,
+        givers: frozenset[Player] = frozenset(),
+        certainty: Certainty = Certainty.KNOWN,
+        drinkers: frozenset[Player] | None = None,
     ) -> None:
-        """Unless the deck has no such set left."""
+        """Unless the deck has no such set left. `drinkers` are given for a set that went down some time ago."""
         rules, hand = self.rules, self.hands[player]
         if len(self.sets) >= rules.total_sets or (rank is not None and self.in_play(rank) <= 0):
             return
@@ -226,8 +273,11 @@ class Position(Struct):
         fits = hand.size.most >= rules.set_size
         size = hand.size.minus(Span.exactly(rules.set_size)) if fits else Span(0, rules.set_size)
         self.set_hand(player, hand.sized(size.at_least(len(hand.holds)) if size.most >= len(hand.holds) else size))
-        self.sets += (Set(player, rank, self._charge_for_set(player, rank, givers), assumed=assumed),)
-        self.disputed = False
+        drinkers = self.drinkers if drinkers is None else drinkers
+        paid = self._charge_for_set(player, rank, givers, drinkers)
+        # A set that is added straight after a correction is part of it, and may have gone down at any time.
+        dated = certainty > Certainty.GUESSED and not self.disputed
+        self.sets += (Set(player, rank, givers, drinkers, paid, certainty, dated),)
         self.fresh_sets += 1
         if rank is not None and self.in_play(rank) <= 0:
             self.claims = frozenset(claim for claim in self.claims if claim.rank != rank)
@@ -235,41 +285,50 @@ class Position(Struct):
                 if rank in holder.holds:
                     self.rule_out(other, rank)
 
-    def _charge_for_set(self, maker: Player, rank: Rank | None, givers: frozenset[Player]) -> tuple[Player, ...]:
-        """Returns those who are known to have paid."""
-        payer, price = self.rules.set_payer, self.rules.set_price(rank)
+    def _charge_for_set(
+        self, maker: Player, rank: Rank | None, givers: frozenset[Player], drinkers: frozenset[Player]
+    ) -> tuple[int, ...]:
+        """Returns what each player is known to have paid."""
+        payer, price, tab = self.rules.set_payer, self.rules.set_price(rank), self.tab
         if payer == "giver" and givers:
-            self.tab = self.tab.charge_one_of(givers, price, rank)
-            return tuple(givers) if len(givers) == 1 else ()
-        payers = (maker,) if payer == "maker" else tuple(self.others(maker))
-        self.tab = self.tab.charge(payers, price)
-        return payers
+            self.tab = tab.charge_one_of(givers, price, rank, drinkers)
+        else:
+            self.tab = tab.backdate(drinkers & {maker} if payer == "maker" else drinkers - {maker}, price)
+        return self.tab.paid_since(tab)
 
-    def mark_called(self, index: int) -> None:
+    def revise_set(self, index: int, **changes: Any) -> None:
         sets = list(self.sets)
-        sets[index] = sets[index]._replace(called=True, assumed=False)
+        sets[index] = sets[index]._replace(**changes)
         self.sets = tuple(sets)
+
+    def mark_called(self, index: int, certainty: Certainty = Certainty.KNOWN) -> None:
+        laid = self.sets[index]
+        self.revise_set(index, called=True, certainty=max(laid.certainty, certainty), dated=laid.dated or laid.guessed)
 
     def pick_up(self, index: int) -> Set:
         """Take a set back into its maker's hand."""
         laid = self.sets[index]
         self.fresh_sets -= index >= len(self.sets) - self.fresh_sets
         self.sets = self.sets[:index] + self.sets[index + 1 :]
-        self.tab = self.tab.charge(laid.payers, -self.rules.set_price(laid.rank))
+        self.tab = self.tab.refund(laid.paid)
         hand, cards = self.hands[laid.player], self.rules.set_size
         self.set_hand(laid.player, hand.drawing(cards, hand.size.plus(Span.exactly(cards))))
         return laid
 
     def rearrange_sets(self, wanted: Mapping[int, Laid], givers: frozenset[Player] = frozenset()) -> None:
         """Make the sets as wanted, by their places in the order. Those that are not listed are picked up."""
-        count, first_fresh = len(self.sets), len(self.sets) - self.fresh_sets
-        places = {place: laid for place, laid in enumerate(self.sets) if wanted.get(place) == laid[:2]}
-        for place in reversed(range(count)):
-            if place not in places:
-                self.pick_up(place)
+        old, first_fresh = dict(enumerate(self.sets)), len(self.sets) - self.fresh_sets
+        places = {place: laid for place, laid in old.items() if place in wanted and wanted[place][:2] == laid[:2]}
+        for place in sorted(old.keys() - places.keys(), reverse=True):
+            self.pick_up(place)
         for place in sorted(wanted.keys() - places.keys()):
-            self.lay(*wanted[place], givers)
-            places[place] = self.sets[-1]
+            player, rank, _, dated = wanted[place]
+            was, count = old.get(place), len(self.sets)
+            # Nobody knows when a new set went down, so it is not charged to anyone who may have been spared it.
+            drinkers = was.drinkers if was else self.drinkers - self.tab.sat_out
+            self.lay(player, rank, was.givers if was and was.player == player else givers, drinkers=drinkers)
+            if len(self.sets) > count:
+                places[place] = self.sets[-1]._replace(dated=dated, called=bool(was and was.called))
         self.sets = tuple(places[place] for place in sorted(places))
         self.fresh_sets = sum(place >= first_fresh for place in places)
 
@@ -304,9 +363,12 @@ class Position(Struct):
     def settle(self) -> tuple[Refill, ...]:
         """Do what must happen before the next ask: refill hands, and skip those who are out."""
         refills = self.refill_hands()
+        self.pass_over_those_who_are_out()
+        return refills + self.refill(self.turn)
+
+    def pass_over_those_who_are_out(self) -> None:
         if self.is_out(self.turn):
             self.turn = left_of(self.turn, self.seating, list(filter(self.is_out, self.seating)))
-        return refills + self.refill(self.turn)
 
     def balance(self) -> None:
         """Hands, pond and sets make up the deck: narrow each range by the rest, or widen all if they cannot."""
@@ -328,6 +390,14 @@ class Position(Struct):
         for player, size in enumerate(spans):
             if size != self.hands[player].size:
                 self.resize(player, size)
+
+    def balance_hands(self) -> None:
+        """The same after a correction that did not name the pond, which stays as it is if the hands allow."""
+        pond = self.pond
+        self.balance()
+        held = sum(hand.size.fewest for hand in self.hands) + len(self.sets) * self.rules.set_size
+        if held + pond.fewest <= self.rules.deck.size:
+            self.pond = pond
 
 
 Outcomes = Iterator[Position]  # each way that a move could have gone

@@ -1,7 +1,7 @@
 """Finds what a repair is about, at the moment when it is said. The log then records the answer."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from msgspec import Struct
@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from companion.game.deck import Rank
 from companion.game.game import Game, Happening
+from companion.game.latest_moves import Made, amendment, made_in
 from companion.game.log import Amend, Heard, Redo, Undo, can_be_undone
-from companion.game.moves import Ask, Book, Card, Deny, Give, GoFish, Lucky, Move, Owner, Player, SetCorrection, Tally
+from companion.game.moves import Ask, Book, Card, Deny, Give, GoFish, Move, Owner, Player, SetCorrection, Tally
 from companion.game.table import Table
 
 REACH = 2  # asks: an answer can still be changed once the next player has asked
@@ -36,7 +37,9 @@ class Edit(Struct, frozen=True):
             case Give(player=int()) if self.player is not None and self.rank is None:
                 return replace(move, player=self.player)
             case Ask() if self.rank or self.player is not None:
-                return Ask(move.player if self.player is None else self.player, self.rank or move.rank)
+                # Nobody asks themselves, so if the asker is named, it was someone else who asked.
+                asker = None if self.player == move.asker else move.asker
+                return Ask(move.player if self.player is None else self.player, self.rank or move.rank, asker)
             case Book() | Card() if self.rank and self.player is None:
                 return replace(move, rank=self.rank)
         return None
@@ -68,50 +71,39 @@ def redo(game: Game) -> Redo | None:
     return Redo(entry) if entry is not None and (acted is None or acted < entry) else None
 
 
-def amendment(game: Game, edit: Edit) -> Amend | None:
-    """Edits the latest move that has what is given, within the last exchange or two, by any plausible reading."""
-    return next(filter(None, (_amendment(account, edit) for account in game.accounts())), None)
-
-
-def _amendment(account: Iterable[Happening], edit: Edit) -> Amend | None:
-    later: list[Happening] = []
-    asks = 0
-    for happening in account:
-        moves = happening.moves
-        for at, move in reversed(list(enumerate(moves))):
-            if (edited := edit.applied_to(move)) and _within_reach(move, happening, later):
-                rest = (each for each in moves[at + 1 :] if not _follows_from(move, each, edit))
-                drops = (each.step.entry for each in reversed(later) if _only_follows(move, each, edit))
-                return Amend(happening.step.entry, (*moves[:at], edited, *rest), tuple(drops))
-            if (asks := asks + isinstance(move, Ask)) == REACH:
-                return None
-        later += [happening] if moves else []
+def tapped_change(game: Game, entry: int, place: int, moves: Sequence[Move]) -> Amend | None:
+    """None if the move that was tapped is no longer there."""
+    later: list[Made] = []
+    for made in made_in(game.backwards()):
+        if (made.entry, made.place) == (entry, place):
+            return amendment(made, later, moves)
+        later.insert(0, made)
     return None
 
 
-def _within_reach(move: Move, happening: Happening, later: list[Happening]) -> bool:
-    """A set is edited only straight after the call that laid it, and not after one that echoed it."""
-    laid = len(happening.after.table.sets) > len(happening.before.table.sets)
-    return not isinstance(move, Book) or (laid and not later)
+def spoken_change(game: Game, edit: Edit) -> Amend | None:
+    """Edits the latest move that has what is given, within the last exchange or two, by any plausible reading."""
+    return next(filter(None, (_spoken_change(account, edit) for account in game.accounts())), None)
 
 
-def _only_follows(mistake: Move, happening: Happening, edit: Edit) -> bool:
-    return all(_follows_from(mistake, move, edit) for move in happening.moves)
-
-
-def _follows_from(mistake: Move, move: Move, edit: Edit) -> bool:
-    """A lucky catch or the next ask goes with the old answer, and the call of a set with the old rank."""
-    if edit.answer:
-        return isinstance(move, Lucky | Ask)
-    wrong_rank = mistake.rank if isinstance(mistake, Ask) and edit.rank not in (None, mistake.rank) else None
-    return isinstance(move, Book) and wrong_rank is not None and move.rank == wrong_rank
+def _spoken_change(account: Iterable[Happening], edit: Edit) -> Amend | None:
+    later: list[Made] = []
+    for made in made_in(account):
+        # A set is edited only straight after the call that laid it.
+        within_reach = not made.is_an_echo and not (isinstance(made.move, Book) and later)
+        if within_reach and (edited := edit.applied_to(made.move)):
+            return amendment(made, later, [edited])
+        later.insert(0, made)
+        if sum(isinstance(each.move, Ask) for each in later) == REACH:
+            break
+    return None
 
 
 def about_the_last_set(table: Table, move: Owner | Deny) -> tuple[SetCorrection, ...]:
     """ "That's Leo's book", in terms that mean the same whenever they are read. Empty if no set is down."""
     if not table.sets:
         return ()
-    maker, rank = table.sets[-1]
+    maker, rank, *_ = table.sets[-1]
     if rank is not None:
         return (replace(move, rank=rank),)
     gains = Counter([move.player] if isinstance(move, Owner) else [])

@@ -1,10 +1,12 @@
-"""Who has been told to drink, and what is owed by someone as yet unknown."""
+"""The ledger of sips: what each player was due while drinking, and what is owed by someone as yet unknown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+from types import MappingProxyType
 from typing import NamedTuple
 
 from companion.game.deck import Rank
-from companion.game.moves import Player
+from companion.game.moves import Player, Water
 
 
 class Debt(NamedTuple):
@@ -14,26 +16,63 @@ class Debt(NamedTuple):
     rank: Rank | None
     suspects: frozenset[Player]
     undrawn: frozenset[Player]  # those of them who have not drawn since
+    drinkers: frozenset[Player]  # those of them who were drinking at the time
 
 
 class Tab(NamedTuple):
     sips: tuple[int, ...] = ()
     finished_drinks: tuple[int, ...] = ()
     debts: tuple[Debt, ...] = ()
+    on_water: Mapping[Player, float] = MappingProxyType({})  # each with the tally that they may not go over
+    sat_out: frozenset[Player] = frozenset()  # those who have been on water for any of the play
 
     def with_newcomers(self, count: int = 1) -> "Tab":
-        return Tab(self.sips + (0,) * count, self.finished_drinks + (0,) * count, self.debts)
+        return self._replace(sips=self.sips + (0,) * count, finished_drinks=self.finished_drinks + (0,) * count)
+
+    def after_water(self, move: Water) -> "Tab":
+        on_water = {player: most for player, most in self.on_water.items() if player != move.player}
+        if move.dry:
+            on_water[move.player] = inf if move.sips is None else move.sips
+        return self._replace(on_water=on_water)._with_sips(self.sips)
+
+    def drinking(self, players: Iterable[Player]) -> frozenset[Player]:
+        return frozenset(players).difference(self.on_water)
 
     def charge(self, players: Iterable[Player], sips: int) -> "Tab":
-        return self._replace(sips=_added(self.sips, players, sips)) if sips else self
+        """For something that has just happened."""
+        return self.backdate(self.drinking(players), sips)
 
-    def charge_one_of(self, suspects: frozenset[Player], sips: int, rank: Rank | None) -> "Tab":
-        if len(suspects) == 1 or not sips:
-            return self.charge(suspects, sips)
-        return self._replace(debts=(*self.debts, Debt(sips, rank, suspects, suspects)))
+    def backdate(self, players: Iterable[Player], sips: int) -> "Tab":
+        """For something that happened earlier, while these players were drinking."""
+        return self._with_sips(_added(self.sips, players, sips)) if sips else self
+
+    def paid_since(self, earlier: "Tab") -> tuple[int, ...]:
+        return tuple(now - then for now, then in zip(self.sips, earlier.sips, strict=True))
+
+    def refund(self, paid: Sequence[int]) -> "Tab":
+        """`paid` leaves out anyone who has joined since."""
+        left = (max(0, sips - back) for sips, back in zip(self.sips, paid, strict=False))
+        return self._replace(sips=(*left, *self.sips[len(paid) :]))
+
+    def _with_sips(self, sips: tuple[int, ...]) -> "Tab":
+        if self.on_water:
+            sips = tuple(int(min(count, self.on_water.get(player, inf))) for player, count in enumerate(sips))
+        return self._replace(sips=sips)
+
+    def charge_one_of(
+        self, suspects: frozenset[Player], sips: int, rank: Rank | None, drinkers: frozenset[Player] | None = None
+    ) -> "Tab":
+        """`drinkers` are those who were drinking when it happened, if that was not just now."""
+        drinkers = self.drinking(suspects) if drinkers is None else drinkers & suspects
+        if len(suspects) == 1 or not (sips and drinkers):
+            return self.backdate(drinkers, sips)
+        return self._replace(debts=(*self.debts, Debt(sips, rank, suspects, suspects, drinkers)))
 
     def finish_drink(self, player: Player) -> "Tab":
-        return self._replace(finished_drinks=_added(self.finished_drinks, [player], 1))
+        return self._replace(finished_drinks=_added(self.finished_drinks, self.drinking([player]), 1))
+
+    def after_play(self) -> "Tab":
+        return self._replace(sat_out=self.sat_out.union(self.on_water)) if self.on_water else self
 
     def after_draw(self, player: Player) -> "Tab":
         if not self.debts:
@@ -46,7 +85,7 @@ class Tab(NamedTuple):
         for debt in self.debts:
             suspects = debt.suspects - {player} if debt.rank == rank and player in debt.undrawn else debt.suspects
             if len(suspects) == 1:
-                tab = tab.charge(suspects, debt.sips)
+                tab = tab.backdate(suspects & debt.drinkers, debt.sips)
             else:
                 tab = tab._replace(debts=(*tab.debts, debt._replace(suspects=suspects)))
         return tab
@@ -54,8 +93,9 @@ class Tab(NamedTuple):
     def own_up(self, player: Player) -> "Tab":
         """The latest hand-over was this player's. It can have left two debts: the cards, and the set that they made."""
         tab = self
-        while tab.debts and tab.debts[-1][1:] == self.debts[-1][1:]:
-            tab = tab._replace(debts=tab.debts[:-1]).charge([player], tab.debts[-1].sips)
+        while tab.debts and (debt := tab.debts[-1])[1:] == self.debts[-1][1:]:
+            spared = player in (debt.suspects - debt.drinkers if player in debt.suspects else self.on_water)
+            tab = tab._replace(debts=tab.debts[:-1]).backdate([] if spared else [player], debt.sips)
         return tab
 
 

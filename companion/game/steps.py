@@ -4,43 +4,65 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.game.log import Alternative, Amend, Begin, Heard, Join, Log, Recast, certain
-from companion.game.moves import Sit, Tally, names_its_sets
+from companion.game.log import Amend, Begin, Dry, Fact, Heard, Join, Log, Recast, certain
+from companion.game.moves import Ask, Move, Player, Sit, Tally, Water, names_its_sets, players_in
 
 
 class Step(NamedTuple):
     entry: int
     heard: Heard
-    amended: bool = False
+    players: int  # who had been dealt in by then
+    fact: bool = True  # to be obeyed, and not weighed
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Those that it most likely stands for."""
+        return self.heard.alternatives[0].moves
 
     @property
     def corrects_sets(self) -> bool:
-        moves = self.heard.alternatives[0].moves
-        return bool(moves) and all(map(names_its_sets, moves))
+        return bool(self.moves) and all(map(names_its_sets, self.moves))
+
+    @property
+    def named(self) -> set[Player]:
+        return {player for meant in self.heard.alternatives for move in meant.moves for player in players_in(move)}
 
 
 def steps(begin: Begin, log: Log) -> list[Step]:
-    heard: dict[int, Heard] = {}
-    amended = {entry.entry for entry in log.standing.values() if isinstance(entry, Amend)}
+    found: dict[int, Step] = {}
     names, set_size = list(begin.names), begin.rules.set_size
     for number, entry in log.standing.items():
         match entry:
             case Heard():
-                heard[number] = entry
-            case Amend(target, moves, drops):
-                heard[target] = replace(heard[target], alternatives=(Alternative(moves),))
-                heard = {number: each for number, each in heard.items() if number not in drops}
+                found[number] = Step(number, entry, len(names), fact=False)
+            case Fact(moves):
+                found[number] = Step(number, certain(*moves), len(names))
+            case Dry(player, dry, sips):
+                found[number] = Step(number, certain(Water(player, dry, sips)), len(names))
+            case Amend(target, moves, drops, next_ask):
+                found[target] = Step(target, certain(*moves), found[target].players)
+                if next_ask:
+                    found[next_ask[0]] = _asked_by(next_ask[1], found[next_ask[0]])
+                found = {number: step for number, step in found.items() if number not in drops}
             case Join(name, after, waiting=False):
                 names += [name] * (name not in names)
-                heard[number] = certain(Sit(names.index(name), after))
+                found[number] = Step(number, certain(Sit(names.index(name), after)), len(names))
             case Recast(rules) if rules.set_size != set_size:  # so many pairs are not so many books
                 set_size = rules.set_size
-                heard = {number: each for number, each in heard.items() if not _has_tally(each)}
-    return _with_corrections_together([Step(number, each, number in amended) for number, each in heard.items()])
+                found = {number: step for number, step in found.items() if not _has_tally(step)}
+    return _with_corrections_together(list(found.values()))
 
 
-def _has_tally(heard: Heard) -> bool:
-    return any(isinstance(move, Tally) for move in heard.alternatives[0].moves)
+def _asked_by(asker: Player, step: Step) -> Step:
+    def with_asker(moves: tuple[Move, ...]) -> tuple[Move, ...]:
+        return tuple(replace(move, asker=asker) if isinstance(move, Ask) else move for move in moves)
+
+    alternatives = tuple(replace(meant, moves=with_asker(meant.moves)) for meant in step.heard.alternatives)
+    return step._replace(heard=replace(step.heard, alternatives=alternatives))
+
+
+def _has_tally(step: Step) -> bool:
+    return any(isinstance(move, Tally) for move in step.moves)
 
 
 def _with_corrections_together(singly: list[Step]) -> list[Step]:
@@ -48,12 +70,10 @@ def _with_corrections_together(singly: list[Step]) -> list[Step]:
     together: list[Step] = []
     run: int | None = None
     for step in singly:
-        moves = step.heard.alternatives[0].moves
         if step.corrects_sets and run is not None:
-            first = together[run]
-            together[run] = Step(first.entry, certain(*first.heard.alternatives[0].moves, *moves))
+            together[run] = together[run]._replace(heard=certain(*together[run].moves, *step.moves))
             continue
-        if moves:
+        if step.moves:
             run = len(together) if step.corrects_sets else None
         together.append(step)
     return together

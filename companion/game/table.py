@@ -88,6 +88,8 @@ class RoundOver(Event, frozen=True):
 class Laid(NamedTuple):
     player: Player
     rank: Rank | None
+    guessed: bool = False  # nobody called it, and the cards do not force it
+    dated: bool = True  # it is known when it went down, and not only that it did
 
 
 class Refill(NamedTuple):
@@ -96,7 +98,10 @@ class Refill(NamedTuple):
 
 
 # What the game would like to be told.
-Wanted = Literal["giver", "asked", "owner", "turn", "shark", "card", "highest", "slowest", "king", "prize"]
+Wanted = Literal[
+    "giver", "asked", "owner", "laid", "rank", "last_set", "turn", "shark",
+    "card", "highest", "slowest", "king", "prize",
+]  # fmt: skip
 
 
 class Belief(NamedTuple):
@@ -117,6 +122,7 @@ class Table(Struct, frozen=True, kw_only=True):
     sips: tuple[int, ...]  # kept in every game; the rules say whether they are shown
     finished_drinks: tuple[int, ...]
     sets: tuple[Laid, ...] = ()
+    suspected: tuple[Laid, ...] = ()  # guesses that are not scored, because this table calls its sets
     closing_sips: tuple[int, ...] = ()  # the part of `sips` that fell due at the end
     unassigned_sips: int = 0
     hands: tuple[Span, ...] = ()
@@ -130,7 +136,8 @@ class Table(Struct, frozen=True, kw_only=True):
     ranks: tuple[Rank, ...] = ()  # still in play
     over: bool = False  # and the scores are sure
     winners: tuple[Player, ...] = ()  # none if it was stopped before anyone scored
-    tie_broken: bool = False
+    level: tuple[Player, ...] = ()  # those with the most sets, once play has ended
+    untaxed: Laid | None = None  # a set whose price waits on its rank
     to_beat: Rank | None = None  # in Fish Pond, until the round has been reported
     prize: int = 0  # drinks that its winner has yet to give out
     wanted: Wanted | None = None
@@ -145,8 +152,20 @@ class Table(Struct, frozen=True, kw_only=True):
 
         return replace(self, sips=fitted(self.sips), finished_drinks=fitted(self.finished_drinks))
 
+    @property
+    def ended(self) -> bool:
+        """Play is over and the scores are sure, though a tie may be waiting to be broken."""
+        return self.over or bool(self.level)
+
+    @property
+    def tie_broken(self) -> bool:
+        return len(self.level) > len(self.winners) > 0
+
+    def sets_of(self, player: Player) -> list[Laid]:
+        return [laid for laid in self.sets if laid.player == player]
+
     def count(self, player: Player) -> int:
-        return sum(laid.player == player for laid in self.sets)
+        return len(self.sets_of(player))
 
 
 def left_of(player: Player, seating: Sequence[Player], skipping: Container[Player] = ()) -> Player:

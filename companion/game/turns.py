@@ -3,10 +3,10 @@
 from math import ceil
 
 from companion.game.habits import Habit
-from companion.game.moves import Player, Turn, TurnTalk
+from companion.game.moves import Player, TurnTalk
 from companion.game.odds import hand_is_empty, laid_in_silence, miscounted, pond_is_dry
 from companion.game.position import Outcomes, Position
-from companion.game.table import NONE, Span, left_of
+from companion.game.table import NONE, Span
 
 REMOTE = 3e-3
 
@@ -15,8 +15,7 @@ def next_askers(position: Position) -> Outcomes:
     """The position with its turn at each player who may be the next to have cards. The last may be over."""
     now = position.copy()
     while not now.over and not all(map(now.is_out, now.seating)):
-        if now.is_out(now.turn):
-            now.turn = left_of(now.turn, now.seating, list(filter(now.is_out, now.seating)))
+        now.pass_over_those_who_are_out()
         dry = pond_is_dry(now)
         out = dry * hand_is_empty(now, now.turn) if dry > REMOTE else 0.0
         if out < REMOTE:
@@ -37,7 +36,8 @@ def run_out(now: Position, player: Player) -> None:
     now.gaps += hand.size.fewest > 0
     for _ in range(ceil(hand.size.fewest / now.rules.set_size) if in_silence else 0):
         holds = now.hands[player].holds
-        now.lay(player, max(holds, key=holds.count) if now.rules.set_size > 2 and holds else None, assumed=True)
+        rank = max(holds, key=holds.count) if now.rules.set_size > 2 and holds else None
+        now.lay(player, rank, certainty=now.guess)
     now.update(player, unchecked=0.0)
     now.empty_hand(player)
 
@@ -47,7 +47,6 @@ def out_of_turn(position: Position, player: Player) -> Position:
     now.weigh_habit(Habit.OUT_OF_TURN, 1 / max(1, len(now.others(player))), 0)
     now.turn, now.ask, now.gaps = player, None, now.gaps + 1
     if now.is_out(player):
-        now.update(player, left=False)
         now.resize(player, Span(1, now.rules.set_size))
     return now
 
@@ -58,10 +57,3 @@ def turn_talk(position: Position, move: TurnTalk) -> Outcomes:
             now.did_not(Habit.STRAY_TURN_TALK)
             now.said_by(now.turn) if move.player is None else now.weigh(now.any_voice)
             yield now
-
-
-def turn(position: Position, move: Turn) -> Outcomes:
-    agreed = list(turn_talk(position, TurnTalk(move.player)))
-    for now in [*agreed, *([] if position.turn == move.player and agreed else [out_of_turn(position, move.player)])]:
-        now.wanted = None
-        yield now

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.game import answering, asking
 from companion.game.habits import SLIP, Habit
-from companion.game.moves import Ask, Book, Challenge, Correction, Give, GoFish, Lucky, Move, Turn, TurnTalk
+from companion.game.moves import Ask, Book, Challenge, Correction, Give, GoFish, Lucky, Move, TurnTalk
 from companion.game.position import Outcomes, Position
 from companion.game.turns import out_of_turn
 
@@ -32,15 +32,15 @@ class Assumption(NamedTuple):
 
 
 def assumptions(position: Position, heard: Move) -> Iterator[Assumption]:
-    if isinstance(heard, Correction) and not isinstance(heard, Turn):
+    if isinstance(heard, Correction) or position.stopped:
         return
     rates, draw = position.habits.rates, position.draw
 
     def unheard(move: Move, effect: Callable[[Position, Any], Outcomes]) -> Assumption:
         return Assumption(-log(rates[UNHEARD[type(move)]]), partial(_unheard, position, move, effect))
 
-    if isinstance(heard, Ask | Book) and (index := _in_the_way(position, heard)) is not None:
-        yield Assumption(-log(SLIP), partial(_never_laid, position, index))
+    if isinstance(heard, Ask | Book) and (index := guess_in_the_way(position, heard)) is not None:
+        yield Assumption(-log(SLIP), partial(never_laid, position, index))
     if position.ask:
         yield unheard(Give(), answering.give)
         yield unheard(GoFish(), answering.go_fish)
@@ -54,7 +54,7 @@ def assumptions(position: Position, heard: Move) -> Iterator[Assumption]:
         for player in others:
             least = -log(rates[Habit.OUT_OF_TURN] / len(others))
             yield Assumption(least, partial(_out_of_turn, position, player), last=True)
-    elif not isinstance(heard, Turn | Challenge):
+    elif not isinstance(heard, Challenge):
         yield unheard(Ask(rank=heard.rank if isinstance(heard, Book | Lucky) else None), asking.ask)
 
 
@@ -63,7 +63,7 @@ def _unheard(position: Position, move: Move, effect: Callable[[Position, Any], O
     before.did(UNHEARD[type(move)])
     for now in effect(before, move):
         now.voices, now.events, known = position.voices, position.events, len(position.sets)
-        now.sets = (*now.sets[:known], *(laid._replace(assumed=True) for laid in now.sets[known:]))
+        now.sets = (*now.sets[:known], *(laid._replace(certainty=now.guess, dated=False) for laid in now.sets[known:]))
         now.take_as(move)
         yield now
 
@@ -72,17 +72,17 @@ def _out_of_turn(position: Position, player: int) -> Outcomes:
     yield out_of_turn(position, player)
 
 
-def _in_the_way(position: Position, heard: Ask | Book) -> int | None:
-    """The latest assumed set, of those that leave no cards for this move."""
+def guess_in_the_way(position: Position, heard: Ask | Book) -> int | None:
+    """The latest guessed set, of those that leave no cards for this move."""
     all_down = len(position.sets) >= position.rules.total_sets
     if not all_down and (heard.rank is None or position.in_play(heard.rank) > 0):
         return None
-    assumed = [index for index, laid in enumerate(position.sets) if laid.assumed]
-    of_the_rank = [index for index in assumed if position.sets[index].rank == heard.rank]
-    return max(of_the_rank or (assumed if all_down else []), default=None)
+    guessed = [index for index, laid in enumerate(position.sets) if laid.guessed]
+    of_the_rank = [index for index in guessed if position.sets[index].rank == heard.rank]
+    return max(of_the_rank or (guessed if all_down else []), default=None)
 
 
-def _never_laid(position: Position, index: int) -> Outcomes:
+def never_laid(position: Position, index: int) -> Outcomes:
     now = replace(position, disputed=True)
     now.weigh(SLIP)
     now.pick_up(index)

@@ -54,9 +54,26 @@ def namelike(word: str) -> bool:
     return word in grammar().lists.names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
 
 
-def among(name: str, others: Iterable[str]) -> bool:
-    """Whether one of the others is this name, however it is spelled."""
-    return any(homophones(texts_of(name), texts_of(other)) for other in others)
+def people_called(name: str, people: Sequence[Iterable[str]]) -> set[Player]:
+    """The one rule for whether two names are one person. Each of the people is given by all of their names.
+
+    "Sara" is Sarah. "Bob" is Uncle Bob, and the other way round, unless somebody's whole name sounds like it.
+    """
+    said = texts_of(name)
+    for same in (homophones, _one_is_part_of_the_other):
+        found = {
+            player
+            for player, names in enumerate(people)
+            if any(said and texts and same(said, texts) for texts in map(texts_of, names))
+        }
+        if found:
+            return found
+    return set()
+
+
+def _one_is_part_of_the_other(one: Sequence[str], other: Sequence[str]) -> bool:
+    shorter, longer = sorted([one, other], key=len)
+    return all(any(homophones([word], [each]) for each in longer) for word in shorter)
 
 
 def tidy(name: str) -> str:

@@ -54,7 +54,7 @@ class Attributor:
             later = [each for each in game.backwards() if each.step.entry >= entry]
             # Whatever the table has said about the sets since then outranks a voice.
             if (
-                game.table.over
+                game.table.ended
                 or not later
                 or later[-1].step.entry != entry
                 or any(each.step.corrects_sets for each in later)

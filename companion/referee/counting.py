@@ -1,15 +1,14 @@
 """When the sets are counted, and what comes of it. No winner is named until the scores are sure."""
 
-from companion.game.log import Alternative, Heard, certain
-from companion.game.moves import Book, LastSet, Player, SetCorrection, Stop, Tally
+from companion.game.log import Alternative, Fact, Heard
+from companion.game.moves import Book, Player, SetCorrection, Stop, Tally
 from companion.game.table import Hit, Table
 from companion.parsing.commands import Reply
 from companion.referee.allowance import Allowance
 from companion.referee.questions import Question
 from companion.referee.roll_call import Occasion, RollCall
 from companion.referee.scorekeeper import Scorekeeper
-from companion.vocabulary import listed, number
-from companion.wording.descriptions import set_word
+from companion.vocabulary import number
 
 # The chance that the cards are gone at which it asks whether they are, and at which it simply counts.
 MAYBE_OVER, OVER = 0.4, 0.9
@@ -35,13 +34,13 @@ class Counting:
     def after_move(self, before: Table) -> None:
         table = self._game.table
         self._moved_at = self._session.now
-        if table.over or table.ask or not (table.events or table.sets != before.sets or table.belief != before.belief):
+        if table.ended or table.ask or not (table.events or table.sets != before.sets or table.belief != before.belief):
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
         if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
-        elif at_rest and self._worth_a_check and self._allowance.spend():
+        elif at_rest and not table.suspected and self._worth_a_check and self._allowance.spend():
             self.begin(Occasion.CHECK)
 
     @property
@@ -60,7 +59,7 @@ class Counting:
 
     def after_talk_of_the_end(self, clear: bool) -> None:
         belief = self._game.table.belief
-        if self._roll_call or self._game.table.over or not (clear or self._nearly_over):
+        if self._roll_call or self._game.table.ended or not (clear or self._nearly_over):
             return
         if not clear:
             self._ask_if_over()
@@ -71,7 +70,7 @@ class Counting:
 
     def tick(self) -> None:
         session, question = self._session, self._session.questions.open
-        if not (question and question.about in ("sets", "owner")):
+        if not (question and question.about == "sets"):
             self.end()  # something has overtaken it
         if self._moved_at is not None and session.now >= self._moved_at + HUSH and not question:
             self._moved_at, belief = None, self._game.table.belief
@@ -79,7 +78,7 @@ class Counting:
                 self.after_talk_of_the_end(clear=False)
 
     def _ask_if_over(self, delay: float = 0.0) -> None:
-        self._session.confirm("over", self._session.lines("is-it-over"), delay)
+        self._session.confirm("over", self._session.lines("is-it-over"), delay=delay)
 
     def stop(self) -> None:
         sure = sum(self._game.table.belief.doubts) < UPSET
@@ -113,11 +112,6 @@ class Counting:
             case "sets", _ if roll_call:
                 roll_call.go_unanswered()
                 self._go_on(roll_call)
-            case "owner", _ if roll_call:
-                # With no answer that helps, go by the sets that were seen to go down, not those that the count found.
-                makers = [*(laid.player for laid in self._game.table.sets), *([reply.player] if reply else [])]
-                level = [each for each in makers if each is not None and self._game.names[each] in question.choices]
-                self._settle(roll_call, *map(LastSet, level[-1:]))
             case _:
                 return False
         return True
@@ -134,24 +128,32 @@ class Counting:
             self._go_on(roll_call)
         return True
 
+    @property
+    def at_the_deal(self) -> bool:
+        return self._roll_call is not None and self._roll_call.occasion is Occasion.DEAL
+
+    def after_an_opening_set(self, player: Player) -> None:
+        """Whoever has named their pairs by touch need not count them too."""
+        if roll_call := self._roll_call:
+            roll_call.take_named(player)
+            if player == roll_call.called:
+                self._go_on(roll_call)
+
     def _go_on(self, roll_call: RollCall, delay: float = 0.0) -> None:
-        session, rules = self._session, self._game.rules
-        if question := roll_call.next_question(session.lines):
-            return session.ask(question, delay)
-        scores = roll_call.scores
-        level = tuple(self._game.names[player] for player in scores if scores[player] == max(scores.values()))
-        last_count = sum(scores.values()) == rules.total_sets or roll_call.occasion is Occasion.STOP
-        if last_count and len(level) > 1 and rules.tie == "last-set" and roll_call.surprised:
-            text = session.lines("who-last-set", names=listed(level), set=set_word(rules))
-            return session.ask(Question("owner", text, "player", level))
-        return self._settle(roll_call, finished=True)
+        if question := roll_call.next_question(self._session.lines):
+            self._session.ask(question, delay)
+        else:
+            self._close_question()
+            self._settle(roll_call, finished=True)
+
+    def _close_question(self) -> None:
+        if (question := self._session.questions.open) and question.about == "sets":
+            self._session.questions.close()
 
     def end(self) -> None:
         """Play has gone on: keep what has been counted."""
         if roll_call := self._roll_call:
-            question = self._session.questions.open
-            if question and question.about in ("sets", "owner"):
-                self._session.questions.close()
+            self._close_question()
             self._settle(roll_call, finished=False)
 
     def call_off(self) -> None:
@@ -162,35 +164,35 @@ class Counting:
 
     # What comes of it
 
-    def _settle(self, roll_call: RollCall, *order: LastSet, finished: bool = True) -> None:
+    def _settle(self, roll_call: RollCall, finished: bool) -> None:
         self._roll_call = None
         session, table, total = self._session, self._game.table, self._game.rules.total_sets
         counted, occasion = sum(roll_call.scores.values()), roll_call.occasion
         if occasion is Occasion.DEAL:
             if any(roll_call.scores.values()) and roll_call.tallies:
-                self._keeper.observe(certain(*roll_call.tallies, at=session.now))
+                self._keeper.observe(Fact(tuple(roll_call.tallies)))
             self._keeper.announcer.name_the_turn(session.now)
-        elif counted > total or (table.over and counted < len(table.sets) == total):
+        elif counted > total or (table.ended and counted < len(table.sets) == total):
             session.say("count-wrong", count=number(counted), total=number(total))
         elif occasion is Occasion.END and finished:
-            self._finish(roll_call, order)
+            self._finish(roll_call)
         elif occasion is Occasion.END:  # play went on, so what passed for counts may have been answers to an ask
             self._denied_at = len(table.sets) if roll_call.counts else self._denied_at
         else:
-            self._record(*roll_call.tallies, *order)
+            self._record(*roll_call.tallies)
             if occasion is Occasion.STOP:
                 self._stop()
 
-    def _finish(self, roll_call: RollCall, order: tuple[LastSet, ...]) -> None:
+    def _finish(self, roll_call: RollCall) -> None:
         session, rules, scores = self._session, self._game.rules, roll_call.scores
         if not (roll_call.counts or self._lead_is_safe()):
             self._denied_at = len(self._game.table.sets)
             return session.say("no-count")
-        self._record(*(Tally(player, count) for player, count in scores.items()), *order)
-        if self._game.table.over:
+        self._record(*(Tally(player, count) for player, count in scores.items()))
+        if self._game.table.ended:
             return None
         text = session.lines("count-short", count=number(sum(scores.values())), total=number(rules.total_sets))
-        return session.ask(Question("over", text, "yes", (session.lines("yes"), session.lines("no")), act=Stop()))
+        return session.confirm("over", text, if_yes=Stop())
 
     def _lead_is_safe(self) -> bool:
         """A set that is really someone else's narrows a lead by two."""
@@ -201,7 +203,7 @@ class Counting:
 
     def _record(self, *corrections: SetCorrection) -> None:
         if corrections:
-            self._keeper.repair(certain(*corrections, at=self._session.now), self._session.lines("counted"))
+            self._keeper.repair(Fact(corrections), self._session.lines("counted"))
 
     def _stop(self) -> None:
-        self._keeper.observe(certain(Stop(), at=self._session.now))
+        self._keeper.observe(Fact((Stop(),)))

@@ -39,7 +39,7 @@ class Button(StrEnum):
 
 
 class Answer(Struct, frozen=True):
-    question: str  # its text, so that a late tap cannot answer the next one
+    question: str  # the prompt's key, so that a late tap cannot answer the next one
     choice: int
 
 
@@ -54,7 +54,7 @@ class Change(Struct, frozen=True):
 
     entry: int
     place: int
-    moves: tuple[Play | Turn, ...]
+    moves: tuple[Play, ...]
 
 
 Tapped = Play | Turn | Tally | SetChange | PondEmpty | Leave | Stop | Dry  # and goes into the log

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Dry, Heard, Pause, Result
+from companion.game.log import Alias, Alternative, Dry, Fact, Heard, Pause, Result
 from companion.game.moves import (
     Ask,
     Book,
     Challenge,
     Deny,
     Giver,
+    LastSet,
+    Leave,
     Move,
     Owner,
     Player,
@@ -25,10 +27,12 @@ from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
+from companion.parsing.plain_words import plainly_asks
 from companion.referee.allowance import Allowance
+from companion.referee.announcer import Announcer
 from companion.referee.answers import answer, last_winner
 from companion.referee.attributing import Attributor
-from companion.referee.clarifying import Clarifier, meaning_of, said_by
+from companion.referee.clarifying import Clarifier, ask_if_drinking, meaning_of, said_by
 from companion.referee.context_builder import game_context
 from companion.referee.counting import MAYBE_OVER, Counting
 from companion.referee.inputs import Button, Change, Command
@@ -44,7 +48,7 @@ from companion.referee.taps import meaning_of_tap
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.store.games import GameFile
-from companion.understanding.meaning import Understood, labelled
+from companion.understanding.meaning import Understood
 from companion.wording.announcements import Talk, opening
 
 DOUBTED = 1.0  # the most that chatter costs beside a move that was not acted on, so that the move is not shown yet
@@ -95,7 +99,8 @@ class Match(Stage):
     # Beginning and ending
 
     def open(self, plan: Plan, aloud: bool) -> None:
-        self._roster.introduce(plan)
+        self._roster.introduce(plan.aliases)
+        self._roster.say_who_is_unknown()
         self._keeper.reminders.restart(self._session.now)
         if aloud:
             self._session.tell(opening(self.game, self._session.lines))
@@ -103,10 +108,11 @@ class Match(Stage):
             self._counting.begin(Occasion.DEAL)
 
     def reopen(self, plan: Plan, unpause: bool) -> None:
-        self._roster.introduce(plan)
+        self._roster.introduce(plan.aliases)
         if self.game.paused and not unpause:
-            return self._session.say("paused")
+            return self._session.say("still-paused")
         self._session.say("resumed")
+        self._roster.say_who_is_on_water(sorted(self.game.dry))
         self.obey(Request.SCORE)
         return self.obey(Request.RESUME)
 
@@ -115,6 +121,10 @@ class Match(Stage):
 
     def leave(self) -> None:
         self._counting.end()
+
+    def recover(self) -> None:
+        self._counting = Counting(self._keeper, self._allowance)
+        self._keeper.announcer = Announcer(self.game, self._session.lines)
 
     def close(self) -> None:
         if self._keeper.file:
@@ -128,6 +138,7 @@ class Match(Stage):
     def hear(self, understood: Understood) -> None:
         if self.game.paused:
             return
+        self._roster.say_who_is_on_water(self._roster.spare())
         self._speaker, entry = understood.speaker, len(self.game.log.entries)
         self._attributor.before(understood)
         self._take(understood)
@@ -143,7 +154,10 @@ class Match(Stage):
             self._play(plays, understood.speakers)
         elif acts:
             for act in acts:
-                self._do(act, understood.speaker)
+                if _is_play(act) and not self._roster.objection(act):
+                    self._play([Meaning((act,))])
+                else:
+                    self._ask_first_or_do(act, understood.speaker, understood.text)
         elif not understood.acts:
             self._overhear(understood, plays)
 
@@ -161,62 +175,90 @@ class Match(Stage):
         if any(act in (Request.END, Request.WHO_WON) for acts, _ in understood.meanings for act in acts):
             self._counting.after_talk_of_the_end(clear=False)
 
-    def _do(self, act: Act, speaker: int | None = None) -> None:
+    def _ask_first_or_do(self, act: Act, speaker: Player | None, text: str) -> None:
+        """Something was said that is no play. What is hard to take back is not done on a guess."""
+        match act:
+            case Mine(Dry() | Likely(leaving=False)) | Likely(leaving=False) if self.game.rules.drinks == "none":
+                pass
+            case Mine(Leave(player)) if not plainly_asks(text, "leave"):
+                self._ask_first_or_do(Mine(Likely(player, leaving=True)), speaker, text)
+            case Mine(said) if speaker is None:
+                self._clarifier.about_the_speaker(said)
+            case Mine(said) if speaker is not None:
+                self._ask_first_or_do(said_by(said, speaker), speaker, text)
+            case Leave(player) if not plainly_asks(text, "leave"):
+                self._do(Likely(player, leaving=True))
+            case Dry(player, dry=False) if speaker not in (None, player):
+                self._session.say("only-they-can-say", name=self.game.names[player])
+            case Dry(player, dry=False) if speaker is None or not plainly_asks(text, "drink-again"):
+                if player in self.game.dry and self.game.rules.drinks != "none":
+                    ask_if_drinking(self._session, player, self.game.names[player])
+            case _:
+                self._do(act)
+
+    def _do(self, act: Act) -> None:
+        """Takes a tap, a correction or an answer as a fact."""
         table = self.game.table
         if objection := self._roster.objection(act):
             self._session.tell(objection)
             return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
-        if not isinstance(act, Dry | Alias | Book | Mine | Likely):
+        if not isinstance(act, Dry | Alias | Book | Likely):
             self._counting.end()
         match act:
-            case Mine(Dry() | Likely(leaving=False)) | Likely(leaving=False) if self.game.rules.drinks == "none":
-                pass
-            case Mine(said) if speaker is None:
-                self._clarifier.about_the_speaker(said)
-            case Mine(said) if speaker is not None:
-                self._do(said_by(said, speaker), speaker)
             case Likely(player, leaving) if player not in (table.left if leaving else self.game.dry):
                 if not leaving:  # until they say otherwise: telling someone to drink who has said no is far worse
-                    self._keeper.record(Dry(player))
+                    self._roster.stop_drinking(player)
                 self._clarifier.about_likely(act)
             case Giver(player) if not table.unassigned_sips:  # "That was Leo"
-                self._do(Owner(player) if table.wanted == "owner" else Edit(player=player))
-            case Stop() if not table.over:
-                self._counting.stop()
+                self._do(self._that_was(player))
+            case Stop():
+                self._counting.stop() if not table.ended else None
             case Edit():
                 self._repairer.edit(act)
             case Turn():
                 self._repairer.turn(act)
             case Tally() | Owner() | Deny() | SetChange():
                 self._repairer.correct_sets(act)
+            case LastSet(player):
+                self._keeper.repair(Fact((act if player in table.level else LastSet(None),)), read_back="")
             case Choose():
                 self._repairer.change_rules(act)
-            case Dry(player, dry=False) if speaker not in (None, player):
-                self._session.say("only-they-can-say", name=self.game.names[player])
-            case Dry():
-                self._roster.drinking(act)
+            case Dry(player, dry=True):
+                self._roster.stop_drinking(player)
+                self._roster.say_who_is_on_water([player])
+                self._clarifier.after_water()
+            case Dry(player):
+                self._roster.drink_again(player)
+                self._clarifier.after_water()
             case Alias():
                 self._roster.alias(act)
             case Newcomer(word, player):
                 self._roster.join(word or self.game.names[player or 0], act.after)
+            case Book(int(player)) if self._counting.at_the_deal:
+                self._keeper.observe(Fact((act,)))
+                self._counting.after_an_opening_set(player)
             case _ if isinstance(act, Move):
-                self._play([Meaning((act,))])
+                self._counting.end()
+                self._observe(Fact((act,)))
         return None
+
+    def _that_was(self, player: Player) -> Act:
+        wanted = self.game.table.wanted
+        return LastSet(player) if wanted == "last_set" else Owner(player) if wanted == "owner" else Edit(player=player)
 
     def press(self, command: Command) -> None:
         self._speaker = None
         self._keeper.reminders.restart(self._session.now)
+        self._roster.say_who_is_on_water(self._roster.spare())
         if command is Button.SET_UP:
             self._stages.set_up(self.plan, self.plan, quietly=True)
         elif meant := meaning_of_tap(command, self.game):
-            if not isinstance(meant, Dry):
+            if not (isinstance(meant, Dry) or (isinstance(meant, Book) and self._counting.at_the_deal)):
                 self._counting.call_off()
             if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
             if isinstance(meant, Change):
                 self._repairer.replace(meant.entry, meant.place, meant.moves)
-            elif isinstance(meant, Ask) and not self._roster.objection(meant):  # by whoever the screen shows
-                self._play([Meaning((meant,))], labelled(self.game.table.turn, len(self.game.names)))
             else:
                 self._do(meant)
 
@@ -230,13 +272,14 @@ class Match(Stage):
             case Request.NEW_GAME:
                 self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
-                self._stages.start(self.plan)
+                # In mid-game it is a tap that came late, or on a second screen, or it is about the drinks.
+                self._stages.rematch(self.plan) if not self.in_play else None
             case Request.PAUSE:
                 self._counting.call_off()
                 session.questions.close()
                 self._keeper.record(Pause())
                 session.say("paused")
-            case Request.END | Request.WHO_WON if self.in_play and self.game.rules.game == "go-fish":
+            case Request.END | Request.WHO_WON if not self.game.table.ended and self.game.rules.game == "go-fish":
                 self._counting.after_talk_of_the_end(clear=True)
             case Request.LAST_WINNER:
                 session.tell(last_winner(session))
@@ -248,8 +291,11 @@ class Match(Stage):
                 session.tell(answer(request, self.game, self._keeper.last_move, session.lines))
 
     def answer(self, question: Question, reply: Reply | None) -> None:
-        if self._counting.answer(question, reply, self._speaker):
+        speaker = None if reply and reply.tapped else self._speaker
+        if self._counting.answer(question, reply, speaker):
             pass
+        elif isinstance(question.act, Dry) and question.player and speaker not in (None, question.act.player):
+            self._session.say("only-they-can-say", name=question.player)
         elif isinstance(act := meaning_of(question, reply), Request):
             self.obey(act)
         elif act:
@@ -273,9 +319,9 @@ class Match(Stage):
         )
         return Heard(tuple(alternatives), round(self._session.now, 2), speakers)
 
-    def _observe(self, heard: Heard) -> None:
+    def _observe(self, entry: Heard | Fact) -> None:
         before = self.game.table
-        if not self._keeper.observe(heard):
+        if not self._keeper.observe(entry):
             return
         if self.game.table.ask not in (None, before.ask):
             self._allowance.asks += 1
@@ -294,6 +340,7 @@ class Match(Stage):
             return []
         self._counting.tick()
         self._attributor.place_opening_sets()
+        self._clarifier.when_quiet()
         announcer.heard_out()
         return [announcer.take_line(session.now, talking, session.talk)]
 
@@ -302,7 +349,7 @@ class Match(Stage):
 
     def take_reminder(self) -> str:
         session = self._session
-        if self.game.table.over or self.game.paused or session.talk is Talk.SCORE or session.questions.open:
+        if self.game.table.ended or self.game.paused or session.talk is Talk.SCORE or session.questions.open:
             return ""
         if self.game.table.belief.ending >= MAYBE_OVER:
             return ""
@@ -314,7 +361,7 @@ def _is_about_the_game(act: Act) -> bool:
 
 
 def _is_play(act: Act) -> bool:
-    return isinstance(act, Move) and not isinstance(act, Repair | Stop)
+    return isinstance(act, Move) and not isinstance(act, Repair | Leave | Stop)
 
 
 def _as_evidence(act: Act) -> Move | None:

@@ -19,10 +19,20 @@ class NameList:
     unnamed: str | None = None  # stands in for whoever said "me"
     doubted: tuple[str, ...] = ()  # a list that was not believed, and will be if it is said again
 
+    def misheard(self, plan: Plan, said: Names) -> str | None:
+        """The name that a single new one takes the place of."""
+        seated = plan.names
+        if len(said.names) != 1:
+            return None
+        if self.unnamed in seated:
+            return self.unnamed
+        if (said.correcting or self.replaceable) and said.names[0] not in seated:
+            seat = closest("".join(texts_of(said.names[0])), spellings(seated, ()), MISHEARD)
+            return None if seat is None or (said.adding and not said.correcting) else seated[seat]
+        return None
+
     def take(self, plan: Plan, said: Names) -> Plan:
         seated, doubted, self.doubted = plan.names, self.doubted, ()
-        if len(said.names) == 1 and (old := self._corrected(said, seated)):
-            return plan.renamed(old, said.names[0])
         newcomers = all(name not in seated for name in said.names)
         afresh = len(said.names) > 1 and (said.correcting or (self.replaceable and not said.adding))
         if not afresh and (said.adding or (self.gathering and newcomers)):
@@ -39,15 +49,6 @@ class NameList:
         if "" in names:
             self.unnamed = names[names.index("")] = self.say("unnamed", seat=names.index("") + 1)
         return replace(plan, names=tuple(names))
-
-    def _corrected(self, said: Names, seated: tuple[str, ...]) -> str | None:
-        """The name that a single new one takes the place of."""
-        if self.unnamed in seated:
-            return self.unnamed
-        if (said.correcting or self.replaceable) and said.names[0] not in seated:
-            seat = closest("".join(texts_of(said.names[0])), spellings(seated, ()), MISHEARD)
-            return None if seat is None or (said.adding and not said.correcting) else seated[seat]
-        return None
 
 
 def _is_a_revision(new: tuple[str, ...], old: tuple[str, ...]) -> bool:

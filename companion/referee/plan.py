@@ -18,7 +18,6 @@ class Plan:
     names: tuple[str, ...] = ()
     preset: str = "family"
     house: tuple[str, ...] = ()
-    dry: frozenset[str] = frozenset()
     aliases: dict[str, str] = field(default_factory=dict)  # "Daddy": "Tom"
     cards: tuple[str, ...] = ()  # pictures, or the name of a deck; with none, the preset's
 
@@ -32,8 +31,7 @@ class Plan:
             tuple(dict.fromkeys([*names, *game.waiting])),
             game.rules.name,
             tuple(name for name in game.rules.house if name not in automatic),
-            frozenset(game.names[player] for player in game.dry),
-            {alias: game.names[player] for alias, player in game.aliases.items()},
+            game.second_names,
             game.rules.deck.pictures,
         )
 
@@ -43,7 +41,7 @@ class Plan:
 
         aliases = {word: mended(name) for word, name in self.aliases.items()}
         seated = (mended(name) for name in self.names if name != new or new == old)
-        return replace(self, names=tuple(seated), dry=frozenset(map(mended, self.dry)), aliases=aliases)
+        return replace(self, names=tuple(seated), aliases=aliases)
 
     def rules(self, rulebook: Rulebook) -> Rules:
         """Raises a problem if the names so far, or the rules, will not do."""

@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from companion.game.deck import COURT
+from companion.game.moves import LastSet
 from companion.parsing.commands import Reply
 from companion.parsing.context import Context
 from companion.referee.inputs import Answer
@@ -14,7 +16,9 @@ COUNTS = 6  # shown at once, around the likeliest
 
 
 def prompt(question: Question) -> Prompt:
-    return Prompt(question.written or question.text, tuple(_choices(question)))
+    text, repeats = question.written or question.text, question.about == "prize"
+    # Each drink that is given out changes the prize's words, and the next tap may come before they are shown.
+    return Prompt(text, tuple(_choices(question)), question.about if repeats else text, repeats)
 
 
 def _choices(question: Question) -> list[Choice]:
@@ -23,15 +27,19 @@ def _choices(question: Question) -> list[Choice]:
     if question.expects == "count":
         first = max(0, question.likely - COUNTS // 2)
         return [Choice(str(count), rare=not first <= count < first + COUNTS) for count in range(question.most + 1)]
+    if question.about == "rank":
+        taxed = set(map(plural, COURT))
+        return [Choice(capitalised(ranks), rare=ranks not in taxed) for ranks in question.choices]
     labels = map(capitalised, question.choices) if question.expects == "rank" else question.choices
     nobody = [fragment("nobody")] if question.about in ("highest", "slowest", "shark", "prize") else []
-    return [Choice(label) for label in (*labels, *nobody)]
+    unknown = [fragment("not-sure")] if isinstance(question.act, LastSet) else []
+    return [Choice(label) for label in (*labels, *nobody, *unknown)]
 
 
 def reply_to(question: Question, answer: Answer, context: Context) -> Reply | None:
     """None if the answer was to another question."""
     shown, at, tapped = prompt(question), answer.choice, Reply(tapped=True)
-    if answer.question != shown.text or at not in range(len(shown.choices)):
+    if answer.question != shown.key or at not in range(len(shown.choices)):
         return None
     match question.expects:
         case "yes" | "ready":

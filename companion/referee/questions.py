@@ -10,8 +10,8 @@ from companion.parsing.context import Expected
 WAIT = 8.0  # seconds for a reply
 HOLD = 60.0  # after a touch, before any default is taken
 About = Literal[
-    "ready", "names", "carry_on", "new_game", "quit",
-    "turn", "asked", "giver", "owner", "move", "shark", "sets", "over", "count_up",
+    "ready", "names", "carry_on", "new_game", "quit", "undo",
+    "turn", "asked", "giver", "owner", "laid", "rank", "move", "shark", "sets", "over", "count_up",
     "highest", "slowest", "king", "prize",
     "speaker", "drinking", "leaving",
 ]  # fmt: skip

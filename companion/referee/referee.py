@@ -1,20 +1,24 @@
 """The referee: takes what was said or pressed, and the time, and gives out lines and a view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
-from companion.errors import Problem
+from companion.errors import Complain, Problem
 from companion.game.game import Game
 from companion.game.log import Result
-from companion.parsing.commands import Deal, Reply, Request
+from companion.parsing.commands import Act, Deal, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
+from companion.parsing.plain_words import plainly_asks
 from companion.referee.context_builder import blank_context
+from companion.referee.drinkers import Drinkers
 from companion.referee.inputs import MAX_LINE, Answer, Button, Command
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.prompts import prompt, reply_to
 from companion.referee.questions import About, Question
+from companion.referee.repairing import about_an_earlier_game
 from companion.referee.resume import LastGame, Resume
 from companion.referee.session import Session
 from companion.referee.setup import Setup
@@ -28,6 +32,7 @@ from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.understanding.meaning import Understood, labelled, understand_text
 from companion.wording.announcements import Talk
+from companion.wording.descriptions import the_deck
 
 VOICE_STEPS = {
     Request.LOUDER: {"volume": 1.4},
@@ -36,8 +41,9 @@ VOICE_STEPS = {
     Request.FASTER: {"speed": 1 / 0.85},
 }
 TALK_STEPS = {Request.TALK_LESS: -1, Request.TALK_MORE: 1, Request.JUST_SCORE: -len(Talk)}
-CONFIRMED: dict[About, Request] = {"new_game": Request.NEW_GAME, "quit": Request.QUIT}
+CONFIRMED: dict[About, Request] = {"new_game": Request.NEW_GAME, "quit": Request.QUIT, "undo": Request.UNDO}
 TOO_LONG = f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line."
+FAULT = "Something went wrong inside gofish ({error!r}). Play goes on; if it happens again, please report it."
 
 
 class Referee:
@@ -48,15 +54,21 @@ class Referee:
         playback: Playback,
         report: Callable[[Note], None],
         archive: Archive | None = None,
-        night: Night | None = None,
+        drinkers: Drinkers | None = None,
+        complain: Complain | None = None,
     ) -> None:
+        """Without `complain`, a fault of its own is raised, as a test or a benchmark would want."""
         speech, talk = SpeechQueue(playback, report), Talk[settings.talk.upper()]
-        self.session = Session(speech, rulebook, settings, archive, night or Night(), talk)
+        self.session = Session(speech, rulebook, settings, archive, drinkers or Drinkers(Night(), settings), talk)
         self.stage: Stage = Setup(self.session, self, Plan(), None)
         self.finished = False
         self._games = 0
         self._match: Match | None = None  # the latest, which stays open until another begins
+        self._other: Match | None = None  # after "same again", the game of the two that is not being refereed
+        self._revisiting = False  # the finished game is being put right, and the new one waits
+        self._complain, self._faulty = complain, False
         self._blank_view, self._blank_context = blank_view(rulebook), blank_context(rulebook)
+        self._last_view = self._blank_view
 
     # What others may know
 
@@ -67,6 +79,11 @@ class Referee:
 
     @property
     def view(self) -> View:
+        with self._surviving():
+            self._last_view = self._view()
+        return self._last_view
+
+    def _view(self) -> View:
         session, view, asked = self.session, self.stage.view(self._blank_view), self.session.questions.spoken
         shown = (*view.notes, *(player.praise for player in view.players), view.form.problem if view.form else "")
         return replace(
@@ -91,7 +108,6 @@ class Referee:
 
     def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
         """Offer an unfinished game, unless it is not the one that was asked for; otherwise begin, or ask who plays."""
-        self.session.night.add(plan.dry)
         last_game = LastGame(self.session)
         last = last_game.plan(plan, keep_rules=rules_given)
         if held := last_game.reopen(plan.names if names_given else None, plan if rules_given else None):
@@ -109,19 +125,53 @@ class Referee:
 
     def start(self, plan: Plan, aloud: bool = True) -> bool:
         session = self.session
-        session.night.add(plan.dry)
         try:
             begin = plan.begin(session.rulebook)
         except Problem as problem:
             session.tell(str(problem))
             return False
+        before = self._match.game.rules if self._match else None
         match = self._open(Game(begin), session.archive.create(begin) if session.archive else None)
         self.enter(match)
+        by_itself = session.rulebook.automatic(begin.rules, len(begin.names))
+        if by_itself or (before and before.decks != begin.rules.decks):
+            session.tell(the_deck(begin.rules, session.lines))
         match.open(plan, aloud)
         return True
 
+    def rematch(self, plan: Plan) -> None:
+        """The finished game is kept at hand, since a mistake in it is often noticed only while the cards are dealt."""
+        if self._revisiting:
+            return self._swap_games()
+        finished = self._match
+        if self.start(plan):
+            self._other = finished
+        return None
+
+    def _goes_back_for(self, acts: Sequence[Act]) -> bool:
+        """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
+        if not (self._other and self._match is self.stage and self._match) or self._revisiting:
+            return False
+        if self._match.game.under_way:
+            self._other = None
+        elif any(about_an_earlier_game(act, self._match.game) for act in acts):
+            self._swap_games()
+        return self._revisiting
+
+    def _swap_games(self) -> None:
+        assert self._other
+        self._match, self._other, self._revisiting = self._other, self._match, not self._revisiting
+        self._games += 1
+        self.enter(self._match)
+        if not self._revisiting:
+            self.session.say("back-to-the-rematch")
+            self._match.open(self._match.plan, aloud=True)
+
     def _open(self, game: Game, file: GameFile | None) -> Match:
-        self.close()
+        self._leave()
+        for match in filter(None, [self._other, self._match]):
+            match.close()
+        self._other, self._revisiting = None, False
         self._games += 1
         self._match = Match(self.session, self, game, file)
         return self._match
@@ -136,9 +186,11 @@ class Referee:
         self.stage.leave()
 
     def close(self) -> None:
-        self._leave()
-        if self._match:
-            self._match.close()
+        with self._surviving():
+            self._leave()
+        self.session.drinkers.refresh()  # a last try at saving
+        for match in filter(None, [self._other, self._match]):
+            match.close()
 
     # Input
 
@@ -153,6 +205,14 @@ class Referee:
         return understood
 
     def hear(self, understood: Understood) -> None:
+        with self._surviving():
+            self._clear_fault()
+            if self._goes_back_for([act for act in understood.acts if not _is_a_guessed_undo(act, understood)]):
+                self.read(understood.text)  # again, since that game may number its players differently
+            else:
+                self._hear(understood)
+
+    def _hear(self, understood: Understood) -> None:
         requests = [act for act in understood.acts if isinstance(act, Request | Reply) and self.stage.heeds(act)]
         stage, speaker = self.stage, understood.speaker
         self.session.speaker = None if speaker is None else self.context.names[speaker]
@@ -160,11 +220,14 @@ class Referee:
         for act in requests if stage is self.stage else ():
             if isinstance(act, Reply):
                 self._answer(self.session.questions.close(), act)
-            elif act is Request.QUIT or (act is Request.NEW_GAME and stage.in_play):
-                self.session.confirm(
-                    "quit" if act is Request.QUIT else "new_game", self.session.lines(f"confirm-{act}")
-                )
-            elif not (act is Request.REMATCH and stage.in_play):  # "same again" in mid-game is about the drinks
+            elif (
+                act is Request.QUIT
+                or (act is Request.NEW_GAME and stage.in_play)
+                or _is_a_guessed_undo(act, understood)
+            ):
+                about = next(about for about, request in CONFIRMED.items() if request is act)
+                self.session.confirm(about, self.session.lines(f"confirm-{act}"))
+            else:
                 self.obey(act)
 
     def _answer(self, question: Question | None, reply: Reply | None) -> None:
@@ -173,11 +236,18 @@ class Referee:
         if question.about not in CONFIRMED:
             self.stage.answer(question, reply)
         elif reply and reply.yes:
+            self._goes_back_for([CONFIRMED[question.about]])
             self.obey(CONFIRMED[question.about])
         else:
             self.stage.prompt()
 
     def press(self, command: Command) -> None:
+        with self._surviving():
+            self._clear_fault()
+            self._goes_back_for([command] if command is Request.UNDO else [])
+            self._press(command)
+
+    def _press(self, command: Command) -> None:
         session = self.session
         session.questions.hold(session.now)
         match command:
@@ -221,8 +291,12 @@ class Referee:
 
     def tick(self, now: float, talking: bool = False) -> None:
         """Move the clock on, and speak if there is something to say and room to say it."""
+        self.session.now = now
+        with self._surviving():
+            self._tick(now, talking)
+
+    def _tick(self, now: float, talking: bool) -> None:
         session, speech = self.session, self.session.speech
-        session.now = now
         if speech.playback.busy or not talking:  # what is being said may be the reply
             self._answer(session.questions.take_ignored(now, listening=not speech.playback.busy), None)
         if speech.playback.busy:
@@ -233,7 +307,37 @@ class Referee:
         if not (talking or self.finished or self.stage.holds_back_questions()):
             question = session.questions.take_line(now)
             lines.append("" if question or any(lines) else self.stage.take_reminder())
+        settled = not (self.stage.in_play or self.stage.holds_back_questions() or session.questions.open)
+        if self._revisiting and self.stage is self._match and settled:
+            self._swap_games()
         statement = " ".join(filter(None, lines))
         session.subtitles.add(statement, now)  # the question has a place of its own
         if text := f"{statement} {question}".strip():
             speech.speak(text)
+
+    # Faults
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """An entry that fails is neither kept nor saved, so the game is sound and the evening can go on."""
+        try:
+            yield
+        except OSError:
+            raise  # the output has gone, so there is nobody to tell
+        except Exception as error:
+            if self._complain is None:
+                raise
+            self.stage.recover()
+            if not self._faulty:
+                self._faulty = True
+                self._complain("fault", FAULT.format(error=error))
+                self.session.say("fault")
+
+    def _clear_fault(self) -> None:
+        if self._faulty and self._complain:
+            self._faulty = False
+            self._complain("fault", None)
+
+
+def _is_a_guessed_undo(act: Act, understood: Understood) -> bool:
+    return act is Request.UNDO and not plainly_asks(understood.text, "undo")

@@ -4,14 +4,27 @@ from collections.abc import Sequence
 
 from companion.errors import Problem
 from companion.game import repair_targets
-from companion.game.latest_moves import replacement
-from companion.game.log import Recast, certain
-from companion.game.moves import Deny, Move, Owner, SetChange, SetCorrection, Tally, Turn
+from companion.game.game import Game
+from companion.game.log import Amend, Fact, Recast
+from companion.game.moves import Deny, Move, Owner, SetChange, SetCorrection, Tally, Turn, players_in
 from companion.game.repair_targets import Edit
-from companion.parsing.commands import Choose
+from companion.parsing.commands import Act, Choose, Request
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import counted, number, plural
 from companion.wording.descriptions import set_word, title
+
+
+def about_an_earlier_game(act: Act, dealt: Game) -> bool:
+    """Whether it is a repair that finds nothing to mend in a game that has only been dealt."""
+    rules, ranks = dealt.rules, [laid.rank for laid in dealt.table.sets]
+    match act:
+        case Request.UNDO | Edit():
+            return not dealt.begun
+        case Owner(rank=rank) | Deny(rank=rank):
+            return rank not in ranks if rank else not ranks
+        case Tally(count=count):
+            return not rules.plays_pairs or count > rules.hand_size(len(dealt.names)) // 2
+    return False
 
 
 class Repairer:
@@ -33,44 +46,49 @@ class Repairer:
     def edit(self, edit: Edit) -> None:
         say, game = self._session.lines, self._game
         if edit.answer and edit.rank is None and game.table.ask:
-            self._keeper.observe(certain(edit.answer, at=self._session.now))
-        elif entry := repair_targets.amendment(game, edit):
-            name = None if edit.player is None else game.names[edit.player]
-            what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
-            self._keeper.repair(entry, say("changed-to", what=what) if what else say("changed"))
-        else:
-            self._session.say("nothing-to-change")
+            self._keeper.observe(Fact((edit.answer,)))
+            return
+        name = None if edit.player is None else game.names[edit.player]
+        what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
+        self._amend(repair_targets.spoken_change(game, edit), say("changed-to", what=what) if what else say("changed"))
 
     def replace(self, entry: int, place: int, moves: Sequence[Move]) -> None:
-        if amendment := replacement(self._game, entry, place, moves):
-            self._keeper.repair(amendment, self._session.lines("changed"))
-        else:
-            self._session.say("nothing-to-change")
+        self._amend(repair_targets.tapped_change(self._game, entry, place, moves), self._session.lines("changed"))
+
+    def _amend(self, amendment: Amend | None, read_back: str) -> None:
+        if amendment is None:
+            return self._session.say("nothing-to-change")
+        then = next(each.before.table for each in self._game.backwards() if each.step.entry == amendment.entry)
+        for player in (player for move in amendment.moves for player in players_in(move)):
+            if player not in then.seating or player in then.left:
+                return self._session.say("not-there-then", name=self._game.names[player])
+        return self._keeper.repair(amendment, read_back)
 
     def turn(self, move: Turn) -> None:
         say, table = self._session.lines, self._game.table
-        agreed = table.turn == move.player and not table.ask
-        self._keeper.repair(certain(move, at=self._session.now), say("agreed" if agreed else "changed"))
+        if table.ended:
+            return self._session.say("game-over")
+        return self._keeper.repair(Fact((move,)), say("agreed" if table.turn == move.player else "changed"))
 
     def correct_sets(self, *moves: SetCorrection) -> None:
-        session, game = self._session, self._game
-        read_back = session.lines("changed")
+        session, game, word = self._session, self._game, set_word(self._game.rules)
+        read_back, known = session.lines("changed"), [laid[:2] for laid in (*game.table.sets, *game.table.suspected)]
         match moves:
             case [Owner(rank=None) | Deny(rank=None) as move]:
                 moves = repair_targets.about_the_last_set(game.table, move)
             case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
                 return session.say("not-in-deck", ranks=plural(rank))
-            case [SetChange(player, rank)] if (player, rank) not in game.table.sets:
+            case [SetChange(player, rank)] if (player, rank) not in known:
                 moves = ()
             case [SetChange(rank=old, new_rank=str(rank))] if rank not in (old, *game.table.ranks):
                 return session.say("rank-down", ranks=plural(rank))
+            case [Tally(count=count)] if count > game.rules.total_sets:
+                return session.say("too-many-sets", sets=counted(game.rules.total_sets, word))
             case [Tally(player, count)] if game.table.count(player) == count:
-                read_back = session.lines(
-                    "has-sets", name=game.names[player], sets=counted(count, set_word(game.rules))
-                )
-        if not moves:
+                read_back = session.lines("has-sets", name=game.names[player], sets=counted(count, word))
+        if not moves or game.rules.game == "fish-pond":
             return session.say("nothing-to-change")
-        return self._keeper.repair(certain(*moves, at=session.now), read_back)
+        return self._keeper.repair(Fact(moves), read_back)
 
     def change_rules(self, choice: Choose) -> None:
         session, rules, rulebook = self._session, self._game.rules, self._session.rulebook

@@ -1,6 +1,7 @@
 """The last game that was saved: "same again", and the offer to carry on with it."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from companion.game.game import Game
 from companion.parsing.commands import Reply, Request, has_call
@@ -20,10 +21,16 @@ from companion.vocabulary import listed
 class LastGame:
     def __init__(self, session: Session) -> None:
         self._archive, self._rulebook = session.archive, session.rulebook
-        self._saved = next(session.archive.games(), None) if session.archive else None
-        self._game = session.archive.replay(self._saved) if session.archive and self._saved else None
-        if self._game:
-            session.rulebook.learn(self._game.rules)
+        self._game: Game | None = None  # the newest
+        self._played: tuple[Path, Game] | None = None  # the newest that got further than the deal
+        for saved in self._archive.games() if self._archive else ():
+            if not (self._archive and (game := self._archive.replay(saved))):
+                break
+            self._rulebook.learn(game.rules)
+            self._game = self._game or game
+            if game.begun or game.paused:
+                self._played = saved.path, game
+                break
 
     def plan(self, tonight: Plan, keep_rules: bool) -> Plan | None:
         """What "same again" means. Rules that were asked for tonight still hold."""
@@ -35,13 +42,13 @@ class LastGame:
 
     def reopen(self, names: tuple[str, ...] | None, rules: Plan | None) -> tuple[Game, GameFile] | None:
         """The game, held open, unless it is over, is another referee's, or has other names or rules."""
-        saved, game = self._saved, self._game
-        if not (saved and game and self._archive) or game.announced or not (game.begun or game.paused):
+        if not (self._played and self._archive) or self._played[1].announced:
             return None
+        path, game = self._played
         same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
         same_rules &= not (rules and rules.cards) or rules.cards == game.rules.deck.pictures
         same_names = names in (None, game.begin.names, Plan.like(game, self._rulebook).names)
-        return self._archive.reopen(saved.path) if same_rules and same_names else None
+        return self._archive.reopen(path) if same_rules and same_names else None
 
 
 @dataclass
@@ -80,9 +87,7 @@ class Resume(Stage):
 
     def obey(self, request: Request) -> None:
         match request:
-            case Request.RESUME:
-                self._accept(unpause=True)
-            case Request.START:
+            case Request.RESUME | Request.START:
                 self._accept()
             case Request.REMATCH | Request.NEW_GAME:
                 self.stages.set_up(self.plan, self.last, quietly=True)
@@ -96,12 +101,12 @@ class Resume(Stage):
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if reply is None or reply.yes:
-            self._accept()
+            self._accept(unpause=reply is not None)  # silence is no reason to start listening again
         elif self.names_given:
             self.stages.start(self.plan)
         else:
             self.stages.set_up(self.plan, self.last)
 
-    def _accept(self, unpause: bool = False) -> None:
+    def _accept(self, unpause: bool = True) -> None:
         self.stages.enter(self.match)
         self.match.reopen(self.plan, unpause)

@@ -48,7 +48,7 @@ class RollCall:
 
     def _still_to_call(self) -> list[Player]:
         table = self._game.table
-        waiting = [player for player in table.seating if player not in (*table.left, *self._called)]
+        waiting = [player for player in table.seating if player not in (*table.left, *self._called, *self.counts)]
         if self.occasion in (Occasion.DEAL, Occasion.REQUEST):
             return waiting
         if self.surprised and self.occasion is not Occasion.CHECK:  # one wrong score casts doubt on the rest
@@ -80,6 +80,9 @@ class RollCall:
 
     def take_tapped(self, count: int) -> None:
         self.counts[self.called] = count
+
+    def take_named(self, player: Player) -> None:
+        self.counts[player] = max(self.counts.get(player, 0), self._game.table.count(player))
 
     def take(self, count: int, speaker: Player | None) -> None:
         earlier = self._called[-2] if len(self._called) > 1 else None

@@ -1,12 +1,14 @@
 """Who is at the table in mid-game: joining, second names, who is not drinking, and who has gone."""
 
+from collections.abc import Iterable
+
 from companion.errors import Problem
 from companion.game.log import Alias, Dry, Join
-from companion.game.moves import Ask, Book, Failed, Highest, Out, Slowest, Treat
+from companion.game.moves import Ask, Book, Failed, Highest, Out, Player, Slowest, Treat, Turn
 from companion.game.rules import MAX_PLAYERS
 from companion.parsing import names
 from companion.parsing.commands import Act
-from companion.referee.plan import Plan
+from companion.referee.drinkers import Aliases
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import number
 
@@ -15,25 +17,52 @@ class Roster:
     def __init__(self, keeper: Scorekeeper) -> None:
         self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
 
-    def introduce(self, plan: Plan) -> None:
+    def introduce(self, aliases: Aliases) -> None:
         """Tell the log what is known of its players from outside the game."""
-        game, night = self._game, self._session.night
-        night.add(game.names[player] for player in game.dry)
-        for player, name in enumerate(game.names):
-            if player not in game.dry and names.among(name, night.not_drinking):
-                self._keeper.record(Dry(player, kept=True))
-            for word, meant in plan.aliases.items():
-                if game.aliases.get(word) != player and names.among(name, [meant]):
+        game = self._game
+        for word, meant in aliases.items():
+            for player in names.people_called(meant, [[name] for name in game.names]):
+                if word not in game.aliases:
                     self._keeper.record(Alias(player, word, kept=True))
+        self.spare()
 
-    def drinking(self, entry: Dry) -> None:
-        self._keeper.record(entry)
-        if self._game.rules.drinks != "none":
-            self._session.say("dry" if entry.dry else "wet", name=self._game.names[entry.player])
+    def spare(self) -> list[Player]:
+        """Puts those on water who are on tonight's list and not yet in the log. Nobody comes off it unasked."""
+        game, drinkers = self._game, self._session.drinkers
+        drinkers.refresh()
+        spared = sorted(drinkers.on_water(game.names, game.second_names) - game.dry)
+        for player in spared:
+            self._keeper.record(Dry(player, sips=game.table.sips[player]))
+        return spared
+
+    def say_who_is_on_water(self, players: Iterable[Player]) -> None:
+        for player in players if self._game.rules.drinks != "none" else ():
+            self._session.say("dry", name=self._game.names[player])
+
+    def say_who_is_unknown(self) -> None:
+        game = self._game
+        if game.rules.drinks != "none":
+            for name in self._session.drinkers.take_unmatched(game.names, game.second_names):
+                self._session.say("dry-unknown", name=name)
+
+    def stop_drinking(self, player: Player) -> None:
+        self._session.drinkers.stop(player, self._game.names, self._game.second_names)
+        self.spare()
+
+    def drink_again(self, player: Player) -> None:
+        game = self._game
+        self._session.drinkers.start_again(player, game.names, game.second_names)
+        if player in game.dry:
+            self._keeper.record(Dry(player, dry=False))
+        if game.rules.drinks != "none":
+            self._session.say("wet", name=game.names[player])
 
     def alias(self, entry: Alias) -> None:
         self._keeper.record(entry)
         self._session.say("alias", alias=entry.word, name=self._game.names[entry.player])
+        if entry.player in self._game.dry:  # so that tonight's list has this name too
+            self.stop_drinking(entry.player)
+        self.say_who_is_on_water(self.spare())
 
     def join(self, name: str, after: int | None) -> None:
         session, game = self._session, self._game
@@ -47,7 +76,7 @@ class Roster:
         waiting = not self._has_room(name, cards)
         self._keeper.record(Join(name, after, waiting))
         session.say("joins-next-game" if waiting else "joins", name=name, cards=number(cards))
-        self.introduce(Plan(aliases=session.settings.aliases))
+        self.introduce(session.settings.aliases)
         return self._keeper.announcer.changed(session.now)
 
     def _present(self) -> list[str]:
@@ -55,7 +84,7 @@ class Roster:
 
     def _has_room(self, name: str, cards: int) -> bool:
         game, table = self._game, self._game.table
-        if table.over or (table.pond and table.pond.most < cards) or len({*game.names, name}) > MAX_PLAYERS:
+        if table.ended or (table.pond and table.pond.most < cards) or len({*game.names, name}) > MAX_PLAYERS:
             return False
         try:  # a table that would need a second deck is full too
             bigger = self._session.rulebook.rules(
@@ -68,10 +97,10 @@ class Roster:
     def objection(self, act: Act) -> str:
         """A gentle ruling, if the move names someone who has gone, or gives a drink to someone who is not drinking."""
         game = self._game
-        if not isinstance(act, Ask | Book | Out | Treat | Failed | Slowest | Highest) or act.player is None:
+        if not isinstance(act, Ask | Book | Out | Treat | Failed | Slowest | Highest | Turn) or act.player is None:
             return ""
         if act.player in game.table.left:
             return self._session.lines("has-left", name=game.names[act.player])
-        if isinstance(act, Treat) and act.player in game.dry and game.table.wanted in ("shark", "prize"):
+        if isinstance(act, Treat) and act.player in game.dry and (game.table.wanted == "shark" or game.table.prize):
             return self._session.lines("treat-another", name=game.names[act.player])
         return ""

@@ -1,7 +1,7 @@
 """Puts entries in a game's log and on disk, and sees that what they did is shown and announced."""
 
 from companion.game.game import Game
-from companion.game.log import Amend, Entry, Heard
+from companion.game.log import Amend, Entry, Fact, Heard
 from companion.game.moves import TurnTalk
 from companion.game.table import Asked, Caught, Flipped, Hit, Missed, Ruling, Table
 from companion.referee.announcer import Announcer
@@ -23,26 +23,23 @@ class Scorekeeper:
         self._ruled: set[Ruling] = set()
 
     def record(self, entry: Entry) -> None:
-        """Saves before anything is announced, so that a crash cannot lose a move that the table was told of."""
+        """Applies the entry, and only then saves it, so that the file always replays. Announcements come after both."""
         game = self.game
-        were_dry = {game.names[player] for player in game.dry}
         game.append(entry)
         self.session.subtitles.outdate()
         if self.file:
             self.file.append(entry)
-        dry = {game.names[player] for player in game.dry}
-        self.session.night.add(dry - were_dry)
-        self.session.night.remove(were_dry - dry)
         result = game.result()
         if (result if result.over else None) != game.announced:
             self.record(result)
 
-    def observe(self, heard: Heard) -> bool:
+    def observe(self, entry: Heard | Fact) -> bool:
         """Record play. False if it was only a doubt, and nothing came of it."""
         before, session = self.game.table, self.session
-        self.record(heard)
+        self.record(entry)
         table, playback = self.game.table, session.speech.playback
-        if not (heard.alternatives[0].moves or table.events):
+        moves = entry.moves if isinstance(entry, Fact) else entry.alternatives[0].moves
+        if not (moves or table.events):
             return False
         if table.events or (table.over and not before.over):
             session.questions.close()
@@ -55,10 +52,10 @@ class Scorekeeper:
         if cue := _cue(before, table):
             playback.cue(cue)
         for event in table.events:
-            if isinstance(event, Ruling) and event not in self._ruled:
+            if isinstance(event, Ruling) and (isinstance(entry, Fact) or event not in self._ruled):
                 self._ruled.add(event)
                 session.tell(descriptions.ruling(event, self.game.names, session.lines))
-        talk = [move.player for move in heard.alternatives[0].moves if isinstance(move, TurnTalk)]
+        talk = [move.player for move in moves if isinstance(move, TurnTalk)]
         self.announcer.changed(session.now, turn_named=table.turn in talk or None in talk)
         self.reminders.restart(session.now)
         return True

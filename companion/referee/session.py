@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from companion.parsing.commands import Act
+from companion.referee.drinkers import Drinkers
 from companion.referee.questions import About, Question, Questions
 from companion.referee.speech_queue import Note, SpeechQueue
 from companion.referee.subtitles import Subtitles
 from companion.store.games import Archive
-from companion.store.night import Night
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.wording.announcements import Talk
@@ -19,7 +20,7 @@ class Session:
     rulebook: Rulebook
     settings: Settings
     archive: Archive | None  # None saves nothing
-    night: Night
+    drinkers: Drinkers
     talk: Talk
     now: float = 0.0
     speaker: str | None = None  # of the latest utterance
@@ -38,8 +39,10 @@ class Session:
     def ask(self, question: Question, delay: float = 0.0) -> None:
         self.questions.ask(question, self.now, delay)
 
-    def confirm(self, about: About, text: str, delay: float = 0.0) -> None:
-        self.ask(Question(about, text, "yes", (self.lines("yes"), self.lines("no"))), delay)
+    def confirm(
+        self, about: About, text: str, player: str | None = None, if_yes: Act | None = None, delay: float = 0.0
+    ) -> None:
+        self.ask(Question(about, text, "yes", (self.lines("yes"), self.lines("no")), player, act=if_yes), delay)
 
     def attribute(self, utterance: int | None, chances: dict[str, float]) -> None:
         if utterance is not None:

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry
-from companion.game.moves import Turn
+from companion.game.moves import Player, Turn
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
-from companion.parsing.names import among, tidy
+from companion.parsing.names import tidy
 from companion.referee.answers import last_winner
+from companion.referee.clarifying import ask_if_drinking
 from companion.referee.inputs import Button, Command, Seating
 from companion.referee.name_list import NameList
 from companion.referee.plan import Plan
@@ -42,7 +43,10 @@ class Setup(Stage):
         return self.plan.context(blank, self._session.rulebook)
 
     def view(self, blank: View) -> View:
-        return setup_view(blank, self.plan, self._last, self._session.rulebook, self._session.night.not_drinking)
+        return setup_view(blank, self.plan, self._last, self._session.rulebook, self._on_water(self.plan))
+
+    def _on_water(self, plan: Plan) -> set[Player]:
+        return self._session.drinkers.on_water(plan.names, plan.aliases)
 
     def prompt(self) -> None:
         if self.plan.names:
@@ -52,11 +56,16 @@ class Setup(Stage):
 
     def hear(self, understood: Understood) -> None:
         acts = understood.acts
+        self._session.drinkers.refresh()
         if has_call(acts):  # they have begun without waiting
             if self.plan.names and self._stages.start(self.plan, aloud=False):
                 self._stages.hear(understood)
         elif not all(isinstance(act, Request | Reply) for act in acts):
-            self._change(acts)
+            again = [act for act in acts if isinstance(act, Dry) and not act.dry and act.player != understood.speaker]
+            if others := tuple(act for act in acts if act not in again):
+                self._change(others)
+            for seat in (act.player for act in again if act.player in self._on_water(self.plan)):
+                ask_if_drinking(self._session, seat, self.plan.names[seat])  # only their own word ends it
             if len(introduced := [act.names[0] for act in acts if isinstance(act, Names) and act.own]) == 1:
                 self._session.attribute(understood.utterance, {introduced[0]: 1.0})
         elif understood.text and not acts:
@@ -87,6 +96,7 @@ class Setup(Stage):
 
     def press(self, command: Command) -> None:
         """The form is its own read-back, and nothing starts until someone says so."""
+        self._session.drinkers.refresh()
         try:
             plan = self._tapped(command)
         except Problem as problem:
@@ -104,7 +114,7 @@ class Setup(Stage):
             case Button.LAST_TABLE:
                 return self._last
             case Seating(names):
-                return self._seated(tuple(filter(None, map(tidy, names))))
+                return replace(plan, names=tuple(filter(None, map(tidy, names))))
             case Dry(seat) if seat < len(plan.names):
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
@@ -115,17 +125,11 @@ class Setup(Stage):
                 return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
         return None
 
-    def _seated(self, names: tuple[str, ...]) -> Plan:
-        """Whoever has the spelling of their name mended is still not drinking."""
-        plan = self.plan
-        mended = [(old, new) for old, new in zip(plan.names, names, strict=False) if old != new]
-        if len(mended) == 1 and len(names) == len(plan.names):
-            ((old, new),) = mended
-            on_water = [old] if among(old, self._session.night.not_drinking) else []
-            plan = replace(plan, dry=plan.dry.union(on_water)).renamed(old, new)
-        return replace(plan, names=names)
-
     def answer(self, question: Question, reply: Reply | None) -> None:
+        if question.act:  # whether someone is drinking again
+            if reply and reply.yes and self._session.speaker in (None, question.player):
+                self._plan = self._changed(self.plan, question.act, self.plan.names)
+            self._read_back()
         if question.about != "ready" or (reply is None and self._held):
             return
         if reply and not reply.yes:
@@ -182,20 +186,19 @@ class Setup(Stage):
     def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
         match act:
             case Names():
-                return self._names.take(plan, act)
+                mended = self._names.misheard(plan, act)
+                return self._renamed(plan, mended, act.names[0]) if mended else self._names.take(plan, act)
             case Drop(seat):
                 return replace(plan, names=tuple(name for name in plan.names if name != seats[seat]))
             case Rename(seat, word):
-                return plan.renamed(seats[seat], word)
+                return self._renamed(plan, seats[seat], word)
             case Turn(seat) if seats[seat] in plan.names:
                 first = plan.names.index(seats[seat])
                 return replace(plan, names=plan.names[first:] + plan.names[:first])
             case Dry(seat, dry=True):
-                self._session.night.add([seats[seat]])
-                return replace(plan, dry=plan.dry | {seats[seat]})
+                self._session.drinkers.stop(seat, seats, plan.aliases)
             case Dry(seat):
-                self._session.night.remove([seats[seat]])
-                return replace(plan, dry=plan.dry - {seats[seat]})
+                self._session.drinkers.start_again(seat, seats, plan.aliases)
             case Alias(seat, word):
                 self._session.say("alias", alias=word, name=seats[seat])
                 return replace(plan, aliases=plan.aliases | {word: seats[seat]})
@@ -208,6 +211,13 @@ class Setup(Stage):
             case Choose(rule=str(rule)):
                 return replace(plan, house=tuple(name for name in plan.house if name != rule))
         return plan
+
+    def _renamed(self, plan: Plan, old: str, new: str) -> Plan:
+        """Someone whose name was misheard is the same person, and is still on water if they were."""
+        renamed, self._names.doubted = plan.renamed(old, new), ()
+        if old in plan.names and plan.names.index(old) in self._on_water(plan):
+            self._session.drinkers.stop(renamed.names.index(new), renamed.names, renamed.aliases)
+        return renamed
 
     def _read_back(self) -> None:
         session, plan = self._session, self.plan
@@ -223,7 +233,7 @@ class Setup(Stage):
         elif not self._complete:
             session.ask(Question("names", session.lines("more-names", name=plan.names[0])), delay)
         else:
-            for name in plan.names if rules.drinks != "none" else ():
-                if among(name, plan.dry | session.night.not_drinking):
-                    session.say("dry", name=name)
-            session.confirm("ready", session.lines("read-back", names=listed(plan.names), game=title(rules)), delay)
+            for seat in sorted(self._on_water(plan)) if rules.drinks != "none" else ():
+                session.say("dry", name=plan.names[seat])
+            text = session.lines("read-back", names=listed(plan.names), game=title(rules))
+            session.confirm("ready", text, delay=delay)

@@ -55,7 +55,7 @@ class SpeechQueue:
         """Queue an answer, a ruling or a question. It goes before any announcement."""
         if not self._waiting:
             self._since = now
-        if text not in self._waiting:
+        if text and text not in self._waiting:
             self._waiting.append(text)
 
     def take_replies(self, now: float, talking: bool) -> list[str]:

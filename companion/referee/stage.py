@@ -74,11 +74,17 @@ class Stage(ABC):
     def leave(self) -> None:
         return
 
+    def recover(self) -> None:
+        """After a fault, drop whatever was under way, so that it cannot fail again and again."""
+        return
+
 
 class Stages(Protocol):
     """How one stage hands over to the next."""
 
     def start(self, plan: Plan, aloud: bool = True) -> bool: ...
+
+    def rematch(self, plan: Plan) -> None: ...
 
     def set_up(self, plan: Plan, last: Plan | None, quietly: bool = False) -> None: ...
 

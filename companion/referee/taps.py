@@ -6,8 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from companion.game.game import Game
-from companion.game.log import Dry
-from companion.game.moves import Ask, Give, GoFish, Lucky
+from companion.game.moves import PLAYER_FIELDS, Ask, Book, Give, GoFish, Lucky
 from companion.parsing.names import tidy
 from companion.referee.inputs import Change, Command, Newcomer, Tapped
 
@@ -18,16 +17,17 @@ def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped |
     """None if it does not apply: it may have been heard first, or tapped on another screen."""
     table, meant = game.table, _from_seats(command, game) if isinstance(command, Change | Newcomer | Tapped) else None
     match meant:
-        case Ask(player) if table.ask or player == table.turn:
+        case Ask() | Book() if table.ended:
             return None
+        case Ask(player, rank, asker):  # by whoever the screen shows
+            overtaken = table.ask or asker not in (None, table.turn) or player == table.turn
+            return None if overtaken else Ask(player, rank, table.turn)
         case Give() | GoFish() if not table.ask:
             return None
         case Lucky() if not table.fishing:
             return None
         case Newcomer(word, player, after):
             return Newcomer(tidy(word), player, after) if tidy(word) or player is not None else None
-        case Dry(player, dry):
-            return Dry(player, dry, kept=True)  # "undo" passes over it, since it has a switch of its own
     return meant
 
 
@@ -38,7 +38,7 @@ def _from_seats(sent: Sent, game: Game) -> Sent | None:
         match name, value:
             case "rank" | "new_rank", str() if value not in game.rules.ranks:
                 return None
-            case "player" | "new_player" | "after", int():
+            case _, int() if name in PLAYER_FIELDS:
                 if value not in players:
                     return None
                 fields[name] = players[value]

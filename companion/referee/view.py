@@ -13,6 +13,7 @@ class PlayerView:
     status: Literal["playing", "out", "left"] = "playing"
     winner: bool = False
     praise: str = ""  # a kind word, once a family game is over
+    guesses: tuple[int, ...] = ()  # the places among `sets` of those that nobody called and the cards do not force
     at_least: bool = False  # they may well have more sets
     drinking: bool = True
     drinks_now: str = ""  # "2 sips", for a moment
@@ -69,6 +70,8 @@ class Prompt:
 
     text: str
     choices: tuple[Choice, ...]
+    key: str  # is sent back with the answer
+    repeats: bool = False  # the same answer may be meant several times running
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal
 from companion.game.deck import Rank
 from companion.game.game import Game
 from companion.game.latest_moves import latest_moves
-from companion.parsing.names import among
+from companion.game.moves import Player
 from companion.referee.plan import Plan
 from companion.referee.view import CardView, Form, MoveView, Option, PlayerView, View
 from companion.store.decks import pictures, shipped_decks
@@ -15,6 +15,7 @@ from companion.store.rulebook import Rulebook
 from companion.vocabulary import capitalised, listed, plural
 from companion.wording.captions import caption, describe_made, notes
 from companion.wording.descriptions import set_word, sip_word
+from companion.wording.drinks import has_a_tally
 from companion.wording.lines import fragment
 from companion.wording.praise import praise
 
@@ -39,7 +40,7 @@ def _title(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
-def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, not_drinking: Collection[str]) -> View:
+def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, on_water: Collection[Player]) -> View:
     rules = rulebook.preset(plan.preset).rules
     chosen = pictures(plan.cards) if plan.cards else rules.deck.pictures
     with_pictures = tuple(name for name, preset in rulebook.presets.items() if preset.rules.game == "go-fish")
@@ -57,7 +58,7 @@ def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, n
         last_table=_in_brief(last, rulebook) if last else "",
         problem=plan.problem(rulebook),
     )
-    players = (PlayerView(name, drinking=not among(name, {*plan.dry, *not_drinking})) for name in plan.names)
+    players = (PlayerView(name, drinking=seat not in on_water) for seat, name in enumerate(plan.names))
     return replace(plan.view(blank), players=tuple(players), form=form)
 
 
@@ -71,9 +72,10 @@ def game_view(blank: View, game: Game) -> View:
     players = (
         PlayerView(
             game.names[player],
-            sets=tuple(laid.rank for laid in table.sets if laid.player == player),
-            sips=table.sips[player] if rules.drinks == "counted" and player not in game.dry else None,
-            finished_drinks=0 if player in game.dry else table.finished_drinks[player],
+            sets=tuple(laid.rank for laid in table.sets_of(player)),
+            guesses=tuple(place for place, laid in enumerate(table.sets_of(player)) if laid.guessed),
+            sips=table.sips[player] if rules.drinks == "counted" and has_a_tally(game, player) else None,
+            finished_drinks=table.finished_drinks[player],
             status="left" if player in table.left else "out" if player in table.out and not table.over else "playing",
             winner=player in table.winners,
             praise=kind_words[player],
@@ -118,7 +120,7 @@ def game_view(blank: View, game: Game) -> View:
 
 def _awaiting(game: Game) -> Literal["ask", "ask_or_catch", "answer", "flip"] | None:
     table = game.table
-    if table.over or game.paused:
+    if table.ended or game.paused:
         return None
     if game.rules.game == "fish-pond":
         return "flip"

@@ -26,7 +26,11 @@ def summary(view: View) -> Json:
 
 def _players(view: View) -> list[Json]:
     dealt = view.players if view.phase != "setup" else ()
-    return [{"name": player.name, "sets": len(player.sets), "sips": player.sips or 0} for player in dealt]
+    return [
+        {"name": player.name, "sets": len(player.sets), "sips": player.sips or 0}
+        | ({"guessed": len(player.guesses)} if player.guesses else {})
+        for player in dealt
+    ]
 
 
 def _question(question: QuestionView) -> Json:

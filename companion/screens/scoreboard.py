@@ -87,7 +87,12 @@ def _players(view: View) -> Table:
 
 
 def _cards(player: PlayerView) -> Text:
-    return Text(" ").join(Text(f"\u00a0{rank or '?'}\u00a0", "black on white") for rank in player.sets)
+    return Text(" ").join(
+        Text(f"({rank or ''}?)", "dim")
+        if place in player.guesses
+        else Text(f"\u00a0{rank or '?'}\u00a0", "black on white")
+        for place, rank in enumerate(player.sets)
+    )
 
 
 def _pond(view: View) -> str:

@@ -6,9 +6,10 @@ from itertools import islice
 from companion.game import log
 from companion.game.deck import Rank
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Begin, Dry, Entry, Recast, Result, certain
+from companion.game.log import Alias, Alternative, Begin, Entry, Recast, Result, certain
 from companion.game.moves import Ask, Give, GoFish, Lucky, Player, Record
 from companion.game.repair_targets import Edit, looks_the_same
+from companion.store.format_4 import Dry, talk_or_fact
 
 EDITABLE = 6  # how many utterances back an amendment reached
 
@@ -58,13 +59,13 @@ def upgrade(begin: Begin, entries: Iterable[OldEntry]) -> list[Entry]:
 def _upgraded(old: OldEntry, game: Game) -> Entry | None:
     match old:
         case Heard(readings, at):
-            return log.Heard(readings, at)
+            return talk_or_fact(log.Heard(readings, at))
         case Amend(rank=None, answer=Give() | GoFish() as answer) if game.table.ask:
             return certain(answer)
         case Amend(rank, player, count, answer):
             return _amendment(game, Edit(rank, player, count, answer))
         case Dry(player, dry):
-            return Dry(player, dry, kept=True)
+            return log.Dry(player, dry)
         case Alias(player, word):
             return Alias(player, word, kept=True)
         case Recast() | Result():
@@ -75,8 +76,9 @@ def _upgraded(old: OldEntry, game: Game) -> Entry | None:
 def _amendment(game: Game, edit: Edit) -> log.Amend | None:
     """Only moves that were heard could be edited, and a giver only through the ask."""
     drops: list[int] = []
-    for step, *_ in islice(game.backwards(), EDITABLE):
-        moves = step.heard.alternatives[0].moves
+    spoken = (step for step, *_ in game.backwards() if not isinstance(game.log.entries[step.entry], log.Dry))
+    for step in islice(spoken, EDITABLE):
+        moves = step.moves
         for at, move in reversed(list(enumerate(moves))):
             if (edited := edit.applied_to(move)) and not (isinstance(move, Give) and not (edit.answer or edit.count)):
                 return log.Amend(step.entry, (*moves[:at], edited, *moves[at + 1 :]), tuple(reversed(drops)))

@@ -2,10 +2,10 @@
 
 import codecs
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
@@ -13,20 +13,22 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
-from companion.errors import Problem
+from companion.errors import Complain, Problem, refusal
 from companion.game.game import Game
-from companion.game.log import Begin, Entry, Recast, Result
-from companion.game.rules import Rules
-from companion.store import format_1
+from companion.game.log import Begin, Entry, Result
+from companion.store import format_1, format_4
 from companion.store.atomic import write_whole
 
-FORMAT = 4
+FORMAT = 5
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
 RETRY = 5.0  # seconds between tries at a disk that has refused
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
-    **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(Entry)),  # each only adds moves
+    **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(format_4.OldEntry)),  # each only adds moves
+    5: msgspec.json.Decoder(Entry),
 }
+STAMP = "%Y%m%dT%H%M%S%f"  # begins the name of a game's file, so that the names are in the order of the games
+MISFITS = (LookupError, ValueError, ZeroDivisionError)  # are raised by moves that cannot be played
 
 
 class Version(msgspec.Struct):
@@ -52,23 +54,28 @@ class SavedGame:
         last = next((entry for entry in reversed(self.entries) if isinstance(entry, Result)), None)
         return last if last and last.over else None
 
-    @property
-    def rules(self) -> Rules:
-        changed = any(isinstance(entry, Recast) for entry in self.entries)
-        return self.replay().rules if changed else self.header.game.rules
+    def outline(self) -> Game:
+        """The game, whose table is not deduced until it is asked for."""
+        return self._game(self.entries, deduced=False)
 
     def replay(self) -> Game:
-        begin = self.header.game
         try:
-            game = Game(begin, format_1.upgrade(begin, self.entries) if self.header.format == 1 else self.entries)
-            moves = (
-                move for each in game.backwards() for meant in each.step.heard.alternatives for move in meant.moves
-            )
-            addressed = {getattr(move, "player", None) or 0 for move in moves}
-            named = {*addressed, *game.dry, *game.aliases.values(), game.table.turn, *game.table.winners}
-            if not named <= set(range(len(game.names))):
-                raise IndexError
-        except (LookupError, ValueError, ZeroDivisionError) as error:
+            return self._game(self.entries, deduced=True)
+        except Problem:
+            if self.header.format == FORMAT:
+                raise
+            # Older releases saved an entry before they applied it, so one that crashed them is the last in the file.
+            return self._game(self.entries[:-1], deduced=True)
+
+    def _game(self, entries: Sequence[Any], deduced: bool) -> Game:
+        begin, version = self.header.game, self.header.format
+        try:
+            if version < FORMAT:
+                entries = (format_1.upgrade if version == 1 else format_4.upgrade)(begin, entries)
+            game = Game(begin, entries)
+            if deduced:
+                game.result()
+        except MISFITS as error:
             raise _damaged(self.path, "its moves do not fit its players") from error
         return game
 
@@ -116,8 +123,9 @@ def _encoded(records: Iterable[Header | Entry]) -> bytes:
 class GameFile:
     """Appends to one game, which no other referee may hold. What the disk refuses is offered again later."""
 
-    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._path, self._warn = path, warn
+    def __init__(self, path: Path, complain: Complain) -> None:
+        self._path, self._complain = path, complain
+        self._refused = False
         self._length = 0  # bytes on disk that are to stay; with none, the file is written afresh
         self._preamble = self._unsaved = b""  # the first is written only once there is something to add to it
         self._retry_at = 0.0
@@ -152,11 +160,12 @@ class GameFile:
                 self.lock.acquire()
             self._add_to_file() if self._length else self._write_afresh()
         except OSError as error:
-            self._warn(
-                f"Cannot save the game: {error.strerror}, in {self._path.parent}. "
-                "Play goes on; free some space, or set GOFISH_HOME to another folder."
-            )
+            self._refused = True
+            self._complain("disk", f"Cannot save the game: {refusal(error, self._path.parent)}")
         else:
+            if self._refused:
+                self._refused = False
+                self._complain("disk", None)
             self._length, self._unsaved = self._length + len(self._unsaved), b""
 
     def _add_to_file(self) -> None:
@@ -174,37 +183,48 @@ class GameFile:
 
 
 class Archive:
-    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._folder, self.warn = folder, warn
+    def __init__(self, folder: Path, complain: Complain) -> None:
+        self._folder, self._complain = folder, complain
+
+    def warn(self, problem: Problem) -> None:
+        self._complain("saved-game", str(problem))
+
+    def _paths(self) -> list[Path]:
+        with suppress(OSError):
+            return sorted(self._folder.glob("*.jsonl"), reverse=True)
+        return []
 
     def games(self) -> Iterator[SavedGame]:
         """Newest first. One that cannot be read is reported and passed over."""
-        paths: list[Path] = []
-        with suppress(OSError):
-            paths = sorted(self._folder.glob("*.jsonl"), reverse=True)
-        for path in paths:
+        for path in self._paths():
             try:
                 if saved := load(path):
                     yield saved
             except Problem as problem:
-                self.warn(str(problem))
+                self.warn(problem)
 
     def replay(self, saved: SavedGame) -> Game | None:
         try:
             return saved.replay()
         except Problem as problem:
-            self.warn(str(problem))
+            self.warn(problem)
         return None
 
     def create(self, begin: Begin) -> GameFile:
         started = datetime.now().astimezone()
-        file = GameFile(self._folder / f"{started.astimezone(UTC):%Y%m%dT%H%M%S%f}-{token_hex(2)}.jsonl", self.warn)
+        stamp = started.astimezone(UTC)
+        for path in self._paths():  # the newest game must come last, even if the clock has been set back
+            with suppress(ValueError, OverflowError):
+                latest = datetime.strptime(path.name.partition("-")[0], STAMP).replace(tzinfo=UTC)
+                stamp = max(stamp, latest + timedelta(microseconds=1))
+                break
+        file = GameFile(self._folder / f"{stamp:{STAMP}}-{token_hex(2)}.jsonl", self._complain)
         file.append(Header(FORMAT, started, begin))
         return file
 
     def reopen(self, path: Path) -> tuple[Game, GameFile] | None:
         """None while another referee has the game."""
-        file = GameFile(path, self.warn)
+        file = GameFile(path, self._complain)
         try:
             file.lock.acquire()
         except Timeout:
@@ -217,6 +237,6 @@ class Archive:
                 file.carry_on(saved, game := saved.replay())
                 return game, file
         except Problem as problem:
-            self.warn(str(problem))
+            self.warn(problem)
         file.close()
         return None

@@ -18,7 +18,7 @@ class PastGame(Struct):
     over: bool
     winners: tuple[str, ...]
     names: tuple[str, ...]
-    players: tuple[Standing, ...]  # empty until the game is over
+    players: tuple[Standing, ...]  # empty until the game is over, unless there was drinking
 
 
 class Totals(Struct):
@@ -27,6 +27,7 @@ class Totals(Struct):
     wins: int = 0
     sets: int = 0
     sips: int = 0
+    finished_drinks: int = 0
 
 
 class History(Struct):
@@ -36,19 +37,24 @@ class History(Struct):
 
 
 def history(archive: Archive, now: datetime) -> History:
-    games = []
+    games: list[PastGame] = []
     for saved in archive.games():
         try:
-            games += [_past(saved)] if saved.entries else []  # dealt, and never played
+            games += filter(None, [_past(saved)])
         except Problem as problem:
-            archive.warn(str(problem))
+            archive.warn(problem)
     tonight = [game for game in games if night_of(game.started.astimezone(now.tzinfo)) == night_of(now)]
     return History(games, _totals(games), _totals(tonight))
 
 
-def _past(saved: SavedGame) -> PastGame:
-    rules, result = saved.rules, saved.result
-    winners, players = (result.winners, result.players) if result else ((), ())
+def _past(saved: SavedGame) -> PastGame | None:
+    """None for a game that was dealt and never played."""
+    game, result = saved.outline(), saved.result
+    if not game.begun:
+        return None
+    rules, winners, players = game.rules, result.winners if result else (), result.players if result else ()
+    if not result and rules.drinks != "none":  # what was drunk in an abandoned game was still drunk
+        players = saved.replay().result().players
     names = tuple(player.name for player in players) or saved.header.game.names
     return PastGame(saved.header.started, rules.name, rules.house, result is not None, winners, names, players)
 
@@ -58,8 +64,10 @@ def _totals(games: Iterable[PastGame]) -> list[Totals]:
     for game in games:
         for player in game.players:
             total = totals.setdefault(player.name.casefold(), Totals(player.name))
-            total.games += 1
+            total.games += game.over
             total.wins += player.name in game.winners
-            total.sets += player.sets
+            total.sets += player.sets * game.over
             total.sips += player.sips
-    return sorted(totals.values(), key=lambda total: (-total.wins, -total.sets))
+            total.finished_drinks += player.finished_drinks
+    listed = (total for total in totals.values() if total.games or total.sips or total.finished_drinks)
+    return sorted(listed, key=lambda total: (-total.wins, -total.sets))

@@ -9,7 +9,7 @@ from companion.parsing.sounds import sound_alikes
 from companion.sampling import Samples
 from companion.understanding.joining import Joiner
 from companion.understanding.meaning import Understood
-from companion.understanding.repeats import RepeatedAnswers, is_own_voice
+from companion.understanding.own_voice import is_own_voice
 from companion.understanding.weighing import Evidence, thresholds, understand
 
 
@@ -20,7 +20,7 @@ def hints(context: Context) -> Hints:
 class Interpreter:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._limits = engine, thresholds()[engine.name]
-        self._joiner, self._answers = Joiner(self.recognise), RepeatedAnswers()
+        self._joiner = Joiner(self.recognise)
 
     def recognise(self, samples: Samples, context: Context) -> Understood:
         """By itself, with no regard to what came before and no effect on what comes after."""
@@ -39,8 +39,7 @@ class Interpreter:
         understood = recognised or self.recognise(samples, context)
         if not understood.text or (own_words and is_own_voice(understood.text, own_words)):
             return Understood(understood.text, (Meaning(()),), "ignore")
-        understood = self._joiner.join(understood, samples, start, end, context)
-        return self._answers.drop(understood, start, end, context)
+        return self._joiner.join(understood, samples, start, end, context)
 
 
 def is_whole_call(understood: Understood, context: Context) -> bool:

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from companion.game.game import Game
 from companion.game.moves import Player
-from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Missed, RoundOver, Table
+from companion.game.table import Caught, Event, Flipped, HandsPassed, Hit, Laid, Missed, RoundOver, Table
 from companion.vocabulary import counted, listed, number, plural, singular
 from companion.wording.descriptions import describe, set_word, sip_word, the_deal
 from companion.wording.drinks import Drinks
@@ -45,6 +45,8 @@ class Announcement:
             return " ".join(self._fish_pond())
         if self.now.over:
             return " ".join(self._ending())
+        if self.now.ended:  # the tie-break is about to be asked for
+            return " ".join([*self._sets(), *self._sips()])
         return " ".join([*self._sets(), *self._sips(), *self._table_changes(), *self._next_up()])
 
     def _sips(self) -> Iterator[str]:
@@ -55,17 +57,20 @@ class Announcement:
         for player, name in enumerate(self.names):
             count = self.now.count(player)
             gained = count - self.told.count(player)
-            rank = next((laid.rank for laid in reversed(self.now.sets) if laid.player == player), None)
+            latest = self.now.sets_of(player)[-1] if count else Laid(player, None)
+            rank, guessed = latest.rank, any(laid.guessed for laid in self.now.sets_of(player))
             if gained < 0 or (gained and self.repaired):
                 yield self.say("has-sets", name=name, sets=counted(count, word))
                 continue
-            if gained == 1 and self.brisk:
+            if gained and latest.guessed:
+                yield self.say("set-guessed", name=name, sets=counted(gained, word))
+            elif gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)
             elif gained == 1 and rank:
                 yield self.say("set", name=name, ranks=plural(rank))
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
-            if count > gained > 0 and not self.brisk and self.talk >= Talk.NORMAL:
+            if count > gained > 0 and not (self.brisk or guessed) and self.talk >= Talk.NORMAL:
                 floor = player in self.now.belief.floors
                 if self.now.belief.calls_its_sets:
                     yield self.say("set-floor" if floor else "set-total", sets=counted(count, word))
@@ -166,12 +171,11 @@ class Announcement:
         now, winners = self.now, [self.names[player] for player in self.now.winners]
         yield from self._sips()
         if now.over and not self.told.over:
-            went_out = now.wanted == "prize"
-            yield (
-                self.say("pond-winner", name=winners[0]) if went_out else self.say("pond-least", names=listed(winners))
-            )
-            if went_out:
-                yield self.say("give-out", name=winners[0], sips=counted(self.rules.prize_sips, sip_word(self.rules)))
+            if now.prize:
+                yield self.say("pond-winner", name=winners[0])
+                yield self.say("give-out", name=winners[0], sips=counted(now.prize, sip_word(self.rules)))
+            else:
+                yield self.say("pond-least", names=listed(winners)) if winners else self.say("pond-no-winner")
         if now.over:
             return
         if HandsPassed() in self.events:

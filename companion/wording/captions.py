@@ -26,7 +26,7 @@ def caption(game: Game) -> Caption:
     if table.winners:
         rest = fragment("caption-wins" if len(table.winners) == 1 else "caption-share")
         return Caption(listed(names[player] for player in table.winners), rest, table.winners)
-    if table.over:
+    if table.ended:
         return Caption(fragment("caption-over"))
     if table.to_beat:
         return Caption(capitalised(singular(table.to_beat)), fragment("caption-to-beat"))
@@ -45,9 +45,9 @@ def notes(game: Game) -> Iterator[str]:
     table, names, say = game.table, game.names, Lines()
     if table.tie_broken:
         yield say("tie-broken", name=names[table.winners[0]], set=set_word(game.rules))
-    if table.over or table.ask or game.paused:
+    if table.ended or table.ask or game.paused:
         return
-    if not any(happening.after.table.events for happening in game.backwards()):
+    if not game.under_way:
         yield the_deal(game, say)
     match table.events[-1:]:
         case [Missed(ask, drew=True)]:
@@ -63,11 +63,8 @@ def describe_made(made: Made, game: Game) -> str:
     player = getattr(move, "player", None)
     name = fragment("someone") if player is None else game.names[player]
     match move:
-        case moves.Ask(target, rank):
-            asks = (event for event in made.happening.after.table.events if isinstance(event, Asked))
-            shown = next((ask for ask in asks if ask.rank == rank), None)
-            unseen = say("made-ask", ranks=plural(rank or fragment("card")))
-            return describe(Asked(shown.asker, target, rank), game.names, say) if shown else unseen
+        case moves.Ask(target, rank, int(asker)):
+            return describe(Asked(asker, target, rank), game.names, say)
         case moves.Give(count):
             return say("made-give", cards=counted(count, fragment("card")) if count else plural(fragment("card")))
         case moves.Book(_, rank):

@@ -29,6 +29,12 @@ def the_deal(game: Game, say: Lines) -> str:
     return say("deal-pairs" if game.rules.plays_pairs else "deal", cards=cards)
 
 
+def the_deck(rules: Rules, say: Lines) -> str:
+    return say(
+        "deck-and-sets", decks=counted(rules.decks, fragment("deck")), set=set_word(rules), size=number(rules.set_size)
+    )
+
+
 def describe(event: Event, names: Sequence[str], say: Lines) -> str:
     """ "Maya asked Leo for sevens". Empty for an event that is no move."""
     match event:
@@ -73,6 +79,8 @@ def score(game: Game, say: Lines) -> str:
     first, *rest = sorted(range(len(game.names)), key=table.count, reverse=True)
 
     def so_many(player: Player, words: str) -> str:
+        if any(laid.guessed for laid in table.sets_of(player)):
+            return fragment("probably", count=words)
         return fragment("at-least", count=words) if player in table.belief.floors and table.count(player) else words
 
     scores = [fragment("has-count", name=game.names[first], count=so_many(first, counted(table.count(first), word)))]
@@ -82,7 +90,7 @@ def score(game: Game, say: Lines) -> str:
 
 def whose_turn(game: Game, say: Lines) -> str:
     table, names = game.table, game.names
-    if table.over:
+    if table.ended:
         return say("game-over")
     if game.rules.game == "fish-pond":
         return say("flip", name=names[table.turn]) if table.wanted == "card" else say("everyone-plays")

@@ -33,8 +33,8 @@ class Drinks:
             key = "answerer-drinks" if rules.drinks != "counted" else "giver-more" if groups else "giver-sips"
             yield self.say(f"{key}-unless-dry" if dry else key, sips=self._sips(unassigned), count=number(unassigned))
         for player, name in enumerate(names):
-            if now.finished_drinks[player] > told.finished_drinks[player]:
-                yield self.say("finish-dry" if player in dry else "finish-drink", name=name)
+            if now.finished_drinks[player] > told.finished_drinks[player] and player not in dry:
+                yield self.say("finish-drink", name=name)
 
     def due(self, told: Table, now: Table, repaired: bool) -> dict[Player, str]:
         """What `changes` tells each player to drink, in a word or two."""
@@ -63,9 +63,8 @@ class Drinks:
         return {player: sips for player, sips in enumerate(closing) if player not in self.game.dry}
 
     def tally(self, table: Table) -> str:
-        shares = [
-            f"{name} {table.sips[player]}" for player, name in enumerate(self.game.names) if player not in self.game.dry
-        ]
+        names = enumerate(self.game.names)
+        shares = [f"{name} {table.sips[player]}" for player, name in names if has_a_tally(self.game, player)]
         if not any(table.sips) and not table.unassigned_sips:
             return self.say("no-sips", sip=sip_word(self.game.rules))
         line = self.say(
@@ -114,6 +113,11 @@ class Drinks:
 
     def _sips(self, count: int) -> str:
         return counted(count, sip_word(self.game.rules))
+
+
+def has_a_tally(game: Game, player: Player) -> bool:
+    """Someone on water keeps what they drank before they stopped."""
+    return player not in game.dry or game.table.sips[player] > 0
 
 
 def _owned_up(told: Table, now: Table) -> Player | None:

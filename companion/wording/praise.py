@@ -26,12 +26,13 @@ def _merits(game: Game, events: Sequence[Event], player: Player) -> Iterator[tup
     hits = [event for event in answers if isinstance(event, Hit)]
     run = max((len(list(same)) for kind, same in groupby(answers, type) if kind is Hit), default=0)
     catches = sum(isinstance(event, Caught) and event.ask.asker == player for event in events)
-    makers = [laid.player for laid in game.table.sets]
+    # Only a set that was heard to go down can be praised for when it did, and any other may have come first.
+    makers = [laid.player if laid.dated else None for laid in game.table.sets]
     merits = {
         ("praise-lucky", counted(catches, fragment("lucky-catch"))): catches > 0,
         ("praise-run", number(run)): run >= 3,
         ("praise-haul", ""): any(hit.count == 3 for hit in hits),
-        ("praise-first", ""): makers[:1] == [player],
+        ("praise-first", ""): makers[:1] == [player] and None not in makers,
         ("praise-last", ""): makers[-1:] == [player],
         ("praise-hits", counted(len(hits), fragment("good-ask"))): bool(hits),
         ("praise-giver", ""): any(isinstance(event, Hit) and event.ask.target == player for event in events),

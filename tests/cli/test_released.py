@@ -123,7 +123,7 @@ def test_config_keys_and_the_json_of_a_game(gofish, home):
     assert {(note["type"], *note) for note in notes} == {("said", "type", "text"), ("move", "type", "text")}
     (history,) = gofish("history", "--json").json
     assert history["games"][0].keys() >= {"started", "rules", "house", "over", "winners", "names", "players"}
-    assert history["players"][0] == history["tonight"][0] == players[0] | {"games": 1, "wins": 1}
+    assert history["players"][0] == history["tonight"][0] == players[0] | {"games": 1, "wins": 1, "finished_drinks": 0}
 
 
 def test_the_json_of_hear(gofish):

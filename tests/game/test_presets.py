@@ -103,11 +103,14 @@ def test_fish_pond():
         Tom: An ace.
         Ref: Ace to beat. Go!
         Sam: Nobody beat it. Tom and Sam failed. Sam was last.
-        Ref: Sam three drinks, Tom one. Tom, flip.
+        Ref: Sam three drinks, Tom one. Any king?
+        Tom: No.
+        Ref: Tom, flip.
         Tom: King!
         Ref: King to beat. Go!
         Sam: Jo is out.
-        Ref: Jo is out, and wins! Jo, give out four drinks.
+        Ref: Jo is out, and wins! Jo, give out four drinks. Who was last?
+        Jo: Nobody.
         Jo: Three to Tom and one to Sam.
         Ref: Tom three drinks, Sam one.
     """)
@@ -190,7 +193,7 @@ def test_a_plain_draw_ends_the_sharks_run():
 
 def test_two_decks_come_on_from_seven_players():
     table = Table("Maya Leo Sam Jo Oliver Nina Rosa", "drinking").talk("""
-        Ref: Five cards each. Maya first.
+        Ref: Use two decks this time, with four cards to a book. Five cards each. Maya first.
         Maya: Jo, any nines?
         Jo: Here's three.
         Ref: Maya's book. Jo eight, the rest two.

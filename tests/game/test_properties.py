@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from companion.errors import Problem
 from companion.game import fitted
 from companion.game.game import Game
-from companion.game.log import Begin, Join, Undo, certain
+from companion.game.log import Begin, Dry, Fact, Join, Undo, certain
 from companion.game.moves import Deny, Owner, Tally
 from companion.game.repair_targets import undo
 from companion.parsing.context import Context
@@ -61,7 +61,7 @@ def follow(deal, preset, house):
 
 
 def confirm_the_scores(game):
-    game.append(certain(*(Tally(player, game.table.count(player)) for player in range(len(game.names)))))
+    game.append(Fact(tuple(Tally(player, game.table.count(player)) for player in range(len(game.names)))))
 
 
 def outcome(game):
@@ -140,7 +140,7 @@ def check_bounds(game):
         assert all(0 <= span.fewest <= span.most <= rules.deck.size for span in spans)
         assert sum(span.fewest for span in spans) <= cards
     for player, sips in enumerate(table.sips) if rules.set_payer == "others" and not table.left else ():
-        present = player < len(game.begin.names) and not any(isinstance(e, Join) for e in game.log.entries)
+        present = player < len(game.begin.names) and not any(isinstance(e, Join | Dry) for e in game.log.entries)
         assert sips >= present * rules.set_sips * (len(table.sets) - table.count(player))
 
 
@@ -175,7 +175,7 @@ def test_corrections_give_the_same_table_in_any_order(seed):
     for order in permutations(corrections):
         first = len(game.log.entries)
         for correction in order:
-            game.append(certain(correction))
+            game.append(Fact((correction,)))
         tables.add(game.table)
         assert all(game.table.count(each.player) == each.count for each in order if isinstance(each, Tally))
         game.append(Undo(first))

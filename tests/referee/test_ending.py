@@ -36,15 +36,16 @@ def test_talk_of_the_end_leads_to_a_count_and_a_winner():
     assert "Maya wins with three books!" in table.say("One.")
 
 
-@pytest.mark.parametrize(("reply", "winner"), [("Leo.", "Leo"), ("Maya.", "Maya"), ("Sam.", "Maya")])
-def test_a_tie_that_a_count_brings_to_light_is_asked_about(reply, winner):
+@pytest.mark.parametrize(
+    ("reply", "winners"), [("Leo.", "Leo"), ("Maya.", "Maya"), ("Sam.", "Maya Leo"), ("", "Maya Leo")]
+)
+def test_a_tie_that_a_count_brings_to_light_is_asked_about_and_never_guessed(reply, winners):
     table = Table(house=["mini"])
-    assert (
-        table.say(*BEGUN, "Count up.", "Three.", "Three.", "None.") == "Maya and Leo are level. Who made a book last?"
-    )
+    said = table.say(*BEGUN, "Count up.", "Three.", "Three.", "None.")
+    assert said.endswith("Maya and Leo are level. Who made a book last?")
     assert not table.referee.result.over
-    table.say(reply)
-    assert table.referee.result.winners == (winner,)
+    table.say(reply, pause=10)
+    assert table.referee.result.winners == tuple(winners.split())
 
 
 @pytest.mark.parametrize(("reply", "winners"), [("Yes.", ("Leo",)), ("No.", ())])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.game.table import Asked
 from simulation.dealer import Deal
 from simulation.table import Table
 
@@ -231,7 +232,9 @@ def test_a_repair_is_not_taken_for_the_answer_to_a_question():
 def test_a_miss_can_become_a_hit_after_the_next_ask():
     table = Table()
     table.say("Leo, any twos?", "Go fish.", "Sam, any fours?", "Oh wait, I do have a two.")
-    assert (table.turn, table.game.table.ask, table.referee.view.pond) == ("Maya", None, (31, 31))
+    assert (table.game.table.ask, table.referee.view.pond) == (Asked(asker=1, target=2, rank="4"), (31, 31))
+    table.say("Sam, any nines?")
+    assert (table.turn, table.referee.view.pond) == ("Maya", (31, 31))
 
 
 def test_an_interrupted_roll_call_keeps_its_counts_until_the_pairs_prove_to_be_books():
@@ -253,7 +256,7 @@ def played(lines, names="Maya Leo Sam", preset="family", **more):
 
 
 def laid(table):
-    return [f"{table.game.names[player]} {rank}" for player, rank in table.game.table.sets]
+    return [f"{table.game.names[player]} {rank}" for player, rank, *_ in table.game.table.sets]
 
 
 def test_an_edit_reaches_an_ask_that_was_only_inferred_and_leaves_an_old_book_alone():
@@ -290,15 +293,13 @@ def test_a_named_giver_can_be_changed():
     assert table.sips == {"Maya": 0, "Leo": 0, "Sam": 4}
 
 
-@pytest.mark.parametrize(
-    "last", ["Sam is driving.", "Ref, Daddy is Sam.", "Nina is joining.", "Sam is leaving.", "We meant books."]
-)
-def test_undo_takes_back_the_last_thing_whatever_it_was(last):
+@pytest.mark.parametrize("last", ["Ref, Daddy is Sam.", "Nina is joining.", "Sam is leaving.", "We meant books."])
+def test_undo_takes_back_a_change_to_the_table(last):
     table = played("Leo, any twos?|Go fish.", preset="drinking")
 
     def everything():
         game = table.game
-        return game.table, game.names, game.dry, game.aliases, game.rules, table.referee.session.night.not_drinking
+        return game.table, game.names, game.aliases, game.rules
 
     before = everything()
     table.say(last)

@@ -25,7 +25,7 @@ def press(table, *commands):
 
 def answer(table, label):
     prompt = table.referee.view.prompt
-    return press(table, Answer(prompt.text, [choice.label for choice in prompt.choices].index(label)))
+    return press(table, Answer(prompt.key, [choice.label for choice in prompt.choices].index(label)))
 
 
 def change(table, text, *moves):
@@ -158,6 +158,7 @@ def test_the_winner_of_fish_pond_picks_among_the_drinkers_or_lets_them_off():
     table = Table("Maya Leo Sam Nina", "fish-pond", dry=["Sam"])
     view = press(table, Card("9"), Failed(1), Failed(3), Out(0))
     assert [each.drinks_now for each in view.players] == ["", "1 drink", "", "1 drink"]
+    view = answer(table, "Nobody")  # was last
     assert [choice.label for choice in view.prompt.choices] == ["Leo", "Nina", "Nobody"]
     answer(table, "Leo")
     change(table, "Leo was given one drink", Treat(3))
@@ -230,7 +231,7 @@ def test_any_buttons_in_any_order_leave_a_table_that_can_be_shown(preset, sent):
     table = Table(preset=preset)
     for message in sent:
         if "question" in message:
-            message |= {"question": getattr(table.referee.view.prompt, "text", "")}
+            message |= {"question": getattr(table.referee.view.prompt, "key", "")}
         view = press(table, pressed(json.dumps(message)).command)
         assert {view.turn, view.asked, *view.featured} <= {None, *range(len(view.players))}
         assert {rank for each in view.players for rank in each.sets} <= {None, *(card.rank for card in view.cards)}

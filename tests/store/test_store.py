@@ -66,7 +66,7 @@ def test_a_torn_last_line_is_dropped(gofish, home, tail):
     ("old", "new", "complaint"),
     [
         (b'"give"', b'"gi\xff', "line 3 cannot be read"),
-        (b'"format":4', b'"format":5', "from a newer gofish"),
+        (b'"format":5', b'"format":6', "from a newer gofish"),
         (b'"player":1', b'"player":7', "do not fit its players"),
     ],
 )
@@ -178,7 +178,7 @@ def full_disk(monkeypatch):
 def test_what_a_full_disk_refused_is_saved_without_another_move(home, monkeypatch, then):
     with monkeypatch.context() as disk:
         full_disk(disk)
-        table = Table(archive=Archive(home / "games", lambda text: None))
+        table = Table(archive=Archive(home / "games", lambda topic, text: None))
         table.say(*OPENING)
     assert logs(home) == []
     then(table)
@@ -188,7 +188,7 @@ def test_what_a_full_disk_refused_is_saved_without_another_move(home, monkeypatc
 
 def test_a_damaged_game_with_a_rule_change_does_not_stop_the_history(gofish, home):
     gofish(*NEW, typed=[*OPENING, "Ref, let's stop here"])
-    gofish(*NEW, typed=[*OPENING, "We meant pairs"])
+    gofish(*NEW, typed=[*OPENING, "We meant the drinking game"])
     logs(home)[1].write_bytes(logs(home)[1].read_bytes().replace(b'"player":1', b'"player":7'))
     run = gofish("history", "--json")
     assert ([game["winners"] for game in run.json[0]["games"]], "damaged" in run.err) == ([["Maya"]], True)
@@ -211,22 +211,30 @@ def test_a_log_mended_by_hand_opens_and_goes_on(gofish, home, saved_by_an_editor
     assert (sets(run), run.err, len(load(logs(home)[0]).entries)) == ([1, 1], "", len(OPENING) + 1)
 
 
-def test_a_game_paused_at_the_deal_comes_back_paused(gofish):
+@pytest.mark.parametrize(
+    ("reply", "said", "scored"),
+    [(["Yes"], "Carrying on.", [1, 1]), (["Carry on"], "Carrying on.", [1, 1]), (["Hmm"] * 3, "Still paused.", [0, 1])],
+)
+def test_a_paused_game_carries_on_when_it_is_asked_to(gofish, reply, said, scored):
     gofish(*NEW, typed=OPENING)
     gofish(*PLAY, "--players", "Ana,Ben", "--rules", "family", typed=["Ref, pause"])
-    run = gofish(*PLAY, typed=["Yes", "Ana has a book of twos", "Ref, carry on", "Ben has a book of fours"])
-    assert [line["text"] for line in run.json[:2]] == [
-        "Carry on Go Fish with Ana and Ben?",
-        "Paused. Say, ref, carry on.",
-    ]
-    assert sets(run) == [0, 1]
+    run = gofish(*PLAY, typed=[*reply, "Ana has a book of twos", "Ref, carry on", "Ben has a book of fours"])
+    assert run.json[0]["text"] == "Carry on Go Fish with Ana and Ben?"
+    assert (run.json[1]["text"].startswith(said), sets(run)) == (True, scored)
 
 
-def test_a_game_that_was_only_dealt_hides_an_older_one_and_is_not_history(gofish):
+def test_a_game_that_was_only_dealt_hides_no_older_one_and_is_not_history(gofish):
     gofish(*NEW, typed=OPENING)
-    gofish(*PLAY, "--players", "Ana,Ben", "--rules", "family")
-    assert "Carry on" not in gofish(*PLAY).out
-    assert [game["names"] for game in gofish("history", "--json").json[0]["games"]] == [["Maya", "Leo"]]
+    gofish(*NEW, "--not-drinking", "Leo")
+    assert sets(gofish(*PLAY, typed=["Yes"])) == [1, 0]
+    assert len(gofish("history", "--json").json[0]["games"]) == 1
+
+
+def test_the_latest_game_is_offered_after_the_clock_is_set_back(gofish, home):
+    gofish(*NEW, typed=["Leo has a book of twos", "Ref, let's stop here"])
+    logs(home)[0].rename(logs(home)[0].with_name("29990101T000000000000-0000.jsonl"))
+    gofish(*NEW, typed=OPENING)
+    assert sets(gofish(*PLAY, typed=["Yes"])) == [1, 0]
 
 
 def test_a_game_stopped_before_any_score_is_finished_with_no_winner(gofish):

@@ -11,7 +11,7 @@ const latestMove = () => JSON.stringify(view.moves.slice(0, 1));
 
 export async function ask(asker, allowed) {
   const player = await pickPlayer(`${view.players[asker].name} asks…`, { except: asker });
-  return { type: "ask", player, rank: await pickRank(`${view.players[player].name}, do you have any…`, allowed) };
+  return { type: "ask", asker, player, rank: await pickRank(`${view.players[player].name}, do you have any…`, allowed) };
 }
 
 export const handOvers = () => (view.set_word === "pair" ? [1] : HAND_OVERS).map((count) => [counted(count, "card"), { type: "give", count }]);
@@ -30,8 +30,8 @@ function nextAsk() {
 // The set may already have been heard, or made by a hand-over.
 async function nextBook() {
   const move = await book();
-  const { name, sets } = view.players[move.player];
-  const another = sets.includes(move.rank);
+  const { name, sets, guesses } = view.players[move.player];
+  const another = sets.some((rank, place) => rank === move.rank && !guesses.includes(place));
   if (another) await askFirst(`${name} already has that ${view.set_word}. Is this a second one?`, "It’s another");
   return { ...move, another };
 }

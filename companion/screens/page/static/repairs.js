@@ -14,17 +14,20 @@ function setName(rank, shown = view) {
 }
 
 export function setButtons(seat, shown = view) {
-  const { name, sets } = shown.players[seat];
-  return sets.map((rank) =>
-    button(smallCard(rank, shown.cards), () => fixSet(seat, rank), { className: "set", "aria-label": `${name}’s ${setName(rank, shown)}` }));
+  const { name, sets, guesses } = shown.players[seat];
+  return sets.map((rank, place) => {
+    const guessed = guesses.includes(place);
+    const label = `${name}’s ${setName(rank, shown)}${guessed ? ", a guess" : ""}`;
+    return button(smallCard(rank, shown.cards), () => fixSet(seat, rank, guessed), { className: guessed ? "set guessed" : "set", "aria-label": label });
+  });
 }
 
-function fixSet(player, rank) {
+function fixSet(player, rank, guessed) {
   const change = (changes) => play({ type: "set_change", player, rank, new_player: player, new_rank: rank, ...changes });
   const rename = async () => change({ new_rank: await pickRank(`It is a ${view.set_word} of…`) });
   const others = view.players.flatMap((other, seat) => (seat === player ? [] : [action(`It’s ${other.name}’s`, () => change({ new_player: seat }))]));
   open(`${view.players[player].name}’s ${setName(rank)}`, () => [
-    group("options", others),
+    group("options", [guessed && action("That’s right", () => change({})), ...others]),
     group("options", [
       action(rank ? "Wrong card" : "Name it", rename, { disabled: !view.cards.some((card) => card.in_play) }),
       action("Take it away", () => change({ new_player: null })),
@@ -62,11 +65,7 @@ export function fixPlayer(seat) {
     () => [view.players[seat], view.over]);
 }
 
-async function askAgain() {
-  const player = await pickPlayer("Who asked?");
-  return [{ type: "turn", player }, await pad.ask(player, anyRank)];
-}
-
+const askAgain = async () => pad.ask(await pickPlayer("Who asked?"), anyRank);
 const answerAgain = () => pick("The answer was…", [["Go fish", { type: "go_fish" }], ...pad.handOvers()]);
 const AGAIN = {
   ask: askAgain,
@@ -86,7 +85,7 @@ function moveRow({ entry, place, kind, text }) {
   const change = (moves) => send("change", { entry, place, moves });
   return element("li", {},
     element("span", {}, capitalised(text)),
-    action("Change", async () => change([await AGAIN[kind]()].flat()), { disabled: !AGAIN[kind], "aria-label": `Change: ${text}` }),
+    action("Change", async () => change([await AGAIN[kind]()]), { disabled: !AGAIN[kind], "aria-label": `Change: ${text}` }),
     action("Remove", () => change([]), { "aria-label": `Remove: ${text}` }));
 }
 

@@ -16,10 +16,10 @@ function words() {
   return [prompt.text, stillMatters && !offered && !form ? `${headline} ${caption}` : ""];
 }
 
-async function answer({ text, choices }, choice) {
+async function answer({ key, choices }, choice) {
   const { warning, label } = choices[choice];
   if (warning) await askFirst(warning, label);
-  send("answer", { question: text, choice });
+  send("answer", { question: key, choice });
 }
 
 function answers(prompt) {
@@ -27,7 +27,7 @@ function answers(prompt) {
   const every = prompt.choices.map(({ label }, choice) => [label, choice]);
   const other = async () => answer(prompt, await pick(prompt.text, every, "numbers"));
   return [
-    ...prompt.choices.map(({ label, rare }, choice) => !rare && button(label, () => answer(prompt, choice))),
+    ...prompt.choices.map(({ label, rare }, choice) => !rare && button(label, () => answer(prompt, choice), { className: prompt.repeats ? "fit repeats" : "fit" })),
     prompt.choices.some(({ rare }) => rare) && button("Other", other, { id: "other" }),
   ];
 }
@@ -42,7 +42,7 @@ export function drawStage() {
   write($("headline"), headline);
   write($("caption"), caption);
   write($("notes"), prompt && view.moves.length ? "" : view.notes.join(" "));
-  redraw($("answers"), [prompt, view.phase], () => answers(prompt));
+  redraw($("answers"), [prompt?.key, prompt?.choices, view.phase], () => answers(prompt));
   $("answers").classList.toggle("numbers", prompt?.choices[0]?.label === "0");
   write($("subtitles"), view.form?.problem || view.subtitle || (view.set_word && view.awaiting ? view.last_move : ""));
   if (Number.isInteger(loading?.percent)) $("progress").value = loading.percent;

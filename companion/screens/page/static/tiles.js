@@ -8,8 +8,9 @@ const FINGER = 24; // px of a card that must show, for it to be tapped
 
 function facts(player, shown) {
   const count = player.sets.length;
+  const hedge = player.guesses.length ? "probably " : player.at_least && count ? "at least " : "";
   return [
-    shown.set_word && `${player.at_least && count ? "at least " : ""}${counted(count, shown.set_word)}`,
+    shown.set_word && `${hedge}${counted(count, shown.set_word)}`,
     player.sips !== null && counted(player.sips, shown.sip_word),
     !player.drinking && isForGrownUps(shown) && "on water",
     player.finished_drinks > 0 && `${player.finished_drinks} finished`,

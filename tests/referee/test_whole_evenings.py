@@ -1,0 +1,201 @@
+"""Talk, taps, repairs, comings and goings, water and restarts, in any order. `--hypothesis-profile soak` runs more."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as some
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from companion.referee.match import Match
+from companion.screens.page.messages import pressed
+from companion.store.games import Archive
+from companion.store.night import Night
+from simulation.dealer import NAMES, PLURAL, Deal
+from simulation.table import Table
+
+GAMES = [
+    ("family", ["mini"]),
+    ("family", ["pairs", "quick"]),
+    ("drinking", ["mini"]),
+    ("drinking", ["mini", "books", "shark"]),
+    ("drinking", ["face-tax", "giver-pays"]),
+    ("drinking", ["turn-to-asked"]),
+    ("get-drunk", ["mini"]),
+    ("fish-pond", []),
+]
+TALK = [
+    "{name}, any {ranks}?", "Any {ranks}?", "Go fish.", "No.", "Yes.", "Here you go.", "Here's two.", "Lucky catch!",
+    "Book of {ranks}!", "I got a pair!", "{name} has a pair of {ranks}.", "You're fibbing, I can see one.",
+    "Go on, {name}.", "{name} is out of cards.", "The pond's empty.", "{name}.", "Two.", "None.", "Count up.",
+    "Who won?", "Score?", "Sips?", "Why?", "Ref, let's stop here.", "It's a nine.", "{name} failed.", "{name} was last.",
+    "{name} is out.", "Two to {name}.", "That was {name}.", "I asked {name}.", "No, I said {ranks}.", "It was two.",
+    "Oh wait, I do have one.", "That's not a book.", "That's {name}'s book.", "We meant books.", "Ref, Daddy is {name}.",
+]  # fmt: skip
+PLAYERS, SEATS, RANKS = some.sampled_from(NAMES[:5]), some.integers(0, 4), some.sampled_from(["2", "3", "7", "K"])
+MOVES = some.one_of(
+    some.sampled_from([{"type": "go_fish"}, {"type": "lucky"}]),
+    some.fixed_dictionaries({"type": some.just("give"), "count": some.integers(1, 3)}),
+    some.fixed_dictionaries({"type": some.sampled_from(["ask", "book"]), "player": SEATS, "rank": RANKS}),
+)
+
+
+class Evening(RuleBasedStateMachine):
+    @initialize(game=some.sampled_from(GAMES), seed=some.integers(0, 999), players=some.integers(2, 3))
+    def deal(self, game, seed, players):
+        self.folder = tempfile.TemporaryDirectory()
+        self.home = Path(self.folder.name)
+        self.table = self.switch_on(NAMES[:players], *game)
+        self.script = Deal(seed, players, game[0].replace("fish-pond", "family"), game[1], loose=True).lines
+        self.on_water = {}  # each name, with the most that their tally may be in each game
+
+    def switch_on(self, *game):
+        return Table(*game, archive=Archive(self.home / "games", pytest.fail), night=Night(self.home))
+
+    def teardown(self):
+        if hasattr(self, "table"):
+            self.the_save_replays()
+            self.table.referee.close()
+            self.folder.cleanup()
+
+    @property
+    def view(self):
+        return self.table.referee.view
+
+    def tap(self, command, **fields):
+        self.table.referee.press(pressed(json.dumps({"command": command, **fields})).command)
+
+    def shown(self):
+        players = self.view.players
+        return {
+            "turn": self.view.turn,
+            "sets": [each.sets for each in players],
+            "sips": [each.sips or 0 for each in players],
+        }
+
+    def settled(self):
+        """A repair first ends any count, and straight after "same again" it may be meant for the last game."""
+        question = self.table.referee.session.questions.open
+        return self.table.game.under_way and not (question and question.about == "sets")
+
+    def the_save_replays(self):
+        game = self.table.game
+        saved = [
+            each for each in Archive(self.home / "games", pytest.fail).games() if list(each.entries) == game.log.entries
+        ]
+        assert game.table in [each.replay().table for each in saved]
+
+    # Play
+
+    @rule(lines=some.integers(1, 25), voices=some.booleans())
+    def play_on(self, lines, voices):
+        said, self.script = self.script[:lines], self.script[lines:]
+        self.table.say(*(f"{speaker}: {words}" if voices else words for speaker, words in said), pause=1)
+
+    @rule(line=some.sampled_from(TALK), name=PLAYERS, rank=RANKS, pause=some.sampled_from([0, 1, 4, 12]))
+    def talk(self, line, name, rank, pause):
+        self.table.say(line.format(name=name, ranks=PLURAL[rank]), pause=pause)
+
+    @rule(move=MOVES)
+    def tap_a_move(self, move):
+        self.tap(move["type"], **{key: value for key, value in move.items() if key != "type"})
+        self.table.wait(0.5)
+
+    @precondition(lambda self: self.view.prompt)
+    @rule(choice=some.integers(0, 3))
+    def answer(self, choice):
+        self.tap("answer", question=self.view.prompt.key, choice=choice)
+        self.table.wait(0.5)
+
+    # Repairs
+
+    @precondition(settled)
+    @rule(seat=SEATS, aloud=some.booleans())
+    def mend_the_turn(self, seat, aloud):
+        seat, before = seat % len(self.view.players), self.shown()
+        player, ended = self.view.players[seat], self.table.game.table.ended
+        self.table.referee.read(f"Ref, it's {player.name}'s turn.") if aloud else self.tap("turn", player=seat)
+        assert self.shown() == (before if ended or player.status == "left" else before | {"turn": seat})
+
+    @precondition(lambda self: self.settled() and any(player.sets for player in self.view.players))
+    @rule(which=some.integers(0, 25), to=some.none() | SEATS)
+    def move_a_set_or_take_it_away(self, which, to):
+        before = self.shown()
+        laid = [(seat, rank) for seat, ranks in enumerate(before["sets"]) for rank in ranks]
+        (seat, rank), to = laid[which % len(laid)], to and to % len(before["sets"])
+        self.tap("set_change", player=seat, rank=rank, new_player=to, new_rank=None if to is None else rank)
+        laid.remove((seat, rank))
+        after = self.shown()
+        now = [(seat, rank) for seat, ranks in enumerate(after["sets"]) for rank in ranks]
+        assert sorted(now, key=str) == sorted(laid + [(to, rank)] * (to is not None), key=str)
+        assert None in (before["turn"], after["turn"]) or after["turn"] == before["turn"]
+
+    @precondition(lambda self: self.settled() and self.view.set_word)
+    @rule(seat=SEATS, by=some.sampled_from([-1, 1]))
+    def change_a_score(self, seat, by):
+        before, table = self.shown(), self.table.game.table
+        seat, counts = seat % len(before["sets"]), list(map(len, before["sets"]))
+        counts[seat] = max(0, counts[seat] + by)
+        self.tap("tally", player=seat, count=counts[seat])
+        after = self.shown()
+        if sum(counts) <= self.table.game.rules.total_sets:  # or the set has to come from somebody
+            assert list(map(len, after["sets"])) == counts, table
+        assert None in (before["turn"], after["turn"]) or after["turn"] == before["turn"]
+
+    @precondition(lambda self: self.view.moves)
+    @rule(which=some.integers(0, 5), moves=some.lists(MOVES, max_size=1))
+    def change_a_move(self, which, moves):
+        made = self.view.moves[which % len(self.view.moves)]
+        self.tap("change", entry=made.entry, place=made.place, moves=moves)
+        self.table.wait(0.5)
+
+    @rule(command=some.sampled_from(["undo", "undo", "redo", "rematch"]))
+    def press(self, command):
+        self.tap(command)
+        self.table.wait(0.5)
+
+    # Who is there, and who is drinking
+
+    @rule(name=PLAYERS)
+    def join(self, name):
+        self.tap("newcomer", word=name)
+
+    @rule(seat=SEATS)
+    def leave(self, seat):
+        self.tap("leave", player=seat)
+
+    @rule(seat=SEATS, dry=some.booleans())
+    def stop_or_start_drinking(self, seat, dry):
+        seat, before, result = seat % len(self.view.players), self.shown(), self.table.referee.result
+        name = self.view.players[seat].name
+        self.tap("dry", player=seat, dry=dry)
+        assert (self.shown(), self.table.referee.result) == (before, result)
+        if dry:
+            self.on_water.setdefault(name, {})
+        else:
+            self.on_water.pop(name, None)
+            assert self.view.players[seat].drinking
+
+    @precondition(lambda self: self.table.game.begun and not self.view.over)
+    @rule()
+    def restart(self):
+        self.table.referee.close()
+        self.the_save_replays()
+        before, self.table = self.table.game, self.switch_on(None)
+        self.table.say("Yes.", pause=0)
+        assert isinstance(self.table.referee.stage, Match)
+        assert self.table.game.log.entries[: len(before.log.entries)] == before.log.entries
+        assert self.table.game.result() == before.result()
+
+    @invariant()
+    def nobody_on_water_is_charged(self):
+        for player in self.view.players:
+            if (most := self.on_water.get(player.name)) is not None:
+                assert (player.drinking, player.drinks_now) == (False, "")
+                assert (player.sips or 0) <= most.setdefault(self.table.game, player.sips or 0)
+
+
+TestEvenings = Evening.TestCase
+TestEvenings.settings = settings(max_examples=settings().max_examples // 4, stateful_step_count=50)
