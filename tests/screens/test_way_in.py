@@ -53,7 +53,9 @@ def test_a_page_that_is_left_open_carries_on_after_a_kill(page, hand):
     flags = ["--no-mic", "--page", "--port"]
     with running(*flags, "0", "--players", "Maya,Leo") as (_, url):
         page.goto(url)
-        hand.tap("Book", "Leo", "Kings", "Ask", "Twos", "Go fish")
+        hand.tap("Book", "Leo", "Kings")
+        hand.sees_sets(Leo="K")  # An ask that is begun before the book shows would be overtaken by it.
+        hand.tap("Ask", "Twos", "Go fish")
         hand.sees("Leo")
     expect(page.get_by_role("alert")).to_contain_text("Looking for the referee")
     with running(*flags, str(urlsplit(url).port)):
