@@ -18,6 +18,7 @@ from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Playback
 from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
+from companion.store.atomic import tighten_home
 from companion.store.decks import pictures
 from companion.store.games import Archive
 from companion.store.night import Night
@@ -30,6 +31,7 @@ AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m
 
 
 def run(options: Namespace) -> int:
+    tighten_home()
     settings, rulebook = wiring.settings_for(options), Rulebook()
     plan, feed = _plan(options, settings, rulebook), output.printing_feed(options)
     if options.input and (options.page or options.share):

@@ -11,13 +11,13 @@ from secrets import token_hex
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from companion.errors import Complain, Problem, refusal
 from companion.game.game import Game
 from companion.game.log import Begin, Entry, Result
 from companion.store import format_1, format_4
-from companion.store.atomic import write_whole
+from companion.store.atomic import private_folder, private_lock, write_whole
 
 FORMAT = 5
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
@@ -130,7 +130,7 @@ class GameFile:
         self._preamble = self._unsaved = b""  # the first is written only once there is something to add to it
         self._retry_at = 0.0
         self._old_format: int | None = None  # of a file that is to be kept, when it is written afresh
-        self.lock = FileLock(path.with_suffix(".lock"), blocking=False, thread_local=False)
+        self.lock = private_lock(path.with_suffix(".lock"))
 
     def carry_on(self, saved: SavedGame, game: Game) -> None:
         if saved.header.format == FORMAT:
@@ -155,7 +155,7 @@ class GameFile:
 
     def _save(self) -> None:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            private_folder(self._path.parent)
             if not self.lock.is_locked:
                 self.lock.acquire()
             self._add_to_file() if self._length else self._write_afresh()
