@@ -6,6 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
+from companion import paths
 from companion.audio.devices import Kind
 from companion.audio.room import Room
 from companion.cli import output, wiring
@@ -72,14 +73,17 @@ def _open_interpreter(settings: Settings, feed: ScreenFeed) -> Interpreter | Non
 def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: Inbox) -> tuple[str, str]:
     """Its link, and a QR code if it is shared."""
     from companion.cli.history import DOCUMENTS
+    from companion.screens.page.door import Door
     from companion.screens.page.link import home_address, qr_code
     from companion.screens.page.server import serve
+    from companion.store.page_secret import page_secret
 
-    shared_at, visited = home_address() if options.share else None, threading.Event()
-    link = stack.enter_context(serve(lambda: feed.view, inbox.put, options.port, shared_at, DOCUMENTS, visited))
+    shared_at, local = home_address() if options.share else None, Door(page_secret(paths.home()))
+    page = serve(lambda: feed.view, inbox.put, options.port, shared_at, DOCUMENTS, local, feed.complain)
+    link = stack.enter_context(page)
     feed.report(Note("notice", f"The table page is at {link}"))
     if options.page and has_desktop():
-        open_unless_visited(link, visited)
+        open_unless_visited(local.ticket, local.visited)
     if code := qr_code(link) if options.share else "":
         print(code, file=sys.stderr)
     return link, code

@@ -10,7 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.runtime.screen_feed import ScreenFeed
+from companion.screens.page.door import Door
+from companion.screens.page.server import serve
 from simulation.sound_card import eventually
+from simulation.table import Table
 from tests.screens.pages import CHROMIUM, QUIET, Hand, running
 
 
@@ -20,7 +23,7 @@ def script(path, line):
     return str(path)
 
 
-def test_with_a_desktop_it_says_where_the_page_is_and_opens_it_on_request(tmp_path):
+def test_with_a_desktop_it_says_where_the_page_is_and_opens_it_on_request(page, tmp_path):
     opened = tmp_path / "opened"
     desktop = {"DISPLAY": ":99", "BROWSER": script(tmp_path / "browser", f'echo "$1" >> {opened}')}
     with (
@@ -29,7 +32,30 @@ def test_with_a_desktop_it_says_where_the_page_is_and_opens_it_on_request(tmp_pa
     ):
         eventually(lambda: opened.exists() and opened.read_text())
         plain.stdin.close()
-        assert (plain.wait(), opened.read_text()) == (0, f"{url}\n")
+        assert plain.wait() == 0
+        (ticket,) = opened.read_text().splitlines()
+        assert urlsplit(url).path not in ticket  # Any account can read a command line.
+        page.goto(ticket)
+        assert page.url == url
+
+
+@pytest.mark.parametrize("shared_at", [None, "127.0.0.2"])
+def test_this_computer_offers_to_add_a_screen_only_if_the_page_is_shared(page, hand, shared_at):
+    view = Table().referee.view
+    with serve(lambda: view, print, 0, shared_at, local=(local := Door())):
+        page.goto(local.link)
+        hand.tap("More")
+        expect(page.get_by_role("button", name="Stop early")).to_be_visible()
+        expect(page.get_by_role("button", name="Add a screen")).to_have_count(1 if shared_at else 0)
+
+
+def test_a_tab_whose_secret_could_not_be_kept_is_told_where_the_new_link_is(page, hand, home):
+    home.touch()
+    with running("--no-mic", "--page", "--port", "0", "--players", "Maya,Leo") as (_, url):
+        page.goto(url)
+        hand.sees("Maya")
+    with running("--no-mic", "--page", "--port", str(urlsplit(url).port)):
+        expect(page.locator("#subtitles")).to_contain_text("the new one in its terminal")
 
 
 @pytest.mark.parametrize(("display", "flags"), [("", []), (":99", ["--no-page"]), (":99", ["--json"])])

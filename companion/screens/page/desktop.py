@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 
 RECONNECTING = 1.5  # seconds, in which a page that was left open finds the referee again
 
@@ -14,12 +15,14 @@ def has_desktop() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def open_unless_visited(link: str, visited: threading.Event) -> None:
+def open_unless_visited(ticket: Callable[[], str], visited: threading.Event) -> None:
+    """`ticket` makes a link that is safe to put in a command line."""
+
     def open_it() -> None:
         if not visited.wait(RECONNECTING):
             # In a process of its own, since a browser would write over the scoreboard, and close with the terminal.
             quiet = subprocess.DEVNULL
-            command = [sys.executable, "-I", "-m", "webbrowser", link]
+            command = [sys.executable, "-I", "-m", "webbrowser", ticket()]
             subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, check=False)
 
     threading.Thread(target=open_it, daemon=True).start()

@@ -1,20 +1,21 @@
 """Serves the page and its socket, to this computer alone unless it is shared."""
 
 import asyncio
-import secrets
+import logging
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
 
-from companion.errors import Problem
 from companion.referee.inputs import Pressed
 from companion.referee.view import View
+from companion.screens.page.door import Door
 from companion.screens.page.link import qr_picture
 from companion.screens.page.messages import MAX_MESSAGE, pressed
 
@@ -33,53 +34,46 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
 REFRESH = 0.08  # seconds between looks at the view
-
+BEAT = 1.0  # seconds between signs of life, since a browser does not show its page a ping
+PING = 4.0  # seconds; a page that does not answer is dropped, so that its stranded taps are not played late
+# A browser that speaks nonsense or hangs up is no news, and aiohttp would report it over the scoreboard.
+UNHEARD = logging.Logger(__name__, logging.CRITICAL + 1)
 
 Documents = Mapping[str, Callable[[], bytes]]  # made afresh for each request, by name
+Complain = Callable[[str, str | None], None]  # takes a topic, and what is wrong with it or None once it is right
 
 
 @dataclass
 class Page:
     view: Callable[[], View]
     send: Callable[[Pressed], None]
-    hosts: set[str]
-    root: str
     documents: Documents
-    visited: threading.Event
+    complain: Complain
+    door: Door
 
     def application(self) -> web.Application:
         application = web.Application(client_max_size=MAX_MESSAGE)
         application.router.add_get("/{path:.*}", self._route)
         return application
 
-    def _guard(self, request: web.Request) -> None:
-        """Host stops another site from rebinding its name to us; Origin stops it from opening the socket."""
-        own = f"http://{request.host}"
-        if request.host not in self.hosts or request.headers.get("Origin", own) != own:
-            raise web.HTTPForbidden(text="Open the page from the link that gofish shows.")
-        if not secrets.compare_digest(
-            f"{request.raw_path}/"[: len(self.root)].encode(errors="replace"), self.root.encode()
-        ):
-            raise web.HTTPNotFound(text="That link is not tonight's. Scan the code that gofish shows.")
-
     async def _route(self, request: web.Request) -> web.StreamResponse:
-        self._guard(request)
-        if not request.path.startswith(self.root):  # typed without its last stroke
-            raise web.HTTPFound(self.root)
-        name = request.path.removeprefix(self.root) or "index.html"
+        name = self.door.admit(request) or "index.html"
         if name == "socket":
             return await self._converse(request)
         if name not in self.documents:
             raise web.HTTPNotFound
-        body = await asyncio.to_thread(self.documents[name])
+        try:
+            body = await asyncio.to_thread(self.documents[name])
+        except Exception as error:
+            raise web.HTTPInternalServerError(text=self._report(name, error)) from error
+        self._mended(name)
         return web.Response(body=body, content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS)
 
     async def _converse(self, request: web.Request) -> web.WebSocketResponse:
-        connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, heartbeat=10, compress=False)
+        connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, heartbeat=PING, compress=False)
         await connection.prepare(request)
-        self.visited.set()
+        self.door.visited.set()
         showing = asyncio.create_task(self._show(connection))
         try:
             async for message in connection:
@@ -93,27 +87,59 @@ class Page:
         return connection
 
     async def _show(self, connection: web.WebSocketResponse) -> None:
-        shown = None
-        with suppress(ConnectionError):
-            while True:
-                if (view := replace(self.view(), transcript="")) != shown:
-                    await connection.send_str(msgspec.json.encode(shown := view).decode())
-                await asyncio.sleep(REFRESH)
+        shown, beat_at = None, 0.0
+        try:
+            with suppress(ConnectionError):
+                while True:
+                    if (view := replace(self.view(), transcript="")) != shown:
+                        await connection.send_str(msgspec.json.encode(shown := view).decode())
+                        self._mended("the game")
+                        beat_at = time.monotonic() + BEAT
+                    elif time.monotonic() >= beat_at:
+                        await connection.send_json({"beat": True})
+                        beat_at = time.monotonic() + BEAT
+                    await asyncio.sleep(REFRESH)
+        except Exception as error:
+            self._report("the game", error)
+            await connection.close(code=WSCloseCode.INTERNAL_ERROR)
+
+    def _report(self, what: str, error: Exception) -> str:
+        text = f"The page met a fault; it cannot show {what} ({type(error).__name__}: {error}). Play goes on."
+        self.complain(f"page: {what}", text)
+        return text
+
+    def _mended(self, what: str) -> None:
+        self.complain(f"page: {what}", None)
 
 
-async def _open(runner: web.AppRunner, sockets: list[socket.socket]) -> None:
-    await runner.setup()
-    for listening in sockets:
+@contextmanager
+def _running_loop() -> Iterator[asyncio.AbstractEventLoop]:
+    # The usual loop on Windows closes a listening socket for good if a tablet resets while it is connecting.
+    loop = asyncio.SelectorEventLoop()
+    loop.set_exception_handler(lambda loop, context: None)  # The default one prints over the scoreboard.
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+    try:
+        yield loop
+    finally:
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
+
+
+@contextmanager
+def _site(page: Page, listening: socket.socket, loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+    runner = web.AppRunner(page.application(), access_log=None, logger=UNHEARD, shutdown_timeout=0.2)
+
+    async def start() -> None:
+        await runner.setup()
         await web.SockSite(runner, listening).start()
 
-
-def _bind(address: str, port: int | None) -> socket.socket:
     try:
-        return socket.create_server((address, USUAL_PORT if port is None else port))
-    except (OSError, OverflowError) as error:
-        if port is None:
-            return _bind(address, 0)
-        raise Problem(f"The page cannot use port {port} ({error}). Choose another with --port.") from error
+        asyncio.run_coroutine_threadsafe(start(), loop).result()
+        yield
+    finally:
+        asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
 
 
 @contextmanager
@@ -123,30 +149,19 @@ def serve(
     port: int | None,
     shared_at: str | None = None,
     documents: Documents | None = None,
-    visited: threading.Event | None = None,
+    local: Door | None = None,
+    complain: Complain = lambda topic, text: None,
 ) -> Iterator[str]:
-    """Yields the page's link. `shared_at` is this computer's address on the home network."""
+    """Yields the link to hand out. `shared_at` is this computer's address on the home network, if it is shared."""
+    local, shared = local or Door(), Door(address=shared_at) if shared_at else None
+    files = {file.name: file.read_bytes for file in STATIC.iterdir() if file.suffix in TYPES}
+    files |= {**(documents or {}), "hello.json": lambda: msgspec.json.encode({"shared": shared is not None})}
+    if shared:
+        files["link.svg"] = lambda: qr_picture(shared.link)
     with ExitStack() as stack:
-        sockets = [stack.enter_context(_bind(LOOPBACK, port))]
-        port = sockets[0].getsockname()[1]
-        if shared_at:
-            sockets.append(stack.enter_context(_bind(shared_at, port)))
-        hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost", shared_at) if name}
-        root = f"/{secrets.token_urlsafe(12)}/" if shared_at else "/"
-        link = f"http://{shared_at or LOOPBACK}:{port}{root}"
-        files = {file.name: file.read_bytes for file in STATIC.iterdir() if file.suffix in TYPES}
-        files |= {**(documents or {}), "link.svg": lambda: qr_picture(link)}
-        page = Page(view, send, hosts, root, files, visited or threading.Event())
-
-        loop = asyncio.new_event_loop()
-        runner = web.AppRunner(page.application(), access_log=None, shutdown_timeout=0.2)
-        thread = threading.Thread(target=loop.run_forever, daemon=True)
-        thread.start()
-        try:
-            asyncio.run_coroutine_threadsafe(_open(runner, sockets), loop).result()
-            yield link
-        finally:
-            asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()
-            loop.close()
+        loop = stack.enter_context(_running_loop())
+        for door in filter(None, (local, shared)):
+            listening = stack.enter_context(door.listen(port))
+            stack.enter_context(_site(Page(view, send, files, complain, door), listening, loop))
+            port = door.port
+        yield (shared or local).link

@@ -3,6 +3,7 @@
 import { gameNight, more } from "./menu.js";
 import { drawPad } from "./pad.js";
 import { $, button, counted, element, fitText, redraw, scatter, write } from "./parts.js";
+import { afterWaiting } from "./press.js";
 import { connect, send, view } from "./referee.js";
 import { fixMoves } from "./repairs.js";
 import { clearSetup, drawSetup } from "./setup.js";
@@ -39,6 +40,13 @@ function arrange() {
   closeTightFans();
 }
 
+const isLost = () => document.body.classList.contains("lost");
+
+function markLost(lost) {
+  document.body.classList.toggle("lost", lost);
+  for (const part of document.querySelectorAll("#stage, #players, #setup, footer")) part.inert = lost;
+}
+
 function draw() {
   $("level").hidden = view.level === null;
   $("level").value = view.level ?? 0;
@@ -46,7 +54,8 @@ function draw() {
   const phase = view.loading ? "loading" : view.offered ? "offered" : view.phase;
   if (scene !== (scene = JSON.stringify([view.game, view.phase === "setup" || view.players.map((player) => player.name)]))) close();
   document.body.dataset.phase = phase;
-  document.body.classList.remove("lost");
+  if (isLost()) clearSetup(); // A name that was typed as the line died may never have arrived.
+  markLost(false);
   drawHeader();
   drawStage();
   drawTiles(view.offered ?? view);
@@ -64,10 +73,16 @@ function draw() {
 function drawLost(notice) {
   if (drawn) close();
   drawn = undefined;
-  document.body.classList.add("lost");
+  markLost(true);
+  $("level").hidden = true;
   drawNotices([notice]);
   write($("subtitles"), notice);
   arrange();
+}
+
+function drawAgain() {
+  drawn = undefined;
+  if (!isLost()) draw();
 }
 
 $("undo").onclick = () => send("undo");
@@ -80,4 +95,5 @@ $("bubbles").append(...scatter(14));
 addEventListener("resize", arrange);
 // A tablet in the middle of the table should not go to sleep; browsers allow this only on this computer.
 addEventListener("click", () => navigator.wakeLock?.request().catch(() => {}));
+afterWaiting(drawAgain);
 connect(draw, drawLost);

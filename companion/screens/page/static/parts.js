@@ -1,5 +1,7 @@
 // Small builders. Text only ever goes in as text, so a name cannot become markup.
 
+import { mustWait } from "./press.js";
+
 export const CREATURES = ["fish", "whale", "turtle", "octopus", "starfish", "crab", "jellyfish", "snail", "puffer", "shark"];
 const SMALLEST = 10; // px, to which text shrinks to fit
 const drawn = new WeakMap();
@@ -36,10 +38,12 @@ export const creature = (seat) =>
 export function redraw(part, shown, children) {
   const key = JSON.stringify(shown);
   if (drawn.get(part) === key) return;
+  const fresh = [children()].flat().filter(Boolean);
+  if (mustWait(part, fresh)) return;
   drawn.set(part, key);
   const controls = () => [...part.querySelectorAll("button, input")];
   const focused = controls().indexOf(document.activeElement);
-  part.replaceChildren(...[children()].flat().filter(Boolean));
+  part.replaceChildren(...fresh);
   controls()[focused]?.focus({ preventScroll: true });
 }
 

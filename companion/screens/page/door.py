@@ -1,0 +1,68 @@
+"""One address at which the page is served, and who is let in there."""
+
+import secrets
+import socket
+import threading
+import time
+
+from aiohttp import web
+
+from companion.errors import Problem
+
+LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
+TICKET_LASTS = 120  # seconds, in which the slowest browser has started
+WRONG_LINK = "Open the page from the link that gofish shows in its terminal, or scan the code if it shows one."
+
+
+def _fresh_root() -> str:
+    return f"/{secrets.token_urlsafe(12)}/"
+
+
+def _is_under(root: str, request: web.Request) -> bool:
+    return secrets.compare_digest(f"{request.raw_path}/"[: len(root)].encode(errors="replace"), root.encode())
+
+
+class Door:
+    def __init__(self, secret: str | None = None, address: str = LOOPBACK) -> None:
+        """With no secret, it makes its own."""
+        self.root = f"/{secret}/" if secret else _fresh_root()
+        self.port = 0  # until it listens
+        self.visited = threading.Event()
+        self._address = address
+        self._ticket, self._ticket_ends = "", 0.0
+
+    def listen(self, port: int | None) -> socket.socket:
+        """With no port, it takes the usual one, or any that is free."""
+        try:
+            listening = socket.create_server((self._address, USUAL_PORT if port is None else port))
+        except (OSError, OverflowError) as error:
+            if port is None:
+                return self.listen(0)
+            raise Problem(f"The page cannot use port {port} ({error}). Choose another with --port.") from error
+        self.port = listening.getsockname()[1]
+        return listening
+
+    @property
+    def link(self) -> str:
+        return f"http://{self._address}:{self.port}{self.root}"
+
+    def ticket(self) -> str:
+        """A link that leads to the real one, once and soon. It is for a command line, which any account can read."""
+        self._ticket, self._ticket_ends = _fresh_root(), time.monotonic() + TICKET_LASTS
+        return f"http://{self._address}:{self.port}{self._ticket}"
+
+    def admit(self, request: web.Request) -> str:
+        """The name of what is asked for. A refusal or a redirection is raised."""
+        names = (LOOPBACK, "localhost") if self._address == LOOPBACK else (self._address,)
+        hosts, own = {f"{name}:{self.port}".removesuffix(":80") for name in names}, f"http://{request.host}"
+        # Host stops another site from rebinding its name to us, and Origin stops it from opening the socket.
+        if request.host not in hosts or request.headers.get("Origin", own) != own:
+            raise web.HTTPForbidden(text=WRONG_LINK)
+        if self._ticket and time.monotonic() < self._ticket_ends and _is_under(self._ticket, request):
+            self._ticket = ""
+            raise web.HTTPFound(self.root)
+        if not _is_under(self.root, request):
+            raise web.HTTPNotFound(text=WRONG_LINK)
+        if not request.path.startswith(self.root):  # It was typed without its last stroke.
+            raise web.HTTPFound(self.root)
+        return request.path.removeprefix(self.root)
