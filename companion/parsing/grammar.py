@@ -28,6 +28,7 @@ SLOTS = {
     "word",
     "new",
     "gap",
+    "oath",
 }
 
 
@@ -47,6 +48,10 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     titles: frozenset[str]
     names: frozenset[str]
     double_names: frozenset[str]
+    swearing: tuple[str, ...]
+    cries: tuple[str, ...]
+    two_word_oaths: frozenset[str]
+    exclaimed_names: frozenset[str]
     referee: frozenset[str]
     reserved: frozenset[str]
     first_person: frozenset[str]

@@ -15,8 +15,8 @@ from companion.parsing.context import Context
 from companion.parsing.dictionary import pronunciation
 from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
+from companion.parsing.oaths import has_oath
 from companion.parsing.segments import Segment, as_name, cover
-from companion.parsing.words import Word
 from companion.vocabulary import plural
 
 NAMING = {"player", "newcomer", "join", "me"}
@@ -35,7 +35,7 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     if has_call(as_play) and _has(segments, "ask", firm=False) | _has(segments, "book", firm=False):
         return as_play
     if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards-are"), None):
-        pictures = _pictures([word for segment in segments[at:] for word in segment.words])
+        pictures = _pictures(segments[at:])
         deck = dict(context.decks).get(" ".join(pictures))
         if deck or len(pictures) >= FEWEST_LISTED:
             before = read_setup(segments[: at - 1], context, ()) if at > 1 else ()
@@ -58,9 +58,15 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     return acts or _go_ahead(segments, context) or _requests(segments)
 
 
-def _pictures(words: Sequence[Word]) -> tuple[str, ...]:
+def _pictures(segments: Sequence[Segment]) -> tuple[str, ...]:
     """ "Cows, polar bears and sheep". With no commas, each word is a picture."""
-    commas = any(word.pause == "," for word in words)
+    asides = [segment for segment in _exclaimed(segments) if segment.intent == "aside"]
+    words = [
+        word._replace(written="") if segment in asides or has_oath(segment.words) else word
+        for segment in segments
+        for word in segment.words
+    ]
+    commas = any(word.pause == "," for word in words if word.written)
     text = " ".join(word.written.lower() + "," * bool(word.pause or not commas) for word in words)
     nouns = (" ".join(part.split()) for part in re.split(r",|\b(?:and|an?|the)\b", text))
     return tuple(_singular(noun) for noun in nouns if noun)
@@ -77,6 +83,8 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
     if found:  # "Leo goes first, then Maya"
         found |= {at: _name(segment, context) for at, segment in enumerate(segments) if segment.intent == "turn"}
     found |= {at: as_name(segments[at].words) for at in _nicknames(segments, len(found), context)}
+    exclaimed = _exclaimed(segments)
+    found = {at: name for at, name in found.items() if segments[at] not in exclaimed}
     places = sorted(found)
     commas = any(segments[at].pause == "," for at in places[:-1])
     for first, second in reversed(list(pairwise(places))):
@@ -95,6 +103,23 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
     names = [found[at] for at in sorted(found)]
     myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""  # "Myself Deepak"
     return list(dict.fromkeys(names[myself:]))
+
+
+def _exclaimed(segments: Sequence[Segment]) -> list[Segment]:
+    """What is cried out after a list has closed: "Tom and Jo. Fantastic." Its capital is no sign of a name."""
+    exclaimed: list[Segment] = []
+    closed = False
+    for sentence in _sentences(segments):
+        if closed and all(map(_could_be_exclaimed, sentence)):
+            exclaimed += sentence
+        closed |= any(segment.intent == "and" for segment in sentence[1:-1])
+    return exclaimed
+
+
+def _could_be_exclaimed(segment: Segment) -> bool:
+    if segment.intent == "newcomer":
+        return segment.get("word").lower() in grammar().lists.exclaimed_names
+    return segment.intent in ("", "aside")
 
 
 def _name(segment: Segment, context: Context) -> str:
@@ -119,7 +144,7 @@ def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> lis
 def _set_apart(segments: Sequence[Segment], at: int) -> bool:
     before, after = segments[at - 1 : at], segments[at + 1 : at + 2]
     begins = not before or before[0].pause or before[0].intent in {"and", *CUES}
-    ends = not after or segments[at].pause or after[0].intent == "and"
+    ends = not after or segments[at].pause or after[0].intent in {"and", "also"}
     amid = before and after and {before[0].intent, after[0].intent} <= {"and", *NAMING}
     return bool(amid or (begins and ends))
 

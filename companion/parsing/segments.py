@@ -9,6 +9,7 @@ from companion.parsing.context import Context
 from companion.parsing.grammar import Phrase, Placement, grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.names import closest, namelike
+from companion.parsing.oaths import oath_end
 from companion.parsing.templates import Fields, Matches
 from companion.parsing.words import Word
 from companion.vocabulary import capitalised
@@ -60,6 +61,9 @@ class Matcher:
         if name in ("word", "new"):
             yield from self._new_name(at, any_word=name == "word")
             return
+        if name == "oath":
+            yield from self._oath(at)
+            return
         fillers = self.lexicon.slots[name]
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
             if (value := fillers.get(tuple(self.texts[at:end]))) is not None:
@@ -75,6 +79,8 @@ class Matcher:
         end = first = at + titled
         while end == first or (end < len(words) and words[end].joint == "-"):
             end += 1
+        if oath_end(words, at) or oath_end(words, first):
+            return
         spelling = words[first].spelling
         unknown = spelling not in self.lexicon and (any_word or titled or end > first + 1)
         contracted = _CONTRACTED.search(words[end - 1].written)
@@ -82,6 +88,12 @@ class Matcher:
         seated = tuple(word.spelling if any_word else word.text for word in words[at:end]) in self.lexicon.slots["name"]
         if (unknown or any(namelike(word.spelling) for word in words[first:end])) and not contracted and not seated:
             yield end, {"word": as_name(words[at:end])}
+
+    def _oath(self, at: int) -> Matches:
+        """A player who was given such a name in writing still answers to it."""
+        end = oath_end(self.words, at)
+        if end and tuple(word.spelling for word in self.words[at:end]) not in self.lexicon.slots["name"]:
+            yield end, {}
 
     def strange(self, at: int) -> bool:
         return self.texts[at] not in self.lexicon
