@@ -1,7 +1,7 @@
 """Follows a game of Go Fish by keeping a few readings of it alive, so that what follows mends what was lost."""
 
 from bisect import insort
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
@@ -12,9 +12,22 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from companion.game import answering, asking, correcting, facts, laying, moves, opinion, turns
+from companion.game.deck import Rank
 from companion.game.habits import Habit
 from companion.game.log import Alternative
-from companion.game.moves import Book, Correction, Give, GoFish, LastSet, Move, Player, Tally, Turn, names_its_sets
+from companion.game.moves import (
+    Book,
+    Correction,
+    Give,
+    GoFish,
+    LastSet,
+    Move,
+    Player,
+    SetCorrection,
+    Tally,
+    Turn,
+    names_its_sets,
+)
 from companion.game.position import Outcomes, Position, Story
 from companion.game.rules import Rules
 from companion.game.set_corrections import recounted
@@ -125,18 +138,34 @@ def _obey(beam: Beam, told: Sequence[Move]) -> Beam:
         beam = _merged_behind_the_first(obeyed or _follow(beam, move, doubting=False) or beam)
     if corrections := list(filter(names_its_sets, told)):
         beam = _merged_behind_the_first([recounted(position, corrections) for position in beam])
-        if not all(isinstance(move, Tally | LastSet) for move in corrections):
-            # A set was picked out from those on show, so the rest must stay as they were shown.
-            shown = [laid[:2] for laid in beam[0].sets]
-            beam = [now for now in beam if [laid[:2] for laid in now.sets] == shown]
+        beam = _after_corrections(beam, corrections)
     for now in beam:
         now.unanswered = None  # talk may not take back an answer that is a fact, or that a fact has followed
     return beam
 
 
+def _after_corrections(beam: Beam, corrections: Sequence[SetCorrection]) -> Beam:
+    def sets(now: Position, but: Container[Player] = ()) -> list[tuple[Player, Rank | None]]:
+        return [(laid.player, laid.rank) for laid in now.sets if laid.player not in but]
+
+    if not all(isinstance(move, Tally | LastSet) for move in corrections):
+        # A set was picked out from those on show, so the rest must stay as they were shown.
+        return [now for now in beam if sets(now) == sets(beam[0])]
+    # A count may show how the sets came about, as long as nobody else's change.
+    counted = {move.player for move in corrections if isinstance(move, Tally)}
+    best = min(
+        (now for now in beam if counted and sets(now, counted) == sets(beam[0], counted)), key=_cost, default=beam[0]
+    )
+    return [best, *(now for now in beam if now is not best)]
+
+
+def _cost(position: Position) -> float:
+    return position.cost
+
+
 def _as_it_stands(position: Position, move: Move) -> Beam:
     effect = AS_FACTS.get(type(move))
-    found = sorted(effect(position, move), key=lambda now: now.cost) if effect else []
+    found = sorted(effect(position, move), key=_cost) if effect else []
     for now in found:
         now.take_as(move)
         if isinstance(move, CARD_PLAY):
@@ -206,7 +235,7 @@ def _follow(beam: Beam, move: Move, doubting: bool = True) -> Beam:
             keep(now)
         for assumption in assumptions(next_up, move) if assumed < MOST_UNHEARD else ():
             heappush(waiting, (least + assumption.least, next(order), assumed + 1, assumption))
-    kept = [now for now in sorted(found, key=lambda now: now.cost)[: 2 * WIDTH] if now.cost <= costs[0] + MARGIN]
+    kept = [now for now in sorted(found, key=_cost)[: 2 * WIDTH] if now.cost <= costs[0] + MARGIN]
     for now in kept:
         now.balance()
         laying.lay_last_sets(now)
@@ -235,11 +264,11 @@ def _as_chatter(position: Position, move: Move) -> Position:
 def _merged(positions: Iterable[Position]) -> Beam:
     """Likeliest first. Of those that count as one reading, the likeliest takes the chances of the rest."""
     merged: dict[Hashable, Position] = {}
-    for now in sorted(positions, key=lambda now: now.cost):
+    for now in sorted(positions, key=_cost):
         first = merged.setdefault(now.key(), now)
         if first is not now:
             first.cost -= log1p(exp(first.cost - now.cost))
-    return sorted(merged.values(), key=lambda now: now.cost)
+    return sorted(merged.values(), key=_cost)
 
 
 def _merged_behind_the_first(positions: Beam) -> Beam:
@@ -260,5 +289,5 @@ def _keeping_calls(readings: Beam, heard: Sequence[Move]) -> Beam:
 
 
 def _likeliest(readings: Beam) -> Beam:
-    ranked = sorted(readings, key=lambda now: now.cost)
+    ranked = sorted(readings, key=_cost)
     return [now for now in ranked[:WIDTH] if now.cost <= ranked[0].cost + MARGIN]

@@ -85,7 +85,9 @@ def turn(position: Position, move: Turn) -> Outcomes:
         now = out_of_turn(now, player)
         now.balance_hands()
     now.turn, now.wanted = player, None
-    if not now.pond.most:  # with no pond to draw from, whoever has the turn has a card
+    refilled = now.copy()
+    refilled.refill_hands()
+    if not now.pond.most or refilled.is_out(player):  # with no pond to draw from, whoever has the turn has a card
         now.resize(player, now.hands[player].size.at_least(1))
     yield now
 

@@ -146,7 +146,7 @@ def _owner_is_in_doubt(readings: Sequence[Position]) -> bool:
     agreeing = sum(
         chance
         for now, chance in zip(readings, _chances(readings), strict=True)
-        if now.sets and now.sets[-1].player == shown.sets[-1].player
+        if [laid.player for laid in now.sets if laid.called][-1:] == [shown.sets[-1].player]
     )
     return agreeing < UNSURE
 

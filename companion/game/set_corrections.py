@@ -20,7 +20,7 @@ def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Posit
     now = replace(position, disputed=True)
     now.rearrange_sets(wanted)
     now.weigh(REPEATED ** sum(place not in wanted or wanted[place][:2] != laid[:2] for place, laid in before.items()))
-    if len(now.sets) == len(position.sets) and _has_emptied_a_hand(position, now):
+    if len(now.sets) == len(position.sets) and _may_empty_a_hand(position, now):
         now.hands = position.hands  # a set that is only moved must not put anyone out, or send them to the pond
     for index, place in enumerate(sorted(wanted)[: len(now.sets)]):
         if wanted[place] is not before.get(place):
@@ -34,8 +34,12 @@ def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Posit
     return now
 
 
-def _has_emptied_a_hand(before: Position, after: Position) -> bool:
-    return any(new.size != old.size and not new.size.fewest for old, new in zip(before.hands, after.hands, strict=True))
+def _may_empty_a_hand(before: Position, after: Position) -> bool:
+    gains = (new - old for old, new in zip(before.scores, after.scores, strict=True))
+    return any(
+        gain > 0 and hand.size.fewest <= gain * before.rules.set_size
+        for gain, hand in zip(gains, before.hands, strict=True)
+    )
 
 
 def _put_last(now: Position, player: Player | None) -> None:

@@ -6,10 +6,9 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 
 from companion.errors import Complain, refusal
-from companion.store.atomic import write_whole
+from companion.store.atomic import private_folder, private_lock, write_whole
 
 FORMAT = 1
 PATIENCE = 1.0  # seconds to wait while another copy writes
@@ -87,8 +86,8 @@ class Night:
         return saved.not_drinking if saved.night >= self.date else frozenset()
 
     def _save(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=PATIENCE):
+        private_folder(path.parent)
+        with private_lock(path.with_suffix(".lock"), PATIENCE):
             with suppress(msgspec.DecodeError):  # a damaged list is replaced by the one in memory
                 self.not_drinking = self._changed(self._read(path))
             write_whole(path, msgspec.json.encode(Saved(FORMAT, self.date, self.not_drinking), order="sorted"))

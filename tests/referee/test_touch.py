@@ -9,28 +9,18 @@ from hypothesis import strategies as some
 from companion.game.log import Dry
 from companion.game.moves import Ask, Book, Card, Failed, Give, GoFish, Lucky, Out, SetChange, Stop, Tally, Treat
 from companion.parsing.commands import Request
-from companion.referee.inputs import Answer, Button, Change, Seating
+from companion.referee.inputs import Answer, Button, Seating
 from companion.referee.questions import HOLD, WAIT
 from companion.referee.subtitles import READING
 from companion.screens.page.messages import PLAIN, WITH_FIELDS, pressed
 from simulation.table import Table
+from simulation.touch import GAMES, play_by_touch
+from tests.referee.tapping import answer, change, press
 
 
-def press(table, *commands):
-    for command in commands:
-        table.referee.press(command)
-        table.wait(0.25)
-    return table.referee.view
-
-
-def answer(table, label):
-    prompt = table.referee.view.prompt
-    return press(table, Answer(prompt.key, [choice.label for choice in prompt.choices].index(label)))
-
-
-def change(table, text, *moves):
-    made = next(move for move in table.referee.view.moves if move.text == text)
-    return [move.text for move in press(table, Change(made.entry, made.place, moves)).moves]
+@pytest.mark.parametrize("seed", range(len(GAMES)))
+def test_a_dealt_game_that_is_tapped_is_exact_after_every_tap(seed):
+    assert play_by_touch(seed) > 20
 
 
 def test_no_default_is_taken_behind_a_hand():

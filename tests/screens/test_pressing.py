@@ -46,5 +46,16 @@ def test_an_elbow_does_not_hold_the_scores_back(page, hand):
 
 
 def test_a_button_that_is_no_longer_offered_goes_at_once(page):
-    with holding(page, "Yes", replace(VIEW, prompt=Prompt("Finished?", (Choice("Yes"),))), VIEW) as button:
+    with holding(page, "Yes", replace(VIEW, prompt=Prompt("Finished?", (Choice("Yes"),), "over")), VIEW) as button:
         assert not button.evaluate("(button) => button.isConnected")
+
+
+def test_a_book_that_shows_late_does_not_close_the_ask_that_follows_it(page, hand):
+    views = [(table := Table()).referee.view]
+    with serve(lambda: views[-1], lambda pressed: None, 0) as url:
+        page.goto(url)
+        hand.tap("Ask")
+        table.say("Leo has a book of kings.")
+        views.append(table.referee.view)
+        hand.sees_sets(Leo="K")
+        expect(page.get_by_role("dialog")).to_be_visible()

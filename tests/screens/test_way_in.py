@@ -137,7 +137,7 @@ def test_a_shared_page_is_reached_from_another_computer(network, playwright, tmp
             hand.tap("Ask", "Twos")
             hand.sees("Maya", "is asking Leo for twos")
             hand.tap("More", "Add a screen")
-            expect(page.get_by_role("img", name=url)).not_to_have_js_property("naturalWidth", 0)
+            expect(page.get_by_role("img", name="QR code")).not_to_have_js_property("naturalWidth", 0)
             hand.tap("Close")
         with running("--no-mic", "--share", inside=laptop):
             expect(page.get_by_role("alert")).to_have_text("Scan the code again")

@@ -33,20 +33,22 @@ function table(title, columns, rows) {
 }
 
 export async function gameNight() {
-  const { tonight, games } = await (await fetch("history.json")).json();
+  const reply = await fetch("history.json").catch(() => null);
+  if (!reply?.ok) return open("Game night", () => element("p", {}, "The past games could not be read just now. Try again."));
+  const { tonight, games } = await reply.json();
   const drunk = Object.entries({ Sips: "sips", Finished: "finished_drinks" }).filter(([, key]) => tonight.some((player) => player[key]));
   const columns = { Wins: "wins", Games: "games", Sets: "sets", ...Object.fromEntries(drunk) };
   const totals = tonight.map((player) => [player.name, ...Object.values(columns).map((key) => player[key])]);
   const day = (game) => new Date(game.started).toLocaleDateString(undefined, { day: "numeric", month: "short" });
   const winners = games.filter((game) => game.winners.length).slice(0, PAST_GAMES).map((game) => [game.winners.join(" and "), day(game)]);
-  open("Game night", () => [
+  return open("Game night", () => [
     element("a", { className: "button", href: "history.csv", download: "gofish-history.csv" }, "Save every game for a spreadsheet"),
     table("Tonight", ["Player", ...Object.keys(columns)], totals) || element("p", {}, "No game has finished tonight."),
     table("Past winners", ["Winner", "When"], winners),
   ]);
 }
 
-const showCode = () => open("Scan to join in", () => element("img", { src: "link.svg", alt: `A QR code for ${location.href}` }));
+const showCode = () => open("Scan to join in", () => element("img", { src: "link.svg", alt: "A QR code for the shared link" }));
 
 export function more() {
   const inPlay = { disabled: view.over };

@@ -7,7 +7,8 @@ import { askFirst, close, pick, pickPlayer, pickRank } from "./sheet.js";
 const HAND_OVERS = [1, 2, 3];
 let askingAfter; // the latest move, while an ask is being tapped out
 
-const latestMove = () => JSON.stringify(view.moves.slice(0, 1));
+// A set that is laid does not overtake an ask, and it may be this page's own last tap, showing late.
+const latestMove = () => JSON.stringify([view.turn, view.moves.find((move) => move.kind !== "book")]);
 
 export async function ask(asker, allowed) {
   const player = await pickPlayer(`${view.players[asker].name} asks…`, { except: asker });

@@ -7,6 +7,7 @@ const MAX_PLAYERS = 10;
 const FIRST_BOXES = 4;
 export const MAX_NAME = 40;
 let known; // the plan's names, as they were last drawn
+let onTheirWay = []; // lists of names that this page has sent, and that have yet to come back in a view
 
 const boxes = () => [...$("names").querySelectorAll("[type=text]")];
 const typed = () => boxes().map((box) => box.value.trim()).filter(Boolean);
@@ -16,6 +17,7 @@ const isDraft = (box) => box.value !== box.defaultValue;
 function sendNames() {
   if (!boxes().some(isDraft)) return;
   for (const box of boxes()) box.defaultValue = box.value;
+  onTheirWay.push(typed());
   send("seating", { names: typed() });
 }
 
@@ -63,7 +65,10 @@ function drawNames() {
   const names = view.players.map((player) => player.name);
   const kept = boxes().map((box) => box.defaultValue.trim()).filter(Boolean);
   addBoxes();
-  if (!same(names, known) && !same(names, kept)) fillNames(names);
+  // A view may only be catching up with an earlier list, and must not empty a box that has been filled since.
+  const own = onTheirWay.findIndex((sent) => same(sent, names));
+  if (own >= 0) onTheirWay = onTheirWay.slice(own + 1);
+  else if (!same(names, known) && !same(names, kept)) fillNames(names);
   known = names;
   drawWater();
 }
@@ -106,6 +111,7 @@ export function drawSetup() {
 
 export function clearSetup() {
   known = undefined;
+  onTheirWay = [];
   $("grown-ups").open = false;
   $("names").replaceChildren();
 }
