@@ -25,6 +25,7 @@ class Context:
     ask: Asked | None = None
     fishing: Asked | None = None  # missed, and may yet prove a lucky catch
     missed: bool = False  # the latest answer was "go fish"
+    uncounted: bool = False  # cards have just been handed over, and nobody said how many
     ranks: tuple[Rank, ...] = RANKS
     expects: Expected | None = None  # the reply that the referee's own question calls for
 

@@ -199,7 +199,7 @@ def _has(segments: Sequence[Segment], intent: str, firm: bool) -> bool:
 
 def _go_ahead(segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
     said = [segment for segment in segments if segment.intent != "aside"]
-    if _has(said, "start", firm=True):
+    if _has(said, "start", firm=True) or (context.expects == "yes" and _has(said, "resume", firm=True)):
         return (Request.START,)
     agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)  # whatever follows
     return (Reply(yes=True),) if agreed else ()

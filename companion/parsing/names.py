@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 
+from rapidfuzz.distance import OSA
+
 from companion.errors import Problem
 from companion.game.moves import Player
 from companion.game.rules import MAX_PLAYERS
@@ -74,6 +76,12 @@ def people_called(name: str, people: Sequence[Iterable[str]]) -> set[Player]:
 def _one_is_part_of_the_other(one: Sequence[str], other: Sequence[str]) -> bool:
     shorter, longer = sorted([one, other], key=len)
     return all(any(homophones([word], [each]) for each in longer) for word in shorter)
+
+
+def is_respelled(old: str, new: str) -> bool:
+    """Whether one typing slip parts the two, or the old one was only half typed."""
+    old, new = old.casefold(), new.casefold()
+    return new.startswith(old) or OSA.distance(old, new) <= 1
 
 
 def tidy(name: str) -> str:

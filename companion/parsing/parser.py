@@ -134,6 +134,7 @@ def _answer_to_no_ask(part: Sequence[Segment], said: Sequence[Segment], context:
     if not (acts and isinstance(acts[0], Give | GoFish)):
         return []
     firm = any(each.phrase and not each.phrase.weak and each.get("rank") is None for each in said)
+    firm |= context.uncounted and isinstance(acts[0], Give) and acts[0].count is not None  # "Yes. Two."
     return [Meaning(acts)] if firm else [Meaning(()), Meaning(acts, STRAY)]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from companion.game.game import Game
+from companion.game.table import Hit
 from companion.parsing.context import Context
 from companion.store.decks import shipped_decks
 from companion.store.rulebook import Rulebook
@@ -34,6 +35,7 @@ def game_context(blank: Context, game: Game) -> Context:
         ask=table.ask,
         fishing=table.fishing,
         missed=table.missed,
+        uncounted=any(isinstance(event, Hit) and event.count is None for event in table.events),
         ranks=table.ranks,
         pictures=game.rules.deck.pictures,
     )

@@ -7,7 +7,7 @@ from companion.game.log import Alias, Dry
 from companion.game.moves import Player, Turn
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
-from companion.parsing.names import tidy
+from companion.parsing.names import is_respelled, tidy
 from companion.referee.answers import last_winner
 from companion.referee.clarifying import ask_if_drinking
 from companion.referee.inputs import Button, Command, Seating
@@ -114,7 +114,7 @@ class Setup(Stage):
             case Button.LAST_TABLE:
                 return self._last
             case Seating(names):
-                return replace(plan, names=tuple(filter(None, map(tidy, names))))
+                return self._seated(tuple(filter(None, map(tidy, names))))
             case Dry(seat) if seat < len(plan.names):
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
@@ -124,6 +124,14 @@ class Setup(Stage):
                 checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
                 return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
         return None
+
+    def _seated(self, names: tuple[str, ...]) -> Plan:
+        """A name that has a letter mended is still the same person's. Any other is somebody else's."""
+        plan = self.plan
+        gone, come = set(plan.names) - set(names), set(names) - set(plan.names)
+        if len(gone) == len(come) == 1 and is_respelled(old := gone.pop(), new := come.pop()):
+            plan = self._renamed(plan, old, new)
+        return replace(plan, names=names)
 
     def answer(self, question: Question, reply: Reply | None) -> None:
         if question.act:  # whether someone is drinking again
@@ -213,7 +221,7 @@ class Setup(Stage):
         return plan
 
     def _renamed(self, plan: Plan, old: str, new: str) -> Plan:
-        """Someone whose name was misheard is the same person, and is still on water if they were."""
+        """Someone whose name was misheard or mistyped is the same person, and is still on water if they were."""
         renamed, self._names.doubted = plan.renamed(old, new), ()
         if old in plan.names and plan.names.index(old) in self._on_water(plan):
             self._session.drinkers.stop(renamed.names.index(new), renamed.names, renamed.aliases)

@@ -24,6 +24,8 @@ def _surprise(act: Act, asked: bool, context: Context) -> float:
         case Ask(player, rank):
             to_self = player is not None and player == context.turn and not (asked or context.fishing)
             return OUT_OF_PLACE * (asked + to_self + (rank not in context.ranks))
+        case Give(int()) if context.uncounted:
+            return 0.0
         case Give() | GoFish():
             return 0.0 if asked else OUT_OF_PLACE
         case Lucky():

@@ -63,8 +63,8 @@ def describe_made(made: Made, game: Game) -> str:
     player = getattr(move, "player", None)
     name = fragment("someone") if player is None else game.names[player]
     match move:
-        case moves.Ask(target, rank, int(asker)):
-            return describe(Asked(asker, target, rank), game.names, say)
+        case moves.Ask(target, rank, asker):
+            return describe(Asked(game.table.turn if asker is None else asker, target, rank), game.names, say)
         case moves.Give(count):
             return say("made-give", cards=counted(count, fragment("card")) if count else plural(fragment("card")))
         case moves.Book(_, rank):

@@ -83,8 +83,6 @@ class Hand:
         for number, name in enumerate(names, start=1):
             self.box(number).fill(name)
             self.box(number).press("Enter")
-            if name:  # No hand types a whole name before the last one shows, and a late view would empty its box.
-                expect(self.tile(name).first).to_be_attached()
 
     def box(self, number):
         return self.page.get_by_role("textbox", name=f"Player {number}", exact=True)

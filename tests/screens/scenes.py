@@ -58,6 +58,9 @@ def _family(players):
     table = _played(deal := Deal(1, players, names=NAMES), None)
     table.count_up(deal.sets)
     yield "family-over", table.referee.view
+    table = Table(NAMES[:players], house=["pairs"])
+    table.say("Leo has a pair of twos", "Christopher: Any kings?", "Christopher: Leo, any nines?", "Leo: Go fish")
+    yield "guess", table.referee.view
     table = Table(NAMES[:players], house=["shared-wins"])
     for seat in range(players):
         table.referee.press(Tally(seat, 2))

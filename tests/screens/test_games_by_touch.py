@@ -120,6 +120,7 @@ def test_fish_pond(hand, page):
     hand.tap("Flip", "Aces")
     hand.answer("Who was highest?", "Nobody")
     hand.answer("Who was last?", "Nobody")
+    hand.answer("Any king?", "No")
     hand.sees("Marcus", "Flip a card")
     hand.tap("Out", "Marcus")
     for left, name in {"four drinks": "Jo", "three drinks": "Jo", "two drinks": "Priya", "one drink": "Jo"}.items():

@@ -181,3 +181,23 @@ TWICE = """async ([clientX, clientY]) => {
   document.elementFromPoint(clientX, clientY).dispatchEvent(taps[1]);
   await new Promise((done) => setTimeout(done, 300));
 }"""
+
+
+def test_a_guess_is_shown_as_one_and_is_confirmed_by_a_tap(hand, page):
+    table = Table(house=["pairs"])
+    table.say("Leo has a pair of twos.", "Maya: Sam, any kings?", "Maya: Leo, any nines?", "Leo: Go fish.")
+    with served(table) as url:
+        page.goto(url)
+        expect(hand.tile("Maya").locator(".facts")).to_have_text("probably 1 pair")
+        hand.tap("Maya\u2019s pair of kings, a guess", "That\u2019s right")
+        expect(hand.tile("Maya").locator(".facts")).to_have_text("1 pair")
+
+
+def test_four_quick_taps_give_out_four_drinks(hand, page):
+    table = Table(preset="fish-pond")
+    table.say("Maya is out.")
+    with served(table) as url:
+        page.goto(url)
+        hand.sees("Maya, give out four drinks.")
+        page.locator("#answers").get_by_role("button", name="Leo").click(click_count=4)
+        expect(hand.tile("Leo").locator(".facts")).to_have_text("4 drinks")

@@ -3,7 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.referee.inputs import Seating
+from companion.screens.page.server import serve
 from simulation.dealer import NAMES
+from simulation.sound_card import eventually
 from simulation.table import Table
 from tests.screens.pages import Hand, served
 
@@ -102,3 +105,29 @@ def test_not_drinking_is_switched_on_with_a_name_half_typed_and_outlasts_its_men
     hand.box(2).fill("Leo")
     hand.tap("Deal")
     expect(hand.tile("Leo")).to_contain_text("on water")
+
+
+def test_the_switch_stays_with_the_person_and_not_with_the_box(table, hand, page):
+    table.say("The drinking game")
+    hand.name("Sarah", "Leo")
+    hand.touch(first := page.get_by_role("switch", name="player 1"))
+    hand.name("Tom", "Sara")
+    expect(second := page.get_by_role("switch", name="player 2")).to_be_checked()
+    expect(first).not_to_be_checked()
+    hand.touch(second)
+    hand.tap("Deal")
+    hand.sees("Tom, how many pairs?")
+    assert not table.game.dry
+
+
+def test_a_view_that_comes_late_does_not_empty_a_box(hand, page):
+    table, sent = Table(names=None), []
+    views = [table.referee.view]
+    with serve(lambda: views[-1], lambda pressed: sent.append(pressed.command), 0) as url:
+        page.goto(url)
+        hand.name("Jo", "Marcus")
+        eventually(lambda: sum(isinstance(command, Seating) for command in sent) == 2)
+        table.referee.press(Seating(("Jo",)))
+        views.append(table.referee.view)
+        expect(hand.tile("Jo")).to_be_attached()
+        expect(hand.box(2)).to_have_value("Marcus")

@@ -186,6 +186,18 @@ def test_what_a_full_disk_refused_is_saved_without_another_move(home, monkeypatc
     table.referee.close()
 
 
+def test_the_notice_of_a_full_disk_clears_once_the_game_is_saved(home, monkeypatch):
+    notices = {}
+    table = Table(archive=Archive(home / "games", notices.__setitem__))
+    with monkeypatch.context() as disk:
+        full_disk(disk)
+        table.say(*OPENING)
+    assert "free some space" in notices["disk"]
+    table.wait(6)
+    table.referee.close()
+    assert notices == {"disk": None}
+
+
 def test_a_damaged_game_with_a_rule_change_does_not_stop_the_history(gofish, home):
     gofish(*NEW, typed=[*OPENING, "Ref, let's stop here"])
     gofish(*NEW, typed=[*OPENING, "We meant the drinking game"])

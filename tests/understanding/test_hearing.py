@@ -9,8 +9,7 @@ import soxr
 
 from companion.audio.files import read_blocks
 from companion.demo import RECORDING, SCRIPT, model_trial
-from companion.game.moves import Ask, Give, GoFish
-from companion.game.repair_targets import Edit
+from companion.game.moves import Ask
 from companion.game.table import Asked
 from companion.parsing.context import Context
 from companion.sampling import RATE
@@ -129,18 +128,19 @@ def test_its_own_words_are_no_move(own_words, acts):
     assert hear(Scripted("Leo, any kings?", kings=-1), own_words=own_words).acts == acts
 
 
-@pytest.mark.parametrize(("later", "acts"), [(2, ()), (6, (GoFish(),))])
-def test_go_fish_is_an_echo_for_three_seconds(later, acts):
-    interpreter = Interpreter(Scripted("Go fish.", fish=-1))
-    assert interpreter.hear(silence(1), 0, 1, ASKED).acts == (GoFish(),)
-    assert interpreter.hear(silence(1), later, later + 1, TURN).acts == acts
-
-
-def test_a_count_straight_after_yes_amends_it():
-    interpreter = Interpreter(engine := Scripted("Yes.", yes=-1, two=-20))
-    assert interpreter.hear(silence(1), 0, 1, ASKED).acts == (Give(),)
-    engine.transcript, engine.scores = "Two.", {"two": -1}
-    assert interpreter.hear(silence(1), 2, 3, TURN).acts == (Edit(count=2),)
+@pytest.mark.parametrize(
+    ("first", "second", "sips"),
+    [("Yes.", "Two.", [0, 4, 0]), ("Yes.", "Here's two.", [0, 4, 0]), ("Go fish.", "Go fish.", [1, 0, 0])],
+)
+def test_an_answer_that_is_given_twice_is_the_same_by_ear_as_typed(first, second, sips):
+    typed, heard = (Table(preset="drinking", house=["books"]) for _ in range(2))
+    typed.say("Leo, any sevens?", first, second)
+    heard.say("Leo, any sevens?")
+    interpreter = Interpreter(engine := Scripted(""))
+    for at, words in enumerate([first, second]):
+        engine.transcript, engine.scores = words, {words.lower().split()[-1].strip("."): -1}
+        heard.referee.hear(interpreter.hear(silence(1), at, at + 1, heard.referee.context))
+    assert list(heard.sips.values()) == list(typed.sips.values()) == sips
 
 
 def test_the_trial_that_a_new_model_is_put_to_can_be_passed(whisper):
