@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-# Given a topic, and what is wrong with it, or None once it is right again
+# It is given a topic and what is wrong with it, or None once that is right again.
 Complain = Callable[[str, str | None], None]
 
 

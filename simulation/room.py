@@ -60,7 +60,8 @@ def rumble(chance: np.random.Generator) -> Sound:
 
 
 def _response(chance: np.random.Generator, rings: float, echoes: float) -> Sound:
-    tail = chance.normal(size=RATE // 2) * 10 ** (-3 * np.arange(RATE // 2) / RATE / rings)
+    length = int(RATE * max(0.5, 0.6 * rings))  # until the echoes are at least 36 dB down
+    tail = chance.normal(size=length) * 10 ** (-3 * np.arange(length) / RATE / rings)
     return np.concatenate([[1.0], np.zeros(80), tail / np.linalg.norm(tail) * echoes])
 
 

@@ -14,6 +14,8 @@ SILENT = 1e-4  # below this peak there is nothing to detect
 LULL, NO_SPEECH = 60, 0.1  # frames running, and the chance of speech that they stay under
 STEADY = 2.0  # times the energy of the quietest of them
 CATCH_UP = 4  # frames
+FADED, DOUBTFUL = 32, 0.2  # frames running, and the chance of speech that they stay under, before a fresh start
+REPLAYED = 16  # frames
 
 
 def voice_detector() -> Callable[[Samples], float]:
@@ -29,7 +31,34 @@ def voice_detector() -> Callable[[Samples], float]:
         if ours:
             os.environ.pop("OMP_THREAD_LIMIT", None)
     detector = SileroVoiceActivityDetector()
-    return Resting(lambda frame: detector.process_samples(frame.tolist()) if np.abs(frame).max() >= SILENT else 0.0)
+
+    def chance_of_speech(frame: Samples) -> float:
+        return detector.process_samples(frame.tolist()) if np.abs(frame).max() >= SILENT else 0.0
+
+    return Resting(Forgetting(chance_of_speech, detector.reset))
+
+
+class Forgetting:
+    """Clears the model's memory after each second without speech.
+
+    In a room that rings, the model comes to take every voice for background, and would never change its mind.
+    """
+
+    def __init__(self, model: Callable[[Samples], float], reset: Callable[[], None]) -> None:
+        self._model, self._reset = model, reset
+        self._latest: deque[Samples] = deque(maxlen=REPLAYED)
+        self._quiet = 0
+
+    def __call__(self, frame: Samples) -> float:
+        if self._quiet == FADED:
+            self._quiet = 0
+            self._reset()
+            for earlier in self._latest:  # with no memory at all, it takes music for speech and clips a first word
+                self._model(earlier)
+        self._latest.append(frame)
+        chance = self._model(frame)
+        self._quiet = self._quiet + 1 if chance < DOUBTFUL else 0
+        return chance
 
 
 class Resting:

@@ -1,11 +1,14 @@
 """Notices a microphone that is open but useless."""
 
+from collections import deque
+
 import numpy as np
 
 from companion.sampling import RATE, Samples
 
 DEAD_AFTER = 10 * RATE  # samples of exact zeros; a real microphone always hisses
 GATED_DEAD_AFTER = 120 * RATE  # but some headsets send zeros whenever nobody is speaking
+OVERFLOWS, LATELY = 5, 20 * RATE  # so many, within so many samples, are worth saying
 SILENT = "The microphone gives pure silence; unmute it, or allow this terminal to use it in the privacy settings."
 LOOPED = "The microphone hears only the speaker, so it may be unplugged; plug it back in and I will carry on."
 OVERFLOW = "Some sound was lost because the computer is busy; close other programs, or try --model tiny."
@@ -19,12 +22,18 @@ class Health:
         self._ringing = 0
         self._patience = DEAD_AFTER
         self._begun = False
+        self._clock = 0  # samples
+        self._overflows: deque[int] = deque(maxlen=OVERFLOWS)  # when the latest came
 
     def restart(self) -> None:
         """Any microphone may open with zeros, so those are no sign of a noise gate."""
         self._begun = False
 
+    def overflowed(self, times: int) -> None:
+        self._overflows.extend([self._clock] * times)
+
     def watch(self, near: Samples, far: Samples) -> None:
+        self._clock += len(near)
         peak = float(np.abs(near).max())
         self.level = max(0.88 * self.level, min(1.0, 1 + float(np.log10(peak + 1e-9)) / 3))
         self._ringing = RATE if far.any() else max(0, self._ringing - len(near))
@@ -43,3 +52,7 @@ class Health:
             return None
         # With the microphone unplugged, PulseAudio records the speaker: silence, except when we speak.
         return LOOPED if self._own else SILENT
+
+    @property
+    def losing_sound(self) -> bool:
+        return len(self._overflows) == OVERFLOWS and self._clock < self._overflows[0] + LATELY

@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.audio.echo import BLOCK, echo_filter
 from companion.audio.health import Health
+from companion.audio.reference import Reference
 from companion.audio.utterances import Cutter, Utterance
 from companion.sampling import RATE, Samples
 
@@ -18,8 +19,7 @@ OVER_THE_ECHO = 0.5  # of an utterance's energy, that is left once the echo has 
 class Listener:
     def __init__(self, health: Health) -> None:
         self._health, self._cutter, self._echo = health, Cutter(), echo_filter()
-        self._near: Samples = np.zeros(0, np.float32)
-        self._far: Samples = np.zeros(0, np.float32)
+        self._reference = Reference()
         self._uncancelled: deque[Samples] = deque(maxlen=KEPT)
         self._fed = 0  # samples
 
@@ -32,26 +32,20 @@ class Listener:
 
     def restart(self) -> None:
         """The devices have been opened afresh."""
-        self._near = self._far = np.zeros(0, np.float32)
+        self._reference = Reference()
         self._health.restart()
 
     def feed(self, heard: Samples, played: Samples | None) -> list[Utterance]:
         """`played` is None if there is no speaker. Utterances are timed by time.monotonic."""
-        near = np.concatenate([self._near, heard])
-        far = self._far if played is None else np.concatenate([self._far, played])
-        # The reference must keep step with the microphone, and must never fall behind its own echo.
-        far = far[-(len(near) + RATE // 5) :]
-        if len(near) - len(far) > (0 if played is None else RATE // 8):
-            far = np.pad(far, (0, len(near) - len(far)))
-        whole = min(len(near), len(far)) // BLOCK * BLOCK
-        self._near, self._far = near[whole:], far[whole:]
+        near, far = self._reference.align(heard, played)
         cleaned = [near[:0]]
-        for blocks in zip(near[:whole].reshape(-1, BLOCK), far[:whole].reshape(-1, BLOCK), strict=True):
+        for blocks in zip(near.reshape(-1, BLOCK), far.reshape(-1, BLOCK), strict=True):
             self._health.watch(*blocks)
             cleaned.append(self._echo.process(*blocks))
             self._uncancelled.append(blocks[0])
-        self._fed += whole
-        utterances = list(self._cutter.feed(np.concatenate(cleaned)))
+        self._fed += len(near)
+        left = np.concatenate(cleaned)
+        utterances = list(self._cutter.feed(left, echo=float(np.abs(near - left).max(initial=0))))
         shift = time.monotonic() - self._cutter.clock
         return [
             replace(each, samples=self._clearest(each), start=each.start + shift, end=each.end + shift)

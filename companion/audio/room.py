@@ -12,19 +12,19 @@ from companion.audio.listener import Listener
 from companion.audio.native_stderr import native_stderr_dropped
 from companion.audio.streams import Microphone, Speaker
 from companion.audio.utterances import Utterance
-from companion.errors import Problem
+from companion.errors import Complain, Problem
+from companion.faults import LINGER, PAUSE, Guard, notice
 from companion.sampling import Samples
 
 POLL = 0.06  # seconds
 RETRY = 2.0  # between tries at a device that is missing
 SELDOM = 10.0  # the same while another works, since looking again means closing it
-OVERFLOWS = 5  # before it is worth saying
+FAILED = "A fault interrupted my sound, so I may have missed something"
 
 
 class Room:
     """`wanted` names the devices to open: a part of a name, or None for the system's choice.
 
-    `complain` is given a topic and what is wrong with it, or None when it is right again.
     Utterances are timed by time.monotonic.
     """
 
@@ -32,7 +32,7 @@ class Room:
         self,
         wanted: dict[Kind, str | None],
         heard: Callable[[Utterance], None],
-        complain: Callable[[str, str | None], None],
+        complain: Complain,
     ) -> None:
         self._wanted, self._heard, self._complain = wanted, heard, complain
         self.microphone: Microphone | None = None
@@ -42,6 +42,8 @@ class Room:
         self._caveats: dict[Kind, str | None] = {}  # what there is to say of each device once it runs
         self._retry_at: float | None = None
         self._sound_at = time.monotonic()  # when the microphone was last healthy, or reopened
+        self._guard = Guard(complain, "sound", FAILED, LINGER)
+        self._mend_at: float | None = None  # set by a fault
         self._news, self._closing = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -61,7 +63,7 @@ class Room:
 
     @property
     def talking(self) -> bool:
-        return bool(self.microphone and self._listener and self._listener.talking)
+        return bool(self.microphone and self._listener and self._listener.talking and self._mend_at is None)
 
     @property
     def playing(self) -> bool:
@@ -94,7 +96,28 @@ class Room:
         self._close()
 
     def _tend(self) -> None:
-        self._listen()
+        if self._mend_at is None:
+            self._attempt(self._keep_open, self._listen)
+        elif time.monotonic() >= self._mend_at:
+            self._attempt(self._mend, self._keep_open, self._listen)
+
+    def _attempt(self, *steps: Callable[[], None]) -> None:
+        with self._guard:
+            for step in steps:
+                step()
+            return
+        self._mend_at = time.monotonic() + PAUSE  # the microphone keeps what it hears meanwhile
+        if self.speaker:
+            self.speaker.ducked = False
+
+    def _mend(self) -> None:
+        """Nothing that a fault may have left half changed is kept. The devices wait until the notice has been said."""
+        self._mend_at = None
+        self._retry_at = self._retry_at or time.monotonic() + SELDOM
+        if self._listener:
+            self._listener = Listener(self.health)
+
+    def _keep_open(self) -> None:
         if self._report_deaths() or (self._worth_reopening() and not self.talking and not self.playing):
             self._close()
             self._open(rescan=True)
@@ -125,8 +148,8 @@ class Room:
                 if rescan and not (self.microphone or self.speaker):
                     devices.rescan()
                 self._open_one(kind, part)
-            except Problem as problem:
-                self._complain(kind, str(problem))
+            except Exception as error:
+                self._complain(kind, notice(f"A fault stopped me opening the {NOUN[kind]}", error))
                 missing = True
         self._sound_at = now = time.monotonic()
         wait = SELDOM if self.microphone or self.speaker else RETRY
@@ -150,13 +173,15 @@ class Room:
     def _close(self) -> None:
         streams, self.microphone, self.speaker = (self.microphone, self.speaker), None, None
         for stream in filter(None, streams):
-            with suppress(Problem):
+            with suppress(Exception):  # it may be the very thing that has failed
                 stream.close()
         if self._listener:
             self._listener.restart()
 
     def _listen(self) -> None:
         if not (self.microphone and self._listener):
+            self._complain("signal", None)
+            self._complain("overflow", None)
             return
         was_talking = self.talking
         heard, played = self.microphone.read(), self.speaker.read_played() if self.speaker else None
@@ -167,5 +192,6 @@ class Room:
         self._complain("signal", self.health.complaint)
         if not self.health.complaint:
             self._sound_at = time.monotonic()
-        if self.microphone.overflows >= OVERFLOWS:
-            self._complain("overflow", OVERFLOW)
+        overflows, self.microphone.overflows = self.microphone.overflows, 0
+        self.health.overflowed(overflows)
+        self._complain("overflow", OVERFLOW if self.health.losing_sound else None)

@@ -27,6 +27,13 @@ class Stream:
         self.pulse: float | None = None  # when it last called back
         # Not one duplex stream, which can open with a loud burst.
         opener = library.InputStream if device.kind == "input" else library.OutputStream
+
+        def call_back(*arguments: Any) -> None:
+            try:
+                callback(*arguments)
+            except Exception as error:  # the stream ends with no traceback, and is reopened like any that has stopped
+                raise library.CallbackAbort from error
+
         try:
             self._stream = opener(
                 device=device.index,
@@ -35,7 +42,7 @@ class Stream:
                 dtype="float32",
                 blocksize=round(device.rate * BLOCK_SECONDS),
                 latency=3 * BLOCK_SECONDS,
-                callback=callback,
+                callback=call_back,
             )
             self._stream.start()
         except library.PortAudioError as error:

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from companion.audio.detector import FRAME, voice_detector
+from companion.audio.gain import Gain
 from companion.sampling import RATE, Samples
 
 STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
@@ -28,7 +29,7 @@ class Utterance:
 
 class Cutter:
     def __init__(self) -> None:
-        self._chance_of_speech = voice_detector()
+        self._chance_of_speech, self._gain = voice_detector(), Gain()
         self._spare: Samples = np.zeros(0, np.float32)
         self._frames: list[Samples] = []
         self._chances: list[float] = []
@@ -49,17 +50,17 @@ class Cutter:
         """The next feed finishes it, unless the speech has gone on meanwhile. Any thread may call this."""
         self._ends_at = utterance.frame
 
-    def feed(self, samples: Samples) -> Iterator[Utterance]:
+    def feed(self, samples: Samples, echo: float = 0.0) -> Iterator[Utterance]:
+        """`echo` is the peak of what was cancelled from the samples, whose remains must not be turned up."""
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) // FRAME * FRAME
         self._spare = samples[whole:]
         for frame in samples[:whole].reshape(-1, FRAME):
-            yield from self._take(frame)
+            yield from self._take(frame, self._chance_of_speech(frame * self._gain.follow(frame, echo)))
         if self._began is not None and self._ends_at == self._count - self._quiet:
             yield from self._finish(self._began)
 
-    def _take(self, frame: Samples) -> Iterator[Utterance]:
-        chance = self._chance_of_speech(frame)
+    def _take(self, frame: Samples, chance: float) -> Iterator[Utterance]:
         self._count += 1
         self._frames.append(frame)
         self._chances.append(chance)

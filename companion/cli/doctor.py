@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 
 import numpy as np
 
+from companion.audio.faintness import FAINT
 from companion.audio.room import Room
 from companion.audio.utterances import Utterance
 from companion.cli import wiring
@@ -27,7 +28,7 @@ CALLS = [
     ("Book of queens!", TABLE),
 ]
 PATIENCE = 8.0  # seconds for each call
-FAINT, CLIPPED = 0.02, 0.99  # peaks
+CLIPPED = 0.99  # a peak
 SLOW = 1.5  # seconds to understand a call
 
 

@@ -13,13 +13,15 @@ from companion.cli.hear_json import heard_line
 from companion.errors import Problem
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute
+from companion.referee.speech_queue import Mute, Note
 from companion.runtime.loops import play_lines, play_recording
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.store.rulebook import Rulebook
 from companion.store.settings import Settings
 from companion.store.text import read_lines
 from companion.understanding.meaning import Understood
+
+Report = Callable[[Note], None]
 
 
 def run(options: Namespace) -> int:
@@ -29,8 +31,8 @@ def run(options: Namespace) -> int:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
     names = plan.begin(rulebook).names
 
-    def new_game() -> Referee:
-        referee = Referee(rulebook, settings, Mute(), lambda note: None)
+    def new_game(report: Report = lambda note: None) -> Referee:
+        referee = Referee(rulebook, settings, Mute(), report)
         referee.start(plan)
         play_lines(referee, options.after)
         return referee
@@ -48,7 +50,7 @@ def run(options: Namespace) -> int:
 
 
 def _hear_files(
-    files: list[str], settings: Settings, new_game: Callable[[], Referee]
+    files: list[str], settings: Settings, new_game: Callable[[Report], Referee]
 ) -> Iterator[list[Understood] | Problem]:
     from companion.audio.files import read_blocks
     from companion.audio.utterances import cut
@@ -58,8 +60,12 @@ def _hear_files(
     engine = open_recogniser(settings)
 
     def hear(file: str) -> list[Understood] | Problem:
+        def warn(note: Note) -> None:
+            if note.type == "notice":
+                print_notice(f"gofish: {file}: {note.text}")
+
         try:
-            return list(play_recording(new_game(), Interpreter(engine), cut(read_blocks(Path(file)))))
+            return list(play_recording(new_game(warn), Interpreter(engine), cut(read_blocks(Path(file)))))
         except Problem as problem:
             return problem
 

@@ -10,7 +10,7 @@ from companion import paths
 from companion.audio.devices import Kind
 from companion.audio.room import Room
 from companion.cli import output, wiring
-from companion.errors import Problem
+from companion.errors import Complain, Problem
 from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Note, Playback
@@ -19,6 +19,7 @@ from companion.runtime.live_loop import Inbox, play_live
 from companion.runtime.recogniser import open_recogniser
 from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
+from companion.screens.keyboard import typing_guard
 from companion.screens.page.desktop import has_desktop, open_unless_visited
 from companion.store.settings import Settings
 from companion.store.text import read_lines
@@ -44,11 +45,11 @@ def play(
         from companion.screens.terminal import terminal
 
         feed.show = lambda note: None  # the scoreboard draws everything from the view
-        stack.enter_context(terminal(lambda: feed.view, inbox.put, link, code))
+        stack.enter_context(terminal(lambda: feed.view, inbox.put, feed.complain, link, code))
     else:
         # With nothing else to listen to, the end of the typing is the end of the game.
         lasts = bool(room.microphone or page_asked_for)
-        threading.Thread(target=_forward_typing, args=(inbox, lasts), daemon=True).start()
+        threading.Thread(target=_forward_typing, args=(inbox, lasts, feed.complain), daemon=True).start()
     stack.enter_context(staying_awake())
     own_words = playback.said_during if playback else lambda start, end: ""
     recognition = None
@@ -89,10 +90,16 @@ def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: I
     return link, code
 
 
-def _forward_typing(inbox: Inbox, lasts: bool) -> None:
-    # Unbuffered: a daemon thread that holds the lock of sys.stdin would abort the interpreter at exit.
-    with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stream:
-        for line in read_lines(stream):
-            inbox.put(Typed(line))
+def _forward_typing(inbox: Inbox, lasts: bool, complain: Complain) -> None:
+    guard = typing_guard(complain)
+
+    def forward() -> None:
+        # Unbuffered: a daemon thread that holds the lock of sys.stdin would abort the interpreter at exit.
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as stream:
+            for line in read_lines(stream):
+                inbox.put(Typed(line))
+                guard.went_well()
+
+    guard.see_through(forward)
     if not lasts:
         inbox.put(None)

@@ -26,11 +26,11 @@ def play_live(
     recognition: Recognition | None,
     watch: Watcher = unwatched,
 ) -> None:
-    began, hearer = time.monotonic(), Hearer(referee)
+    began, hearer = time.monotonic(), Hearer(referee, feed.complain)
     referee.tick(0)
     watch(0, None)
     while not referee.finished:
-        understood = None
+        heard = understood = None
         with suppress(Empty):
             item = inbox.get(timeout=POLL)
             referee.session.now = time.monotonic() - began
@@ -44,14 +44,16 @@ def play_live(
                     referee.press(command)
                 case Utterance() if recognition:
                     recognition.add(item)
-                case "recognised" if recognition and (heard := recognition.take()):
-                    hearer.take(heard.utterance, understood := heard.understood)
+                case "recognised" if recognition:
+                    with hearer.recognising:
+                        heard = recognition.take()
+                    if heard:
+                        hearer.take(heard.utterance, understood := heard.understood)
         if recognition:
             recognition.go_on(lambda: referee.context)
-            if recognition.fell_behind:
-                feed.complain("speed", TOO_SLOW)
-        while not feed.to_say.empty():
-            referee.session.tell(feed.to_say.get())
+            feed.complain("speed", TOO_SLOW if recognition.behind else None)
+        for trouble in feed.take_unsaid():
+            referee.session.tell(trouble)
         talking = room.talking or not inbox.empty() or bool(recognition and recognition.busy)
         referee.tick(time.monotonic() - began, talking)
         if understood:

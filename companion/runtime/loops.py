@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from companion.referee.questions import WAIT
 from companion.referee.referee import Referee
-from companion.understanding.meaning import Understood
+from companion.runtime.screen_feed import ScreenFeed
+from companion.understanding.meaning import Understood, understand_text
 
 if TYPE_CHECKING:  # typed play loads nothing that has to do with sound
     from companion.audio.utterances import Utterance
@@ -62,18 +63,25 @@ def play_recording(
     """Yields what it makes of each utterance, on the recording's own clock."""
     from companion.runtime.listening import Hearer
 
-    offset, hearer = referee.session.now, Hearer(referee)
+    troubles = ScreenFeed(referee.session.report, transcripts=False)
+    offset, hearer = referee.session.now, Hearer(referee, troubles.complain)
     pass_time(referee, offset)
     watch(0, None)
     for utterance in utterances:
         pass_time(referee, offset + utterance.start)
         aloud(utterance)
         pass_time(referee, offset + utterance.end, talking=True)
-        understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, referee.context)
+        understood, context = None, referee.context
+        with hearer.recognising:
+            understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, context)
+        understood = understood or understand_text("", context)
         hearer.take(utterance, understood)
+        for trouble in troubles.take_unsaid():
+            referee.session.tell(trouble)
         pass_time(referee, offset + utterance.end)
         watch(utterance.end, understood)
         yield understood
         if referee.finished:
             break
+    hearer.sum_up()
     _wind_down(referee)

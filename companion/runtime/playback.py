@@ -1,12 +1,12 @@
 """Speaks through a voice and a room, without holding up the referee."""
 
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 
 from companion.audio.room import Room
-from companion.errors import Problem
+from companion.errors import Complain
+from companion.faults import Guard
 from companion.referee.speech_queue import Cue
 from companion.voice import cues
 from companion.voice.voices import Voice
@@ -16,10 +16,9 @@ LATENCY = 0.3  # seconds until what was played has come back to the microphone
 
 
 class LivePlayback:
-    def __init__(
-        self, voice: Voice, room: Room, complain: Callable[[str, str | None], None], speed: float, volume: float
-    ) -> None:
-        self._voice, self._room, self._complain = voice, room, complain
+    def __init__(self, voice: Voice, room: Room, complain: Complain, speed: float, volume: float) -> None:
+        self._voice, self._room = voice, room
+        self._guard = Guard(complain, "voice", "A fault stopped my voice, so that line is only on the screen")
         self._speed, self._volume = speed, volume
         self._render = lru_cache(maxsize=64)(voice.render)
         self._worker = ThreadPoolExecutor(1)
@@ -42,16 +41,12 @@ class LivePlayback:
         self._job = self._worker.submit(self._speak, text, self._line)
 
     def _speak(self, text: str, line: int) -> None:
-        try:
+        with self._guard:
             samples, rate = self._render(text, self._speed)
-        except Problem as problem:
-            self._complain("voice", str(problem))
-            return
-        self._complain("voice", None)
-        if line == self._line:
-            now = time.monotonic()
-            self._sounding = (text, now, now + len(samples) / rate)
-            self._room.play(samples * (LOUDNESS * self._volume), rate)
+            if line == self._line:
+                now = time.monotonic()
+                self._sounding = (text, now, now + len(samples) / rate)
+                self._room.play(samples * (LOUDNESS * self._volume), rate)
 
     def cue(self, name: Cue) -> None:
         self._room.play(cues.cue(name) * self._volume, cues.RATE)

@@ -32,7 +32,7 @@ def open_recogniser(
 
 
 def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
-    passed_over: list[Model] = []
+    passed_over: list[tuple[Model, str]] = []  # each with its shortcoming
     for model, chosen in candidates(store, settings.engine, settings.model, warn):
         try:
             engine = open_engine(model, warn)
@@ -42,16 +42,20 @@ def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) ->
             warn(str(problem))
             continue
         verdict = "passed" if chosen and model.kind == "whisper" else _verdict(model, engine, tell)
-        if verdict != "passed":
-            fault, cure = SHORTCOMINGS[verdict]
-            warn(f"{fault}; {cure}" if chosen else f"{fault} ({model.name}), so I am looking for another model.")
-        if chosen or verdict == "passed":
+        if verdict == "passed":
             return model, engine
-        passed_over.append(model)
+        fault, cure = SHORTCOMINGS[verdict]
+        if chosen:
+            warn(f"{fault}; {cure}")
+            return model, engine
+        tell(f"{fault} ({model.name}), so I am looking for another model.")
+        passed_over.append((model, f"{fault}; {cure}"))
         del engine  # a small computer has no room for two
     if not passed_over:
         raise Problem(NO_MODEL)
-    return passed_over[0], open_engine(passed_over[0])
+    model, shortcoming = passed_over[0]
+    warn(shortcoming)
+    return model, open_engine(model)
 
 
 def _verdict(model: Model, engine: Engine, tell: Tell) -> str:

@@ -12,6 +12,7 @@ from companion.understanding.interpreter import Interpreter, is_whole_call
 from companion.understanding.meaning import Understood
 
 STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
+CAUGHT_UP = 10.0  # seconds in which nothing more was dropped
 
 
 class Recognised(NamedTuple):
@@ -39,7 +40,11 @@ class Recognition:
         self._waiting: deque[Utterance] = deque()
         self._job: Future[Recognised] | None = None
         self._unfinished: Recognised | None = None
-        self.fell_behind = False
+        self._dropped_at: float | None = None
+
+    @property
+    def behind(self) -> bool:
+        return self._dropped_at is not None
 
     @property
     def busy(self) -> bool:
@@ -51,16 +56,21 @@ class Recognition:
         self._waiting.append(utterance)
 
     def take(self) -> Recognised | None:
+        """Raises whatever the recogniser raised, and is then ready for the next utterance."""
         if not (self._job and self._job.done()):
             return None
-        recognised, self._job = self._job.result(), None
+        job, self._job = self._job, None
+        recognised = job.result()
         return recognised if recognised.utterance.finished else None
 
     def go_on(self, context: Callable[[], Context]) -> None:
         """Once the referee has acted on what was taken."""
-        while self._waiting and time.monotonic() - self._waiting[0].end > STALE:
+        now = time.monotonic()
+        while self._waiting and now - self._waiting[0].end > STALE:
             self._waiting.popleft()
-            self.fell_behind = True
+            self._dropped_at = now
+        if self._dropped_at is not None and now > self._dropped_at + CAUGHT_UP and not self.busy:
+            self._dropped_at = None
         if self._waiting and not self._job:
             self._job = self._worker.submit(self._recognise, self._waiting.popleft(), context())
             self._job.add_done_callback(lambda _: self._wake())

@@ -1,17 +1,15 @@
 """What the screens read: the latest view, with what is wrong around it. Any thread may post here."""
 
-import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from queue import SimpleQueue
 
 from companion.referee.speech_queue import Note
 from companion.referee.view import Loading, View
+from companion.runtime.notices import Notices
 from companion.screens.progress import progress_bar
 
-SPOKEN = ("input", "signal", "disk")  # nobody is watching the screen, so these are said too
 STARTING = View(loading=Loading("Getting ready"))
 
 
@@ -20,9 +18,7 @@ class ScreenFeed:
         self.show, self._transcripts = show, transcripts
         self._view = STARTING
         self._level: float | None = None
-        self.to_say: SimpleQueue[str] = SimpleQueue()
-        self._notices: dict[str, str] = {}
-        self._given: dict[str, set[str]] = {}
+        self._notices = Notices(lambda text: self.show(Note("notice", text)))
         self._transcript = ""
         self._lock = threading.RLock()
 
@@ -35,22 +31,17 @@ class ScreenFeed:
             self.show(note)
 
     def complain(self, topic: str, text: str | None) -> None:
-        """Post what is wrong with something, or None once it is right. Each complaint is voiced once."""
+        """Post what is wrong with something, or None once it is right."""
         with self._lock:
             if text is None:
-                if self._notices.pop(topic, None) and topic == "input":
-                    self._voice(topic, "The microphone is back.")
-                    self._given.pop(topic, None)
-                return
-            self._notices[topic] = text
-            if not any(text in given for given in self._given.values()):
-                self._given.setdefault(topic, set()).add(text)
-                self._voice(topic, text)
+                self._notices.clear(topic)
+            else:
+                self._notices.post(topic, text)
 
-    def _voice(self, topic: str, text: str) -> None:
-        self.show(Note("notice", text))
-        if topic in SPOKEN:
-            self.to_say.put(re.split("[;:.]", text)[0] + ".")  # the cause; the cure is on the screen
+    def take_unsaid(self) -> list[str]:
+        """The troubles that the referee has yet to say aloud."""
+        with self._lock:
+            return self._notices.take_unsaid()
 
     @contextmanager
     def progress(self, title: str, total: int) -> Iterator[Callable[[int], None]]:
@@ -76,5 +67,5 @@ class ScreenFeed:
     @property
     def view(self) -> View:
         with self._lock:
-            notices = tuple(dict.fromkeys(self._notices.values()))
+            notices = self._notices.on_show
         return replace(self._view, notices=notices, level=self._level, transcript=self._transcript)

@@ -8,10 +8,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from companion.errors import Complain
+from companion.faults import Guard
 from companion.referee.inputs import MAX_LINE, Typed
 
 _ESCAPES = re.compile(r"\x1b(\[[0-9;]*[A-Za-z~]|O.)?")  # arrow keys and the like
 _SCAN_CODES = "GHIKMOPQRS\x85\x86"  # the same on Windows, after an "à"
+
+
+def typing_guard(complain: Complain) -> Guard:
+    return Guard(complain, "keyboard", "A fault lost some of what was typed")
 
 
 class Keyboard:
@@ -20,15 +26,17 @@ class Keyboard:
         self._send = send
 
     @contextmanager
-    def listening(self) -> Iterator[None]:
+    def listening(self, complain: Complain) -> Iterator[None]:
+        guard = typing_guard(complain)
         with _keys() as keys:
-            threading.Thread(target=self._run, args=(keys,), daemon=True).start()
+            threading.Thread(target=guard.see_through, args=(lambda: self._run(keys, guard),), daemon=True).start()
             yield
 
-    def _run(self, keys: Callable[[], str]) -> None:
+    def _run(self, keys: Callable[[], str], guard: Guard) -> None:
         while pressed := keys():
             for key in _ESCAPES.sub("", pressed):
                 self.press(key)
+            guard.went_well()
         self._send(None)
 
     def press(self, key: str) -> None:

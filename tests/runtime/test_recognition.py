@@ -12,6 +12,7 @@ from companion.audio import utterances
 from companion.audio.detector import FRAME
 from companion.audio.utterances import EARLY, PAUSE, Cutter
 from companion.referee.inputs import Typed
+from companion.runtime import recognition
 from companion.runtime.live_loop import Inbox, play_live
 from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
@@ -36,6 +37,8 @@ class Evening:
     def hear(self, samples, hints):
         text = " ".join(self.words[int(number)] for number in dict.fromkeys(samples[samples > 0]))
         self.listens.append(text)
+        if "Boom" in text:
+            raise RuntimeError(text)
         with self.thinking:
             return SimpleNamespace(transcript=text, confidence=0)
 
@@ -116,8 +119,22 @@ def test_half_a_call_waits_for_the_rest(evening, first, pause, rest):
     assert evening.moves(1) == ["Maya asked Leo for twos"]
 
 
-def test_a_computer_that_has_fallen_behind_skips_and_says_so(evening):
+def test_a_computer_that_has_fallen_behind_skips_and_says_so_until_it_has_caught_up(evening, monkeypatch):
     evening.say("Leo, any twos?", PAUSE, ago=60)
     evening.say("Sam, any fives?", PAUSE)
     assert evening.moves(1) == ["Maya asked Sam for fives"]
     eventually(lambda: any("cannot keep up" in notice for notice in evening.feed.view.notices))
+    monkeypatch.setattr(recognition, "CAUGHT_UP", 0)
+    eventually(lambda: not evening.feed.view.notices)
+
+
+def test_a_fault_in_the_recogniser_is_said_once_and_clears_with_the_next_call(evening):
+    for _ in range(3):
+        evening.say("Boom.", PAUSE)
+    eventually(lambda: len(evening.listens) >= 3 and not evening.recognition.busy)
+    (notice,) = evening.feed.view.notices
+    assert "RuntimeError" in notice and "Boom" not in notice
+    evening.say("Leo, any twos?", PAUSE)
+    assert (evening.moves(1), evening.feed.view.notices) == (["Maya asked Leo for twos"], ())
+    eventually(lambda: [note.text for note in evening.table.notes if "A fault stopped me" in note.text])
+    assert sum("A fault stopped me" in note.text for note in evening.table.notes) == 1

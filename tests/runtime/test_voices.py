@@ -25,8 +25,12 @@ LAP = [
 
 class Room:
     def __init__(self, table, voices=VOICES):
-        self.table, self._voices, self._hearer = table, dict(voices), Hearer(table.referee)
+        self.table, self._voices, self._hearer = table, dict(voices), Hearer(table.referee, self._no_complaint)
         self._noise = np.random.default_rng(0)
+
+    @staticmethod
+    def _no_complaint(topic, text):
+        assert text is None
 
     def say(self, *lines, together=False):
         """Who the referee takes the last utterance for."""

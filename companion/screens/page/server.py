@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from companion.errors import Complain
 from companion.referee.inputs import Pressed
 from companion.referee.view import View
 from companion.screens.page.door import Door
@@ -41,7 +42,6 @@ PING = 4.0  # seconds; a page that does not answer is dropped, so that its stran
 UNHEARD = logging.Logger(__name__, logging.CRITICAL + 1)
 
 Documents = Mapping[str, Callable[[], bytes]]  # made afresh for each request, by name
-Complain = Callable[[str, str | None], None]  # takes a topic, and what is wrong with it or None once it is right
 
 
 @dataclass

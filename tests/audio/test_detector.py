@@ -1,0 +1,63 @@
+"""The real voice detector, on the demo game as a poor room or a poor microphone would give it."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from companion.audio.files import read_blocks
+from companion.audio.gain import WINDOW, Gain
+from companion.audio.utterances import cut
+from companion.demo import RECORDING, SCRIPT
+from companion.sampling import RATE
+from simulation.noises import music
+from simulation.room import Room
+
+GAME = np.concatenate(list(read_blocks(RECORDING)))
+CALLS = [(line["start"], line["end"]) for line in SCRIPT["lines"]]
+LEAD = 0.3  # seconds that a room puts before the speech
+
+
+def in_a_room(sound, rings, echoes, seed=0):
+    chance = np.random.default_rng(seed)
+    return Room(chance.normal(size=RATE), 45, rings, echoes).hear(sound, chance)
+
+
+def noticed_in_each_third(sound, calls):
+    found = [(each.start - LEAD, each.end - LEAD) for each in cut([sound])]
+    noticed = [any(began < end and ended > start for began, ended in found) for start, end in calls]
+    return [third.mean() for third in np.array_split(noticed, 3)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_calls_are_noticed_from_first_to_last_in_a_bare_room(seed):
+    assert min(noticed_in_each_third(in_a_room(GAME, rings=1.5, echoes=5, seed=seed), CALLS)) >= 0.9
+
+
+def test_calls_are_noticed_in_a_bare_room_with_never_a_lull():
+    calls = [GAME[int(start * RATE) : int(end * RATE)] for start, end in 2 * CALLS]
+    edges = np.cumsum([0, *map(len, calls)]) / RATE
+    sound = in_a_room(np.concatenate(calls), rings=1.5, echoes=5, seed=2)
+    assert min(noticed_in_each_third(sound, pairwise(edges))) >= 0.9
+
+
+def test_calls_are_noticed_by_a_microphone_that_is_turned_right_down():
+    assert min(noticed_in_each_third(in_a_room(GAME, rings=0.45, echoes=0.7) * 10 ** (-55 / 20), CALLS)) >= 0.9
+
+
+def test_music_is_seldom_taken_for_speech():
+    tunes = [music(chance) for chance in map(np.random.default_rng, range(4)) for _ in range(15)]
+    sound = np.concatenate([0.03 * tune / tune.std() for tune in tunes], dtype=np.float32)
+    assert sum(each.end - each.start for each in cut([sound])) < 0.035 * len(sound) / RATE
+
+
+@pytest.mark.parametrize(
+    ("hiss", "echo", "factor"),
+    [(1e-4, 0, 20), (3e-3, 0, 1), (1e-4, 0.2, 1)],
+    ids=["faint microphone", "quiet room", "remains of an echo"],
+)
+def test_only_a_faint_microphone_is_turned_up(hiss, echo, factor):
+    gain = Gain()
+    for _ in range(WINDOW):
+        gain.follow(np.float32([hiss]))
+    assert gain.follow(np.float32([0.003]), echo) == pytest.approx(factor)
