@@ -39,7 +39,8 @@ class Finger:
         self._table.wait(0.5)
 
     def answer(self, label: object) -> None:
-        assert (prompt := self.view.prompt), f"nothing was asked, to which {label} is the answer"
+        prompt = self.view.prompt
+        assert prompt, f"nothing was asked, to which {label} is the answer"
         self.tap("answer", question=prompt.key, choice=[choice.label for choice in prompt.choices].index(str(label)))
 
 

@@ -14,7 +14,8 @@ MAYA, LEO, GRANDMA = range(3)
 THREE_SIXES = [
     *(Ask(LEO, "3"), GoFish(), Lucky(), Ask(LEO, "7"), Give(2), Ask(LEO, "7"), GoFish()),
     *(Ask(MAYA, "4"), Give(1), Ask(MAYA, "4"), GoFish()),
-    *(Ask(MAYA, "2"), Give(1), Book(GRANDMA, "2"), Ask(MAYA, "7"), Give(3), Book(GRANDMA, "7"), Ask(MAYA, "6"), GoFish()),
+    *(Ask(MAYA, "2"), Give(1), Book(GRANDMA, "2"), Ask(MAYA, "7"), Give(3), Book(GRANDMA, "7")),
+    *(Ask(MAYA, "6"), GoFish()),
     *(Ask(LEO, "3"), GoFish(), Ask(GRANDMA, "4"), GoFish()),
     *(Ask(LEO, "6"), Give(1), Ask(MAYA, "6"), GoFish(), Lucky(), Ask(LEO, "3"), GoFish()),
     *(Ask(LEO, "5"), Give(2), Book(MAYA, "5"), Ask(LEO, "3"), GoFish(), Ask(MAYA, "4"), GoFish()),

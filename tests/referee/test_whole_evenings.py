@@ -30,9 +30,10 @@ TALK = [
     "{name}, any {ranks}?", "Any {ranks}?", "Go fish.", "No.", "Yes.", "Here you go.", "Here's two.", "Lucky catch!",
     "Book of {ranks}!", "I got a pair!", "{name} has a pair of {ranks}.", "You're fibbing, I can see one.",
     "Go on, {name}.", "{name} is out of cards.", "The pond's empty.", "{name}.", "Two.", "None.", "Count up.",
-    "Who won?", "Score?", "Sips?", "Why?", "Ref, let's stop here.", "It's a nine.", "{name} failed.", "{name} was last.",
+    "Who won?", "Score?", "Sips?", "Why?", "Ref, let's stop here.", "It's a nine.", "{name} failed.",
+    "{name} was last.", "Ref, Daddy is {name}.",
     "{name} is out.", "Two to {name}.", "That was {name}.", "I asked {name}.", "No, I said {ranks}.", "It was two.",
-    "Oh wait, I do have one.", "That's not a book.", "That's {name}'s book.", "We meant books.", "Ref, Daddy is {name}.",
+    "Oh wait, I do have one.", "That's not a book.", "That's {name}'s book.", "We meant books.",
 ]  # fmt: skip
 PLAYERS, SEATS, RANKS = some.sampled_from(NAMES[:5]), some.integers(0, 4), some.sampled_from(["2", "3", "7", "K"])
 MOVES = some.one_of(
