@@ -16,6 +16,7 @@ PARTS = {
     "voices": voices.measure,
     "typed": typed.measure,
     "tables": tables.measure,
+    "touch": tables.by_touch,
     "kills": typed.kills,
     "endurance": endurance.measure,
 }

@@ -1,11 +1,13 @@
-"""Whole typed games at tables that say nothing for the referee's benefit."""
+"""Whole games: typed, at tables that say nothing for the referee's benefit, or tapped move by move."""
 
 from argparse import Namespace
 from collections import Counter
 
 from simulation.evening import Evening, deals
+from simulation.touch import play_by_touch
 
 GAMES = 36
+TAPPED_GAMES = 360
 
 
 def measure(options: Namespace) -> None:
@@ -21,3 +23,15 @@ def measure(options: Namespace) -> None:
             f"sips off {marks['sips_off'] / marks['sips']:.1%}, "
             f"a question every {marks['asks'] / marks['questions']:.0f} asks"
         )
+
+
+def by_touch(options: Namespace) -> None:
+    exact = taps = 0
+    for seed in range(TAPPED_GAMES):
+        try:
+            taps += play_by_touch(seed)
+        except AssertionError as difference:
+            print(f"seed {seed}: {difference}", flush=True)
+        else:
+            exact += 1
+    print(f"{exact} of {TAPPED_GAMES} games were exact after every tap, over {taps} taps")

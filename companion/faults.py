@@ -46,7 +46,7 @@ class Guard:
             self._failed_at = None
             self._complain(self._topic, None)
 
-    def see_through(self, work: Callable[[], None]) -> None:
+    def retry_until_done(self, work: Callable[[], None]) -> None:
         """Begins long work again after each fault, until it returns."""
         while True:
             with self:

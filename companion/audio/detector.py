@@ -14,7 +14,8 @@ SILENT = 1e-4  # below this peak there is nothing to detect
 LULL, NO_SPEECH = 60, 0.1  # frames running, and the chance of speech that they stay under
 STEADY = 2.0  # times the energy of the quietest of them
 CATCH_UP = 4  # frames
-FADED, DOUBTFUL = 32, 0.2  # frames running, and the chance of speech that they stay under, before a fresh start
+RESET_AFTER = 32  # frames running without speech
+SPEECH_ABOVE = 0.2  # A frame with this chance of speech starts that count again.
 REPLAYED = 16  # frames
 
 
@@ -50,14 +51,14 @@ class Forgetting:
         self._quiet = 0
 
     def __call__(self, frame: Samples) -> float:
-        if self._quiet == FADED:
+        if self._quiet == RESET_AFTER:
             self._quiet = 0
             self._reset()
             for earlier in self._latest:  # with no memory at all, it takes music for speech and clips a first word
                 self._model(earlier)
         self._latest.append(frame)
         chance = self._model(frame)
-        self._quiet = self._quiet + 1 if chance < DOUBTFUL else 0
+        self._quiet = self._quiet + 1 if chance < SPEECH_ABOVE else 0
         return chance
 
 

@@ -100,6 +100,6 @@ def _forward_typing(inbox: Inbox, lasts: bool, complain: Complain) -> None:
                 inbox.put(Typed(line))
                 guard.went_well()
 
-    guard.see_through(forward)
+    guard.retry_until_done(forward)
     if not lasts:
         inbox.put(None)

@@ -128,7 +128,7 @@ class FishPond:
                 return now._play(Stop()) if len(now.left) >= len(self.seating) - 1 else now
             case Stop():
                 # Nobody went out, so of those who drank throughout, whoever drank least did best.
-                sips, players = self.tab.sips, self.tab.drinking(self.seating) - self.left - self.tab.sat_out
+                sips, players = self.tab.sips, self.tab.drinking(self.seating) - self.left - self.tab.spared_in_play
                 least = min((sips[player] for player in players), default=0)
                 return replace(self, over=True, winners=tuple(sorted(each for each in players if sips[each] == least)))
         return self

@@ -325,7 +325,7 @@ class Position(Struct):
             player, rank, _, dated = wanted[place]
             was, count = old.get(place), len(self.sets)
             # Nobody knows when a new set went down, so it is not charged to anyone who may have been spared it.
-            drinkers = was.drinkers if was else self.drinkers - self.tab.sat_out
+            drinkers = was.drinkers if was else self.drinkers - self.tab.spared_in_play
             self.lay(player, rank, was.givers if was and was.player == player else givers, drinkers=drinkers)
             if len(self.sets) > count:
                 places[place] = self.sets[-1]._replace(dated=dated, called=bool(was and was.called))

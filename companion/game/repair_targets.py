@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from companion.game.deck import Rank
 from companion.game.game import Game, Happening
 from companion.game.latest_moves import Made, amendment, made_in
-from companion.game.log import Amend, Heard, Redo, Undo, can_be_undone
-from companion.game.moves import Ask, Book, Card, Deny, Give, GoFish, Move, Owner, Player, SetCorrection, Tally
+from companion.game.log import Alternative, Amend, Fact, Heard, Redo, Undo, can_be_undone
+from companion.game.moves import Ask, Book, Card, Deny, Give, GoFish, Move, Out, Owner, Player, SetCorrection, Tally
 from companion.game.table import Table
 
 REACH = 2  # asks: an answer can still be changed once the next player has asked
@@ -24,13 +24,16 @@ class Edit(Struct, frozen=True):
     player: Player | None = None
     count: int | None = None
     answer: Give | GoFish | None = None
+    went_out: bool = False  # it is about who won at Fish Pond
 
     def applied_to(self, move: object) -> Move | None:
         """None if it is not about this move."""
         match move:
             case Give() | GoFish() if self.answer:
                 return self.answer
-            case _ if self.answer:
+            case Out() if self.went_out:
+                return Out(self.player)
+            case _ if self.answer or self.went_out:
                 return None
             case Give() if self.count:
                 return replace(move, count=self.count)
@@ -63,6 +66,17 @@ def _changed_nothing(happening: Happening) -> bool:
 
 def undo(game: Game) -> Undo | None:
     return None if (entry := last_acted_on(game)) is None else Undo(entry)
+
+
+def withdrawn_ask(game: Game) -> Undo | None:
+    """Takes back an ask whose hand-over has just been undone, so that the same hand-over is not assumed instead."""
+    entries = game.log.entries
+    if not (game.table.ask and entries and isinstance(entries[-1], Undo)):
+        return None
+    match entries[entries[-1].entry]:
+        case Heard(alternatives=[Alternative(moves=[Give(), *_]), *_]) | Fact(moves=[Give(), *_]):
+            return undo(game)
+    return None
 
 
 def redo(game: Game) -> Redo | None:

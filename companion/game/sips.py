@@ -24,7 +24,7 @@ class Tab(NamedTuple):
     finished_drinks: tuple[int, ...] = ()
     debts: tuple[Debt, ...] = ()
     on_water: Mapping[Player, float] = MappingProxyType({})  # each with the tally that they may not go over
-    sat_out: frozenset[Player] = frozenset()  # those who have been on water for any of the play
+    spared_in_play: frozenset[Player] = frozenset()  # those who have been on water for any of the play
 
     def with_newcomers(self, count: int = 1) -> "Tab":
         return self._replace(sips=self.sips + (0,) * count, finished_drinks=self.finished_drinks + (0,) * count)
@@ -72,7 +72,7 @@ class Tab(NamedTuple):
         return self._replace(finished_drinks=_added(self.finished_drinks, self.drinking([player]), 1))
 
     def after_play(self) -> "Tab":
-        return self._replace(sat_out=self.sat_out.union(self.on_water)) if self.on_water else self
+        return self._replace(spared_in_play=self.spared_in_play.union(self.on_water)) if self.on_water else self
 
     def after_draw(self, player: Player) -> "Tab":
         if not self.debts:

@@ -116,6 +116,12 @@ class Newcomer(Struct, frozen=True):
     after: Player | None = None
 
 
+class DryNewcomer(Struct, frozen=True):
+    """Someone who is not in this game is not drinking. They may be waiting for the next."""
+
+    word: str
+
+
 class Drop(Struct, frozen=True):
     player: Player
 
@@ -128,7 +134,8 @@ class Deal(Struct, frozen=True):
     house: tuple[str, ...] = ()
 
 
-Act = Move | Remark | Likely | Mine | Edit | Newcomer | Dry | Request | Reply | Choose | Alias | Names | Rename | Drop
+WhoPlays = Names | Rename | Drop | Alias | Newcomer
+Act = Move | Remark | Likely | Mine | Edit | Dry | DryNewcomer | Request | Reply | Choose | WhoPlays
 
 
 def has_call(acts: Iterable[Act]) -> bool:

@@ -6,7 +6,7 @@ Capitals and commas are evidence when a recogniser gives them, and are never nee
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from companion.game.log import Alias, Dry
 from companion.game.moves import Turn
@@ -17,6 +17,7 @@ from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.oaths import has_oath
 from companion.parsing.segments import Segment, as_name, cover
+from companion.parsing.several import for_each_player
 from companion.vocabulary import plural
 
 NAMING = {"player", "newcomer", "join", "me"}
@@ -52,7 +53,8 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     names = _names([name for name in listed if name in mentioned], meant)
     seated = mentioned.issuperset(new)
     changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
-    acts = (*([names] if names else []), *(CHANGES[each.intent](**each.fields or {}) for each in changes))
+    changed = (for_each_player(CHANGES[each.intent](**each.fields or {}), [each], context) for each in changes)
+    acts = (*([names] if names else []), *chain.from_iterable(changed))
     if _has(segments, "wait", firm=bool(acts)):  # before a change, a bare "wait" only announces it
         return (*acts, Request.WAIT)
     return acts or _go_ahead(segments, context) or _requests(segments)

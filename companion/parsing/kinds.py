@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.game import moves
 from companion.game.log import Alias, Dry
 from companion.game.repair_targets import Edit
-from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Request
+from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Request
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode
 
@@ -89,6 +89,8 @@ PHRASES: dict[str, Callable[..., Any]] = {
     "alias": Alias,
     "choose": Choose,
     "late-join": Newcomer,
+    "dry-newcomer": DryNewcomer,
+    "last-set": moves.LastSet,
 }
 
 

@@ -19,6 +19,7 @@ from companion.parsing.lexicon import lexicon
 from companion.parsing.parts import ANSWERS, GLUE, parts
 from companion.parsing.replies import reply_in
 from companion.parsing.segments import Segment, cover
+from companion.parsing.several import for_each_player
 
 MAX_WORDS = 80  # longer than any move, with its asides
 KEPT_WITHIN = 3.0  # nats behind the likeliest meaning
@@ -82,7 +83,7 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
     addressed = "ref" in (part[0].intent, part[-1].intent)
     said = [segment for segment in part if segment.intent not in {*GLUE, "yes", "no"} and segment.phrase]
     if acts := _said_outright(said, part) if whole or addressed else ():
-        return [Meaning(acts)]
+        return [Meaning(_for_everyone(acts, part, context))]
     favoured = _word_for_word(part, said, context) if whole else {}
     if context.set_word == "book" and said and all(segment.intent == "give" for segment in said):
         favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only where sets are pairs
@@ -144,9 +145,13 @@ def _classified(part: Sequence[Segment], context: Context, favoured: dict[str, f
         if found and cost > min(found.values()) + KEPT_WITHIN:
             break
         if len(slots := classifier().fill(features, kind)) == len(KINDS[kind].slots):
-            acts = acts_of(kind, slots, features.mentioned("player"), context)
+            acts = _for_everyone(acts_of(kind, slots, features.mentioned("player"), context), part, context)
             found.setdefault(tuple(_refined(act, part, context) for act in acts), cost)
     return [Meaning(acts, cost - min(found.values())) for acts, cost in found.items()]
+
+
+def _for_everyone(acts: Sequence[Act], part: Sequence[Segment], context: Context) -> tuple[Act, ...]:
+    return tuple(each for act in acts for each in for_each_player(act, part, context))
 
 
 def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:

@@ -21,6 +21,8 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
         match context.expects, segment.intent:
             case "yes", "yes" | "no":
                 found = Reply(yes=segment.intent == "yes")
+            case "yes", "correction" if any(word.text == "no" for word in segment.words):  # "Yes, wait, no"
+                found = Reply(yes=False)
             case "ready", "yes" if not (segment.phrase and segment.phrase.weak):
                 found = Reply(yes=True)
             case "count", "no":

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from companion.game.moves import Player
 from companion.parsing.names import people_called, tidy
+from companion.parsing.words import texts_of
 from companion.store.night import Night
 from companion.store.settings import Settings
 
@@ -18,6 +19,7 @@ class Drinkers:
         self._every_night = _separately(settings.not_drinking)
         self._given = [*self._every_night, *_separately(tonight)]  # and not yet mentioned as matching nobody
         self._date = night.date
+        self._not_meant: set[tuple[str, str]] = set()  # a longer name on the list, and a player who is drinking
         night.add(self._given)
 
     def refresh(self) -> None:
@@ -30,15 +32,20 @@ class Drinkers:
     def on_water(self, names: Sequence[str], aliases: Aliases) -> set[Player]:
         listed = self._night.not_drinking
         people = self._people(names, aliases) if listed else []
-        return {player for name in listed for player in people_called(name, people)}
+        matches = ((name, player) for name in listed for player in people_called(name, people))
+        return {player for name, player in matches if (name, names[player]) not in self._not_meant}
 
     def stop(self, player: Player, names: Sequence[str], aliases: Aliases) -> None:
         """All of their names are kept, since the next game may not know that they are one person's."""
         self._night.add(self._people(names, aliases)[player])
 
     def start_again(self, player: Player, names: Sequence[str], aliases: Aliases) -> None:
+        """Mary's word takes Mary off the list. It leaves Mary Jane, who may be someone else."""
         people = self._people(names, aliases)
-        self._night.remove(name for name in self._night.not_drinking if player in people_called(name, people))
+        theirs = [name for name in self._night.not_drinking if player in people_called(name, people)]
+        longer = [name for name in theirs if all(len(texts_of(name)) > len(texts_of(own)) for own in people[player])]
+        self._not_meant |= {(name, names[player]) for name in longer}
+        self._night.remove(name for name in theirs if name not in longer)
 
     def take_unmatched(self, names: Sequence[str], aliases: Aliases) -> list[str]:
         """The names in the settings and flags that are nobody's at this table. Each is given once."""

@@ -23,8 +23,8 @@ from companion.game.moves import (
     Turn,
     TurnTalk,
 )
-from companion.game.repair_targets import Edit
-from companion.parsing.commands import Act, Choose, Likely, Mine, Newcomer, Remark, Reply, Request
+from companion.game.repair_targets import Edit, withdrawn_ask
+from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
 from companion.parsing.plain_words import plainly_asks
@@ -104,7 +104,7 @@ class Match(Stage):
         self._keeper.reminders.restart(self._session.now)
         if aloud:
             self._session.tell(opening(self.game, self._session.lines))
-        if aloud and self.game.rules.plays_pairs:
+        if aloud and self.game.rules.plays_pairs and not self.game.begun:
             self._counting.begin(Occasion.DEAL)
 
     def reopen(self, plan: Plan, unpause: bool) -> None:
@@ -137,6 +137,9 @@ class Match(Stage):
 
     def hear(self, understood: Understood) -> None:
         if self.game.paused:
+            for act in understood.acts:  # A break is just when people decide that they have had enough.
+                if _stops_a_drinker(act, understood.speaker):
+                    self._ask_first_or_do(act, understood.speaker, understood.text)
             return
         self._roster.say_who_is_on_water(self._roster.spare())
         self._speaker, entry = understood.speaker, len(self.game.log.entries)
@@ -202,7 +205,7 @@ class Match(Stage):
         if objection := self._roster.objection(act):
             self._session.tell(objection)
             return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
-        if not isinstance(act, Dry | Alias | Book | Likely):
+        if not isinstance(act, Dry | DryNewcomer | Alias | Book | Likely):
             self._counting.end()
         match act:
             case Likely(player, leaving) if player not in (table.left if leaving else self.game.dry):
@@ -219,8 +222,10 @@ class Match(Stage):
                 self._repairer.turn(act)
             case Tally() | Owner() | Deny() | SetChange():
                 self._repairer.correct_sets(act)
-            case LastSet(player):
+            case LastSet(player) if len(table.level) > 1:
                 self._keeper.repair(Fact((act if player in table.level else LastSet(None),)), read_back="")
+            case LastSet(player):
+                self._repairer.correct_sets(*([] if player is None else [Owner(player)]))
             case Choose():
                 self._repairer.change_rules(act)
             case Dry(player, dry=True):
@@ -230,6 +235,8 @@ class Match(Stage):
             case Dry(player):
                 self._roster.drink_again(player)
                 self._clarifier.after_water()
+            case DryNewcomer(word):
+                self._roster.spare_from_the_next_game(word)
             case Alias():
                 self._roster.alias(act)
             case Newcomer(word, player):
@@ -272,8 +279,7 @@ class Match(Stage):
             case Request.NEW_GAME:
                 self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
             case Request.REMATCH:
-                # In mid-game it is a tap that came late, or on a second screen, or it is about the drinks.
-                self._stages.rematch(self.plan) if not self.in_play else None
+                self._stages.rematch(self.plan)
             case Request.PAUSE:
                 self._counting.call_off()
                 session.questions.close()
@@ -298,6 +304,8 @@ class Match(Stage):
             self._session.say("only-they-can-say", name=question.player)
         elif isinstance(act := meaning_of(question, reply), Request):
             self.obey(act)
+        elif question.about == "speaker" and isinstance(act, Dry) and reply and not reply.tapped:
+            self._ask_first_or_do(act, speaker, text="")  # A name alone is no plain request to drink again.
         elif act:
             self._do(act)
         elif question.about == "drinking" and question.player and reply:
@@ -311,6 +319,8 @@ class Match(Stage):
         books = [act for act in meanings[0].acts if isinstance(act, Book) and act.player is None]
         if len(books) < len(meanings[0].acts) or not self._counting.takes_calls(books, self._speaker):
             self._counting.end()  # before the move, so that the counts come first in the log
+            if isinstance(meanings[0].acts[0], Ask) and (withdrawn := withdrawn_ask(self.game)):
+                self._keeper.record(withdrawn)
             self._observe(self._heard(meanings, speakers))
 
     def _heard(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
@@ -358,6 +368,11 @@ class Match(Stage):
 
 def _is_about_the_game(act: Act) -> bool:
     return not isinstance(act, Request | Reply | Remark)
+
+
+def _stops_a_drinker(act: Act, speaker: Player | None) -> bool:
+    said = act.act if isinstance(act, Mine) and speaker is not None else act
+    return isinstance(said, Dry) and said.dry
 
 
 def _is_play(act: Act) -> bool:

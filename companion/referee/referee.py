@@ -18,7 +18,7 @@ from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.prompts import prompt, reply_to
 from companion.referee.questions import About, Question
-from companion.referee.repairing import about_an_earlier_game
+from companion.referee.repairing import about_the_finished_game
 from companion.referee.resume import LastGame, Resume
 from companion.referee.session import Session
 from companion.referee.setup import Setup
@@ -64,7 +64,7 @@ class Referee:
         self.finished = False
         self._games = 0
         self._match: Match | None = None  # the latest, which stays open until another begins
-        self._other: Match | None = None  # after "same again", the game of the two that is not being refereed
+        self._set_aside: Match | None = None  # after "same again", the game of the two that is not being refereed
         self._revisiting = False  # the finished game is being put right, and the new one waits
         self._complain, self._faulty = complain, False
         self._blank_view, self._blank_context = blank_view(rulebook), blank_context(rulebook)
@@ -144,34 +144,37 @@ class Referee:
         if self._revisiting:
             return self._swap_games()
         finished = self._match
-        if self.start(plan):
-            self._other = finished
+        # In mid-game it is a tap that came late, or on a second screen, or it is about the drinks.
+        if not self.stage.in_play and self.start(plan):
+            self._set_aside = finished
         return None
 
-    def _goes_back_for(self, acts: Sequence[Act]) -> bool:
+    def _reopen_the_finished_game_for(self, acts: Sequence[Act]) -> bool:
         """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
-        if not (self._other and self._match is self.stage and self._match) or self._revisiting:
+        if not (self._set_aside and self._match is self.stage and self._match) or self._revisiting:
             return False
         if self._match.game.under_way:
-            self._other = None
-        elif any(about_an_earlier_game(act, self._match.game) for act in acts):
+            self._set_aside = None
+        elif any(about_the_finished_game(act, self._set_aside.game, self._match.game) for act in acts):
             self._swap_games()
         return self._revisiting
 
     def _swap_games(self) -> None:
-        assert self._other
-        self._match, self._other, self._revisiting = self._other, self._match, not self._revisiting
+        assert self._set_aside
+        self._match, self._set_aside, self._revisiting = self._set_aside, self._match, not self._revisiting
         self._games += 1
         self.enter(self._match)
-        if not self._revisiting:
+        if self._revisiting:
+            self.session.say("back-to-the-last-game")
+        else:
             self.session.say("back-to-the-rematch")
             self._match.open(self._match.plan, aloud=True)
 
     def _open(self, game: Game, file: GameFile | None) -> Match:
         self._leave()
-        for match in filter(None, [self._other, self._match]):
+        for match in filter(None, [self._set_aside, self._match]):
             match.close()
-        self._other, self._revisiting = None, False
+        self._set_aside, self._revisiting = None, False
         self._games += 1
         self._match = Match(self.session, self, game, file)
         return self._match
@@ -189,7 +192,7 @@ class Referee:
         with self._surviving():
             self._leave()
         self.session.drinkers.refresh()  # a last try at saving
-        for match in filter(None, [self._other, self._match]):
+        for match in filter(None, [self._set_aside, self._match]):
             match.close()
 
     # Input
@@ -207,7 +210,9 @@ class Referee:
     def hear(self, understood: Understood) -> None:
         with self._surviving():
             self._clear_fault()
-            if self._goes_back_for([act for act in understood.acts if not _is_a_guessed_undo(act, understood)]):
+            if self._reopen_the_finished_game_for(
+                [act for act in understood.acts if not _is_a_guessed_undo(act, understood)]
+            ):
                 self.read(understood.text)  # again, since that game may number its players differently
             else:
                 self._hear(understood)
@@ -236,7 +241,7 @@ class Referee:
         if question.about not in CONFIRMED:
             self.stage.answer(question, reply)
         elif reply and reply.yes:
-            self._goes_back_for([CONFIRMED[question.about]])
+            self._reopen_the_finished_game_for([CONFIRMED[question.about]])
             self.obey(CONFIRMED[question.about])
         else:
             self.stage.prompt()
@@ -244,7 +249,7 @@ class Referee:
     def press(self, command: Command) -> None:
         with self._surviving():
             self._clear_fault()
-            self._goes_back_for([command] if command is Request.UNDO else [])
+            self._reopen_the_finished_game_for([command] if command is Request.UNDO else [])
             self._press(command)
 
     def _press(self, command: Command) -> None:
@@ -284,8 +289,14 @@ class Referee:
             case _ if request in VOICE_STEPS:
                 session.speech.playback.adjust(**VOICE_STEPS[request])
                 session.say("voice-changed")
+            case Request.RESUME | Request.START | Request.UNDO if self._only_just_left_a_game:
+                self._press(Button.BACK)
             case _:
                 self.stage.obey(request)
+
+    @property
+    def _only_just_left_a_game(self) -> bool:
+        return isinstance(self.stage, Setup) and not self.stage.plan.names and bool(self._match and self._match.in_play)
 
     # Time
 

@@ -6,7 +6,7 @@ from companion.errors import Problem
 from companion.game import repair_targets
 from companion.game.game import Game
 from companion.game.log import Amend, Fact, Recast
-from companion.game.moves import Deny, Move, Owner, SetChange, SetCorrection, Tally, Turn, players_in
+from companion.game.moves import Deny, LastSet, Move, Owner, SetChange, SetCorrection, Tally, Turn, players_in
 from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act, Choose, Request
 from companion.referee.scorekeeper import Scorekeeper
@@ -14,14 +14,18 @@ from companion.vocabulary import counted, number, plural
 from companion.wording.descriptions import set_word, title
 
 
-def about_an_earlier_game(act: Act, dealt: Game) -> bool:
-    """Whether it is a repair that finds nothing to mend in a game that has only been dealt."""
+def about_the_finished_game(act: Act, finished: Game, dealt: Game) -> bool:
+    """Whether it is a repair that finds nothing to mend in the rematch, which has only been dealt."""
     rules, ranks = dealt.rules, [laid.rank for laid in dealt.table.sets]
     match act:
         case Request.UNDO | Edit():
             return not dealt.begun
-        case Owner(rank=rank) | Deny(rank=rank):
-            return rank not in ranks if rank else not ranks
+        case Owner(rank=str(rank)) | Deny(rank=str(rank)):  # An opening pair that was only counted may be of any rank.
+            return not {rank, None}.intersection(ranks) and any(
+                laid.rank in (rank, None) for laid in finished.table.sets
+            )
+        case Owner() | Deny() | LastSet():
+            return not ranks
         case Tally(count=count):
             return not rules.plays_pairs or count > rules.hand_size(len(dealt.names)) // 2
     return False

@@ -49,6 +49,12 @@ class Roster:
         self._session.drinkers.stop(player, self._game.names, self._game.second_names)
         self.spare()
 
+    def spare_from_the_next_game(self, name: str) -> None:
+        waiting = self._game.waiting
+        for place in names.people_called(name, [[each] for each in waiting]):
+            self._session.drinkers.stop(place, waiting, {})
+            self._session.say("dry", name=waiting[place])
+
     def drink_again(self, player: Player) -> None:
         game = self._game
         self._session.drinkers.start_again(player, game.names, game.second_names)

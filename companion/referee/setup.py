@@ -209,7 +209,9 @@ class Setup(Stage):
                 self._session.drinkers.start_again(seat, seats, plan.aliases)
             case Alias(seat, word):
                 self._session.say("alias", alias=word, name=seats[seat])
-                return replace(plan, aliases=plan.aliases | {word: seats[seat]})
+                plan = replace(plan, aliases=plan.aliases | {word: seats[seat]})
+                if seat in self._session.drinkers.on_water(seats, plan.aliases):  # Tonight's list needs this name too.
+                    self._session.drinkers.stop(seat, seats, plan.aliases)
             case Choose(cards=[_, *_] as cards):
                 return replace(plan, cards=() if tuple(cards) == PLAYING_CARDS else tuple(cards))
             case Choose(game=str(game)):

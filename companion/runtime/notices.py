@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 SPOKEN = ("input", "signal", "sound", "recogniser", "faint", "disk", "night")  # since nobody is watching the screen
-FREELY = 3  # times that a trouble is announced as soon as it comes
+PROMPT_TIMES = 3  # times that a trouble is announced as soon as it comes
 RESPITE = 60.0  # seconds before it is announced once more; this doubles each time
 BACK = "The microphone is back."
 
@@ -27,7 +27,7 @@ class Notices:
 
     def post(self, topic: str, text: str) -> None:
         self._standing[topic] = text
-        if not any(text in texts for texts in self._announced.values()) and self._rested(text):
+        if not any(text in texts for texts in self._announced.values()) and self._may_announce(text):
             self._announced[topic].add(text)
             self._times[text].append(time.monotonic())
             self._announce(topic, text)
@@ -41,9 +41,9 @@ class Notices:
         unsaid, self._unsaid = self._unsaid, []
         return unsaid
 
-    def _rested(self, text: str) -> bool:
+    def _may_announce(self, text: str) -> bool:
         times = self._times[text]
-        return len(times) < FREELY or time.monotonic() >= times[-1] + RESPITE * 2.0 ** (len(times) - FREELY)
+        return len(times) < PROMPT_TIMES or time.monotonic() >= times[-1] + RESPITE * 2.0 ** (len(times) - PROMPT_TIMES)
 
     def _announce(self, topic: str, text: str) -> None:
         if topic in SPOKEN:

@@ -29,7 +29,7 @@ class Keyboard:
     def listening(self, complain: Complain) -> Iterator[None]:
         guard = typing_guard(complain)
         with _keys() as keys:
-            threading.Thread(target=guard.see_through, args=(lambda: self._run(keys, guard),), daemon=True).start()
+            threading.Thread(target=guard.retry_until_done, args=(lambda: self._run(keys, guard),), daemon=True).start()
             yield
 
     def _run(self, keys: Callable[[], str], guard: Guard) -> None:

@@ -62,7 +62,7 @@ class Announcement:
             if gained < 0 or (gained and self.repaired):
                 yield self.say("has-sets", name=name, sets=counted(count, word))
                 continue
-            if gained and latest.guessed:
+            if gained and any(laid.guessed for laid in self.now.sets_of(player)[-gained:]):
                 yield self.say("set-guessed", name=name, sets=counted(gained, word))
             elif gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)

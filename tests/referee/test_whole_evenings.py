@@ -179,7 +179,7 @@ class Evening(RuleBasedStateMachine):
             self.on_water.pop(name, None)
             assert self.view.players[seat].drinking
 
-    @precondition(lambda self: self.table.game.begun and not self.view.over)
+    @precondition(lambda self: self.table.game.begun and not self.table.game.table.ended)
     @rule()
     def restart(self):
         self.table.referee.close()

@@ -44,7 +44,7 @@ def test_a_microphone_that_comes_and_goes_all_evening_is_mentioned_ever_more_sel
 
 
 def test_a_trouble_that_was_passed_over_is_said_if_it_stays(feed, clock):
-    for _ in range(notices.FREELY):
+    for _ in range(notices.PROMPT_TIMES):
         feed.complain("disk", FULL)
         feed.complain("disk", None)
     feed.take_unsaid()

@@ -68,6 +68,7 @@ class Hand:
             self.touch(scope.get_by_role("button", name=name, exact=True).last)
 
     def touch(self, target):
+        target.wait_for()  # A box is None, with no waiting, for a part that the next view has yet to show.
         box = target.bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         if math.dist(spot, self._spot) < 50:

@@ -16,7 +16,7 @@ def has_desktop() -> bool:
 
 
 def open_unless_visited(ticket: Callable[[], str], visited: threading.Event) -> None:
-    """`ticket` makes a link that is safe to put in a command line."""
+    """`ticket` makes a link that works once, since other accounts can read a command line."""
 
     def open_it() -> None:
         if not visited.wait(RECONNECTING):

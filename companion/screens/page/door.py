@@ -63,6 +63,6 @@ class Door:
             raise web.HTTPFound(self.root)
         if not _is_under(self.root, request):
             raise web.HTTPNotFound(text=WRONG_LINK)
-        if not request.path.startswith(self.root):  # It was typed without its last stroke.
+        if not request.path.startswith(self.root):  # It was typed without its trailing slash.
             raise web.HTTPFound(self.root)
         return request.path.removeprefix(self.root)

@@ -1,0 +1,89 @@
+"""One sentence may speak of several players: "Jo and Sam are driving", "Leo has two books and Maya has three"."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from companion.game.log import Dry
+from companion.game.moves import Failed, Owner, Tally
+from companion.parsing.commands import Act, Likely, Mine
+from companion.parsing.context import Context
+from companion.parsing.segments import FIELDS, Matcher, Segment
+from companion.parsing.words import Word
+
+SPEAKER = "me"
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    field: str
+    value: Any
+
+
+def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> list[Act]:
+    """The act, and the same for everyone else of whom the sentence says it."""
+    words = [word for segment in segments for word in segment.words]
+    match act:
+        case Dry(player, dry=True) | Likely(player, leaving=False):
+            return [_about(each, act) for each in _listed_with(player, words, context)]
+        case Mine(Dry(dry=True) | Likely(leaving=False) as mine):
+            return [_about(each, mine) for each in _listed_with(SPEAKER, words, context)]
+        case Tally():
+            pairs = _pairs(_mentions(words, context, "name", "whose", "number"))
+            return [Tally(pair["player"], pair["count"]) for pair in pairs if _all_differ(pairs, "player")] or [act]
+        case Owner():
+            pairs = _pairs(_mentions(words, context, "name", "whose", "ranks"))
+            return [Owner(pair["player"], pair["rank"]) for pair in pairs if _all_differ(pairs, "rank")] or [act]
+        case Failed(int(player)) if any(each.value == player for each in _denied(words, context)):
+            return []
+    return [act]
+
+
+def _about(player: int | str, act: Dry | Likely) -> Act:
+    return Mine(replace(act, player=None)) if player == SPEAKER else replace(act, player=player)
+
+
+def _mentions(words: Sequence[Word], context: Context, *slots: str) -> list[Mention]:
+    matcher, found = Matcher(words, context), list[Mention]()
+    for at in range(len(words)):
+        here = [
+            Mention(at, end, FIELDS[slot], fields[FIELDS[slot]])
+            for slot in slots
+            for end, fields in matcher.slot(slot, at)
+        ]
+        if here and not (found and found[-1].end > at):
+            found.append(max(here, key=lambda mention: mention.end))
+    return found
+
+
+def _denied(words: Sequence[Word], context: Context) -> list[Mention]:
+    """Sam, in "Jo failed, not Sam"."""
+    return [each for each in _mentions(words, context, "name") if each.start and words[each.start - 1].text == "not"]
+
+
+def _listed_with(player: int | str, words: Sequence[Word], context: Context) -> list[int | str]:
+    """A list needs its "and", since "Tom, Jo is driving" is only said to Tom."""
+    speakers = [Mention(at, at + 1, "player", SPEAKER) for at, word in enumerate(words) if word.text in ("i", "me")]
+    people = sorted([*_mentions(words, context, "name"), *speakers])
+    run = people[:1]
+    for earlier, later in pairwise(people):
+        between = [word.text for word in words[earlier.end : later.start]]
+        joined = between in ([], ["and"], ["or"]) and words[earlier.end - 1].pause in ("", ",")
+        run = [*run, later] if joined else [later]
+        if joined and between and player in (listed := [each.value for each in run]):
+            return list(dict.fromkeys(listed))
+    return [player]
+
+
+def _pairs(mentions: Sequence[Mention]) -> list[dict[str, Any]]:
+    """Each player with their count or rank, if there are several, and the mentions fall neatly into twos."""
+    pairs = [{each.field: each.value for each in mentions[at : at + 2]} for at in range(0, len(mentions), 2)]
+    return pairs if len(pairs) > 1 and all(len(pair) == 2 for pair in pairs) else []
+
+
+def _all_differ(pairs: Sequence[dict[str, Any]], field: str) -> bool:
+    """If not, the speaker is correcting one thing: "not Leo's sevens, Maya's sevens"."""
+    return len({pair[field] for pair in pairs}) == len(pairs)
