@@ -148,15 +148,15 @@ def _after_corrections(beam: Beam, corrections: Sequence[SetCorrection]) -> Beam
     def sets(now: Position, but: Container[Player] = ()) -> list[tuple[Player, Rank | None]]:
         return [(laid.player, laid.rank) for laid in now.sets if laid.player not in but]
 
-    if not all(isinstance(move, Tally | LastSet) for move in corrections):
-        # A set was picked out from those on show, so the rest must stay as they were shown.
-        return [now for now in beam if sets(now) == sets(beam[0])]
-    # A count may show how the sets came about, as long as nobody else's change.
-    counted = {move.player for move in corrections if isinstance(move, Tally)}
-    best = min(
-        (now for now in beam if counted and sets(now, counted) == sets(beam[0], counted)), key=_cost, default=beam[0]
-    )
-    return [best, *(now for now in beam if now is not best)]
+    shown, counted = beam[0], {move.player for move in corrections if isinstance(move, Tally)}
+    if counted:  # A count may show how the sets came about, as long as nobody else's change, nor the open ask.
+        alike = (now for now in beam if (sets(now, counted), now.ask) == (sets(shown, counted), shown.ask))
+        shown = min(alike, key=_cost)
+    beam = [shown, *(now for now in beam if now is not shown)]
+    if all(isinstance(move, Tally | LastSet) for move in corrections):
+        return beam
+    # A set was picked out from those on show, so the rest must stay as they were shown.
+    return [now for now in beam if sets(now) == sets(shown)]
 
 
 def _cost(position: Position) -> float:

@@ -11,7 +11,21 @@ from companion.game.deck import Rank
 from companion.game.game import Game, Happening
 from companion.game.latest_moves import Made, amendment, made_in
 from companion.game.log import Alternative, Amend, Fact, Heard, Redo, Undo, can_be_undone
-from companion.game.moves import Ask, Book, Card, Deny, Give, GoFish, Move, Out, Owner, Player, SetCorrection, Tally
+from companion.game.moves import (
+    Ask,
+    Book,
+    Card,
+    Deny,
+    Failed,
+    Give,
+    GoFish,
+    Move,
+    Out,
+    Owner,
+    Player,
+    SetCorrection,
+    Tally,
+)
 from companion.game.table import Table
 
 REACH = 2  # asks: an answer can still be changed once the next player has asked
@@ -25,6 +39,7 @@ class Edit(Struct, frozen=True):
     count: int | None = None
     answer: Give | GoFish | None = None
     went_out: bool = False  # it is about who won at Fish Pond
+    passed: bool = False  # the player did not fall short in this round after all
 
     def applied_to(self, move: object) -> Move | None:
         """None if it is not about this move."""
@@ -33,7 +48,9 @@ class Edit(Struct, frozen=True):
                 return self.answer
             case Out() if self.went_out:
                 return Out(self.player)
-            case _ if self.answer or self.went_out:
+            case Failed(self.player) if self.passed:
+                return Failed(None)
+            case _ if self.answer or self.went_out or self.passed:
                 return None
             case Give() if self.count:
                 return replace(move, count=self.count)
@@ -108,7 +125,7 @@ def _spoken_change(account: Iterable[Happening], edit: Edit) -> Amend | None:
         if within_reach and (edited := edit.applied_to(made.move)):
             return amendment(made, later, [edited])
         later.insert(0, made)
-        if sum(isinstance(each.move, Ask) for each in later) == REACH:
+        if sum(isinstance(each.move, Ask) for each in later) == REACH or (edit.passed and isinstance(made.move, Card)):
             break
     return None
 

@@ -63,14 +63,8 @@ def _confirm(now: Position, player: Player, gained: int) -> None:
 
 
 def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int) -> Places:
-    """A set is pointed at among those on show, so whatever was said before that is settled first."""
-    sets, stated = before, list[SetCorrection]()
-    for move in corrections:
-        if isinstance(move, SetChange):
-            sets, stated = _changed(_as_stated(sets, stated, len(before), total), move), []
-        else:
-            stated.append(move)
-    return _as_stated(sets, stated, len(before), total)
+    sets = _changed(before, corrections[0]) if corrections and isinstance(corrections[0], SetChange) else before
+    return _as_stated(sets, corrections, len(before), total)
 
 
 def _changed(sets: Places, move: SetChange) -> Places:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from companion.game.log import Amend, Begin, Dry, Fact, Heard, Join, Log, Recast, certain
-from companion.game.moves import Ask, Move, Player, Sit, Tally, Water, names_its_sets, players_in
+from companion.game.moves import Ask, Move, Player, SetChange, Sit, Tally, Water, names_its_sets, players_in
 
 
 class Step(NamedTuple):
@@ -66,11 +66,14 @@ def _has_tally(step: Step) -> bool:
 
 
 def _with_corrections_together(singly: list[Step]) -> list[Step]:
-    """Corrections of the sets with no play between them are one step, so that their order cannot matter."""
+    """Corrections of the sets with no play between them are one step, so that their order cannot matter.
+
+    One that points at a set on show begins a new step, since it has to find the table as it was shown.
+    """
     together: list[Step] = []
     run: int | None = None
     for step in singly:
-        if step.corrects_sets and run is not None:
+        if step.corrects_sets and run is not None and not isinstance(step.moves[0], SetChange):
             together[run] = together[run]._replace(heard=certain(*together[run].moves, *step.moves))
             continue
         if step.moves:

@@ -120,6 +120,8 @@ def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Co
             return {call.intent: USUAL_CALL}
         case [late] if late.intent == "give" and context.fishing and late.get("rank") == context.fishing.rank:
             return {"give": USUAL_CALL} if context.ask else {}
+        case [held] if held.intent == "give" and held.get("rank") and held.get("count") == 2 and context.missed:
+            return {"book": USUAL_CALL}  # "I've got two kings", just after a draw
     answers = [segment for segment in part if segment.intent in (*ANSWERS, "number")]
     kinds = {"go_fish" if answer.intent in ("no", "go-fish") else "give" for answer in answers}
     fitting = context.ask and all(answer.get("rank") in (None, context.ask.rank) for answer in answers)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from companion.game.log import Dry
 from companion.game.moves import Failed, Owner, Tally
+from companion.game.repair_targets import Edit
 from companion.parsing.commands import Act, Likely, Mine
 from companion.parsing.context import Context
 from companion.parsing.segments import FIELDS, Matcher, Segment
@@ -38,7 +39,7 @@ def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> 
             pairs = _pairs(_mentions(words, context, "name", "whose", "ranks"))
             return [Owner(pair["player"], pair["rank"]) for pair in pairs if _all_differ(pairs, "rank")] or [act]
         case Failed(int(player)) if any(each.value == player for each in _denied(words, context)):
-            return []
+            return [Edit(player=player, passed=True)]
     return [act]
 
 

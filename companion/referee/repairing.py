@@ -52,9 +52,12 @@ class Repairer:
         if edit.answer and edit.rank is None and game.table.ask:
             self._keeper.observe(Fact((edit.answer,)))
             return
-        name = None if edit.player is None else game.names[edit.player]
+        amendment = repair_targets.spoken_change(game, edit)
+        if edit.passed and not amendment:  # It was only a report.
+            return
+        name = None if edit.player is None or edit.passed else game.names[edit.player]
         what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
-        self._amend(repair_targets.spoken_change(game, edit), say("changed-to", what=what) if what else say("changed"))
+        self._amend(amendment, say("changed-to", what=what) if what else say("changed"))
 
     def replace(self, entry: int, place: int, moves: Sequence[Move]) -> None:
         self._amend(repair_targets.tapped_change(self._game, entry, place, moves), self._session.lines("changed"))

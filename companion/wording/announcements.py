@@ -170,7 +170,7 @@ class Announcement:
     def _fish_pond(self) -> Iterator[str]:
         now, winners = self.now, [self.names[player] for player in self.now.winners]
         yield from self._sips()
-        if now.over and not self.told.over:
+        if now.over and not (self.told.over and now.winners == self.told.winners):
             if now.prize:
                 yield self.say("pond-winner", name=winners[0])
                 yield self.say("give-out", name=winners[0], sips=counted(now.prize, sip_word(self.rules)))

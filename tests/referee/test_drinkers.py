@@ -78,10 +78,36 @@ def test_undo_passes_over_water_even_for_someone_whose_joining_it_takes_back():
         ("Sam is drinking again.|Leo: Yes.", False),
         ("Leo: Sam is drinking again.|Yes.", False),
         ("Undo.|Undo.", False),
+        ("Sam: I'm never drinking again.", False),
+        ("Sam: I'm back on the water.", False),
+        ("Sam: Am I drinking again?", False),
+        ("I'm drinking again.|Leo: Sam.", False),
     ],
 )
 def test_only_their_own_word_ends_it(lines, drinks):
     assert on_water(played(f"{HIT}|Sam is driving.|{lines}")) == ([] if drinks else ["Sam"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "spared"),
+    [
+        ("Leo and Sam are not drinking.", ["Leo", "Sam"]),
+        ("Maya: Sam and I are driving.", ["Maya", "Sam"]),
+        ("Leo, Sam is driving.", ["Sam"]),
+        ("Sam: I feel sick.", ["Sam"]),
+        ("Sam: I'm sick of losing.", []),
+        ("Ref, pause.|Leo: Ref, I'm not drinking.|Sam is driving.", ["Leo", "Sam"]),
+        (f"{STOP}|Nina is joining.|Nina is driving.|Same again.", ["Nina"]),
+    ],
+)
+def test_everyone_who_says_so_is_spared(lines, spared):
+    assert on_water(played(f"{HIT}|{lines}")) == spared
+
+
+def test_several_may_be_spared_in_one_breath_at_set_up():
+    table = Table(names=None)
+    table.say("Maya, Jo and Sam, the drinking game.", "Jo and Sam are not drinking.")
+    assert on_water(table) == ["Jo", "Sam"]
 
 
 @pytest.mark.parametrize(("reply", "spared"), [("Yes.", []), ("No.", ["Sam"])])
@@ -132,6 +158,18 @@ def test_a_name_that_matches_nobody_is_mentioned_at_the_deal():
 def test_a_second_name_is_spared_in_a_game_that_never_heard_of_it(home):
     played("Sam is driving.|Ref, Daddy is Sam.", night=Night(home))
     assert on_water(Table("Maya Daddy", "drinking", night=Night(home))) == ["Daddy"]
+
+
+def test_so_is_one_that_was_given_at_set_up(home):
+    Table(names=None, night=Night(home)).say("Maya and Tom, the drinking game.", "Tom is driving.", "Daddy is Tom.")
+    assert on_water(Table("Maya Daddy", "drinking", night=Night(home))) == ["Daddy"]
+
+
+def test_marys_word_does_not_put_mary_jane_back_on_drink(home):
+    table = Table(["Mary", "Leo"], "drinking", dry=["Mary Jane"], night=Night(home))
+    press(table, Dry(0, dry=False), Ask(1, "2"))
+    assert on_water(table) == []
+    assert on_water(Table(["Mary Jane", "Leo"], "drinking", night=Night(home))) == ["Mary Jane"]
 
 
 def test_in_the_form_the_switch_stays_with_the_person():

@@ -267,3 +267,62 @@ def test_fish_pond_asks_for_the_slowest_of_the_winning_round_and_takes_quick_tap
     assert press(table, Card("9"), Out(0)).prompt.text == "Who was last?"
     to_leo = Answer(answer(table, "Sam").prompt.key, 0)
     assert (press(table, *[to_leo] * 5).prompt, table.sips) == (None, {"Maya": 0, "Leo": 4, "Sam": 2})
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Leo has two books and Grandma has one.", ["", "2?", "?"]),
+        ("The twos were Maya's and the fives were Grandma's.", ["2", "", "5"]),
+        ("Leo has no books.", ["", "", ""]),
+        ("Ref, Leo hasn't got any books.", ["", "", ""]),
+        ("Does Grandma have two books?", ["", "2", ""]),
+        ("I wish I had five books.", ["", "2", ""]),
+        ("You take that back!", ["", "2", ""]),
+    ],
+)
+def test_a_correction_of_the_sets_is_obeyed_whole_and_a_question_or_a_wish_is_none(line, expected):
+    table = mini()
+    table.say("Leo has a book of twos.", line)
+    assert sets(table.referee.view) == expected
+
+
+@pytest.mark.parametrize("line", ["It's not Sam's turn.", "After me it's Sam's turn."])
+def test_a_denial_or_a_forecast_does_not_move_the_turn(line):
+    table = Table()
+    table.say(line)
+    assert table.turn == "Maya"
+
+
+def test_a_hand_over_that_was_undone_is_not_assumed_instead():
+    table = Table(preset="drinking")
+    table.say("Leo, any twos?", "Here you go.", "Undo.", "Sam, any fives?", "Go fish.")
+    assert (table.sets["Maya"], table.sips) == (0, {"Maya": 1, "Leo": 0, "Sam": 0})
+
+
+def test_the_table_may_say_who_made_the_last_book_of_a_tie():
+    table = Table("Maya Leo", house=["mini"])
+    makers = zip(["Maya", "Leo", "Maya", "Leo", "Leo", "Maya"], "234567", strict=True)
+    table.say(*(f"{name} has a book of {PLURAL[rank]}." for name, rank in makers))
+    assert table.say("No, Leo made the last book.").startswith("Leo wins with three books!")
+
+
+@pytest.mark.parametrize(
+    ("lines", "drinks"),
+    [
+        ("No, Leo failed, not Sam.", (0, 1, 0)),
+        ("Sam didn't fail.", (0, 0, 0)),
+        ("Leo didn't fail.", (0, 0, 1)),
+        ("It's a ten.|Leo failed, not Sam.", (0, 1, 1)),
+    ],
+)
+def test_a_fish_pond_report_can_be_put_right_within_its_round(lines, drinks):
+    table = Table(preset="fish-pond")
+    table.say("It's a nine.", "Sam failed.", *lines.split("|"))
+    assert tuple(table.sips.values()) == drinks
+
+
+def test_so_can_its_winner():
+    table = Table(preset="fish-pond")
+    said = table.say("It's a nine.", "Sam is nearly out.", "Maya is out.", "No, Leo was out first.")
+    assert (table.referee.result.winners, "Leo is out, and wins!" in said) == (("Leo",), True)

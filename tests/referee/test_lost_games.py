@@ -53,6 +53,19 @@ def test_and_so_does_undo(won, gofish):
     assert (won.sets, winners(gofish)) == ({"Maya": 0, "Leo": 0}, [["Leo"]])
 
 
+def test_same_again_after_that_goes_back_to_the_rematch(won, gofish):
+    assert won.say("Same again.", "Undo.").startswith("Back to the last game.")
+    assert won.say("Same again.").startswith("Now the new game.")
+    assert won.sets == {"Maya": 0, "Leo": 0}
+
+
+@pytest.mark.parametrize("lines", ["Yes, wait, no.", "Yes.|Ref, carry on.", "Yes.|Undo."])
+def test_a_new_game_that_was_not_meant_leaves_the_old_one(lines):
+    table = Table()
+    table.say("Leo has a book of twos.", "Ref, new game.", *lines.split("|"))
+    assert table.sets == {"Maya": 0, "Leo": 1, "Sam": 0}
+
+
 def test_the_opening_pairs_of_a_rematch_are_its_own():
     table = Table("Maya Leo", "drinking")
     table.say("Maya has a pair of twos.", "Ref, let's stop here.")

@@ -9,6 +9,9 @@ from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from companion.game.latest_moves import made_in
+from companion.game.log import Fact
+from companion.game.moves import Ask
 from companion.referee.match import Match
 from companion.screens.page.messages import pressed
 from companion.store.games import Archive
@@ -75,6 +78,11 @@ class Evening(RuleBasedStateMachine):
             "sets": [each.sets for each in players],
             "sips": [each.sips or 0 for each in players],
         }
+
+    def tapped_asks(self, but):
+        game = self.table.game
+        asks = [made for made in made_in(game.backwards()) if isinstance(made.move, Ask) and made.entry != but]
+        return [(ask.entry, ask.move.rank) for ask in asks if isinstance(game.log.entries[ask.entry], Fact)]
 
     def settled(self):
         """A repair first ends any count, and straight after "same again" it may be meant for the last game."""
@@ -149,7 +157,10 @@ class Evening(RuleBasedStateMachine):
     @rule(which=some.integers(0, 5), moves=some.lists(MOVES, max_size=1))
     def change_a_move(self, which, moves):
         made = self.view.moves[which % len(self.view.moves)]
+        before, people = self.tapped_asks(but=made.entry), [(each.name, each.drinking) for each in self.view.players]
         self.tap("change", entry=made.entry, place=made.place, moves=moves)
+        assert self.tapped_asks(but=made.entry) == before
+        assert [(each.name, each.drinking) for each in self.view.players] == people
         self.table.wait(0.5)
 
     @rule(command=some.sampled_from(["undo", "undo", "redo", "rematch"]))
@@ -185,10 +196,16 @@ class Evening(RuleBasedStateMachine):
         self.table.referee.close()
         self.the_save_replays()
         before, self.table = self.table.game, self.switch_on(None)
+        if before.announced:  # The table had said to stop, and was switched off during the count.
+            self.table.say("Same again.", "Ready.")
+            assert set(self.table.game.names) <= set(before.names)
+            return
         self.table.say("Yes.", pause=0)
         assert isinstance(self.table.referee.stage, Match)
         assert self.table.game.log.entries[: len(before.log.entries)] == before.log.entries
         assert self.table.game.result() == before.result()
+        for most in (most for most in self.on_water.values() if before in most):
+            most[self.table.game] = most[before]
 
     @invariant()
     def nobody_on_water_is_charged(self):
