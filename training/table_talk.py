@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from training.corpus import CONTEXTS, Line, corpus, values
 
 KIND_ROWS, SLOT_ROWS = 1 << 17, 1 << 18
 EPOCHS, RATE, DROPOUT = 12, 0.06, 0.35
+FITS = 4  # They are averaged, since any two read about one unseen line in forty differently.
 SCALE = 1 / 64  # of the weights, as they are saved in a byte each
 BARE = 0.6  # of the lines are seen as Vosk would write them too
 TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count"}
@@ -71,9 +73,9 @@ def _chances(scores: Weights) -> Weights:
     return odds
 
 
-def fit_kinds(examples: list[Example]) -> Weights:
+def fit_kinds(examples: list[Example], seed: int) -> Weights:
     """Adagrad, with some features dropped from each example so that no one word is leaned on."""
-    chance = np.random.default_rng(0)
+    chance = np.random.default_rng(seed)
     weights = np.zeros((KIND_ROWS, len(KINDS)), np.float32)
     squares = np.full_like(weights, 0.1)
     for _ in range(EPOCHS):
@@ -118,7 +120,7 @@ def main() -> None:
     with ProcessPoolExecutor() as pool:
         examples = list(pool.map(example, varied(lines), chunksize=200))
         slots = pool.submit(fit_slots, [choice for each in examples for choice in each.slots])
-        kinds = fit_kinds(examples)
+        kinds = np.mean(list(pool.map(partial(fit_kinds, examples), range(FITS))), axis=0)
     saved = {"kinds": _as_bytes(kinds), "slots": _as_bytes(slots.result())}
     np.savez_compressed(FILE, allow_pickle=False, **saved, scale=SCALE, fingerprint=fingerprint(lines))
     print(f"{len(lines)} lines; {FILE.name} is {FILE.stat().st_size / 1e6:.1f} MB")

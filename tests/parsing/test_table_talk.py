@@ -70,6 +70,16 @@ def test_fish_pond_as_it_is_called():
     assert (table.sips, table.turn) == ({"Tom": 1, "Jo": 1, "Sam": 3}, "Jo")
 
 
+@pytest.mark.parametrize("line", ["Sam, you're last.", "You were the slowest, Sam."])
+def test_the_slowest_may_be_told_so(line):
+    table = Table("Tom Jo Sam", "fish-pond")
+    table.say("It's a four.", "Nobody failed.", line, "Jo's ten is the highest.")
+    named = Table("Tom Jo Sam", "fish-pond")
+    named.say("It's a four.", "Nobody failed.", "Sam was last.", "Jo's ten is the highest.")
+    assert table.sips == named.sips
+    assert table.sips["Sam"] > 0
+
+
 def test_questions_to_the_referee():
     table = Table(preset="drinking", house=["books"])
     table.say("Leo, any twos?", "Go fish.")

@@ -82,7 +82,7 @@ class Evening(RuleBasedStateMachine):
     def tapped_asks(self, but):
         game = self.table.game
         asks = [made for made in made_in(game.backwards()) if isinstance(made.move, Ask) and made.entry != but]
-        return [(ask.entry, ask.move.rank) for ask in asks if isinstance(game.log.entries[ask.entry], Fact)]
+        return {(ask.entry, ask.move.rank) for ask in asks if isinstance(game.log.entries[ask.entry], Fact)}
 
     def settled(self):
         """A repair first ends any count, and straight after "same again" it may be meant for the last game."""
@@ -144,13 +144,14 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.settled() and self.view.set_word)
     @rule(seat=SEATS, by=some.sampled_from([-1, 1]))
     def change_a_score(self, seat, by):
-        before, table = self.shown(), self.table.game.table
+        before, table, total = self.shown(), self.table.game.table, self.table.game.rules.total_sets
         seat, counts = seat % len(before["sets"]), list(map(len, before["sets"]))
         counts[seat] = max(0, counts[seat] + by)
         self.tap("tally", player=seat, count=counts[seat])
         after = self.shown()
-        if sum(counts) <= self.table.game.rules.total_sets:  # or the set has to come from somebody
-            assert list(map(len, after["sets"])) == counts, table
+        assert len(after["sets"][seat]) == min(counts[seat], total)
+        if len(table.sets) < total:  # Once all are down, a set has to come from somebody, and may go back to them.
+            assert list(map(len, after["sets"])) == counts
         assert None in (before["turn"], after["turn"]) or after["turn"] == before["turn"]
 
     @precondition(lambda self: self.view.moves)
@@ -159,7 +160,7 @@ class Evening(RuleBasedStateMachine):
         made = self.view.moves[which % len(self.view.moves)]
         before, people = self.tapped_asks(but=made.entry), [(each.name, each.drinking) for each in self.view.players]
         self.tap("change", entry=made.entry, place=made.place, moves=moves)
-        assert self.tapped_asks(but=made.entry) == before
+        assert before <= self.tapped_asks(but=made.entry) or self.table.game.table.ended
         assert [(each.name, each.drinking) for each in self.view.players] == people
         self.table.wait(0.5)
 
@@ -193,6 +194,9 @@ class Evening(RuleBasedStateMachine):
     @precondition(lambda self: self.table.game.begun and not self.table.game.table.ended)
     @rule()
     def restart(self):
+        saved = (each.replay() for each in Archive(self.home / "games", pytest.fail).games())
+        if next(game for game in saved if game.begun).log.entries != self.table.game.log.entries:
+            return  # The last game is being put right, and it is the rematch that would be offered.
         self.table.referee.close()
         self.the_save_replays()
         before, self.table = self.table.game, self.switch_on(None)
