@@ -178,6 +178,7 @@ class Counting:
             self._finish(roll_call)
         elif occasion is Occasion.END:  # play went on, so what passed for counts may have been answers to an ask
             self._denied_at = len(table.sets) if roll_call.counts else self._denied_at
+            self._moved_at = session.now  # If it was no move that interrupted, the silence brings the question back.
         else:
             self._record(*roll_call.tallies)
             if occasion is Occasion.STOP:

@@ -98,6 +98,16 @@ def test_silence_near_the_end_is_asked_about():
     assert not table.referee.result.over
 
 
+def test_a_last_count_that_is_interrupted_is_offered_again():
+    deal = RealDeal(2, 3, "family", ["pairs"], Habits(uncalled_set=1, uncalled_pair=1, silent_give=1))
+    table = Table(deal.names, house=["pairs"])
+    table.say(*(line.words for line in deal.script[:-1] if line.words), pause=1)
+    table.wait(13)
+    assert "how many" in table.say("Yes.")
+    table.say("Ref, Grandma is joining.")
+    assert "Is that all the cards?" in table.wait(20)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_no_winner_is_named_early_and_no_book_is_lost_when_the_pond_is_short(seed):
     deal = RealDeal(seed, 3, "family", [], Habits(extra_draw=0.15, uncounted_give=0.7))

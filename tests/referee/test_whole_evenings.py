@@ -125,8 +125,12 @@ class Evening(RuleBasedStateMachine):
     def mend_the_turn(self, seat, aloud):
         seat, before = seat % len(self.view.players), self.shown()
         player, ended = self.view.players[seat], self.table.game.table.ended
+        all_down = len(self.table.game.table.sets) == self.table.game.rules.total_sets
         self.table.referee.read(f"Ref, it's {player.name}'s turn.") if aloud else self.tap("turn", player=seat)
-        assert self.shown() == (before if ended or player.status == "left" else before | {"turn": seat})
+        if all_down and self.table.game.table.ended:  # The turn may show who made the last set, and so end the game.
+            assert self.shown()["sets"] == before["sets"]
+        else:
+            assert self.shown() == (before if ended or player.status == "left" else before | {"turn": seat})
 
     @precondition(lambda self: self.settled() and any(player.sets for player in self.view.players))
     @rule(which=some.integers(0, 25), to=some.none() | SEATS)
