@@ -23,7 +23,7 @@ def _answered(position: Position, asked: Asked) -> Position:
     now.turn = asker
     now.settle()
     now.turn, now.ask, now.answered, now.draw, now.fresh_sets, now.disputed = asker, None, asked, None, 0, False
-    now.unanswered, now.tie_stands, now.spared_at_the_end, now.tab = None, False, None, now.tab.after_play()
+    now.unanswered, now.tie_stands, now.tab = None, False, now.tab.after_play()
     now.did_not(Habit.REPEATED_ASK, Habit.STRAY_ANSWER, Habit.STRAY_ASK)
     hand = now.hands[asker]
     if rank is not None:

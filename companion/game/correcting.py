@@ -90,10 +90,7 @@ def sit(position: Position, move: Sit) -> Outcomes:
 
 
 def water(position: Position, move: Water) -> Outcomes:
-    now = replace(position, tab=position.tab.after_water(move))
-    if now.over and now.spared_at_the_end is None:  # the closing sips have fallen due, and stay as they fell
-        now.spared_at_the_end = frozenset(position.tab.on_water)
-    yield now
+    yield replace(position, tab=position.tab.after_water(move))
 
 
 def stop(position: Position, _: Stop) -> Outcomes:

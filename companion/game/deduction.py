@@ -1,8 +1,8 @@
 """Follows a game of Go Fish by keeping a few readings of it alive, so that what follows mends what was lost."""
 
 from bisect import insort
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count
@@ -83,6 +83,7 @@ class Deduction:
     beam: Beam  # the reading that is shown comes first
     forgotten: tuple[float, ...] = ()  # for each player, the chance that a dropped reading had their score right
     turn: Player | None = None  # as the latest fact left it, until more play is overheard
+    settled_closing_sips: Mapping[Player, int] = field(default_factory=dict)
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
@@ -110,7 +111,14 @@ class Deduction:
         least = min(now.cost for now in kept)
         for now in kept:
             now.cost, now.habits = now.cost - least, now.habits.after(now.signs)
-        return Deduction(kept, forgotten, turn)
+        return Deduction(kept, forgotten, turn, self._closing_sips_after(told))
+
+    def _closing_sips_after(self, told: Sequence[Move]) -> Mapping[Player, int]:
+        """Whoever stops or starts drinking after the end keeps the closing sips that they were told."""
+        if not self.table.over:
+            return {}
+        changed = (move.player for move in told if isinstance(move, moves.Water))
+        return {**self.settled_closing_sips, **{player: self.table.closing_sips[player] for player in changed}}
 
     def _turn_after(self, told: Sequence[Move], shown: Position) -> Player:
         if not any(isinstance(move, MOVES_THE_TURN) for move in told):
@@ -126,7 +134,7 @@ class Deduction:
 
     @cached_property
     def table(self) -> Table:
-        return opinion.table(self.beam, self.forgotten, self.turn)
+        return opinion.table(self.beam, self.forgotten, self.turn, self.settled_closing_sips)
 
 
 def _obey(beam: Beam, told: Sequence[Move]) -> Beam:

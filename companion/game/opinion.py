@@ -1,7 +1,7 @@
 """From several readings of a game to one table, and how sure of it the referee is."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from math import exp
 from operator import lt, mul
@@ -171,16 +171,20 @@ def _winners(now: Position, level: tuple[Player, ...]) -> tuple[Player, ...] | N
     return tuple(may_be_last) if len(may_be_last) == 1 else level if now.tie_stands else None
 
 
-def _closing_sips(now: Position) -> Tab:
+def _closing_sips(now: Position, settled: Mapping[Player, int]) -> Tab:
     tab, best = now.tab, max(now.scores)
-    spared = tab.on_water if now.spared_at_the_end is None else now.spared_at_the_end
     for player, hand in enumerate(now.hands):
-        if now.rules.closing_sips and player not in spared and not hand.left:
-            tab = tab.backdate([player], best - now.scores[player])
+        due = now.rules.closing_sips and player not in tab.on_water and not hand.left
+        tab = tab.backdate([player], settled.get(player, best - now.scores[player] if due else 0))
     return tab
 
 
-def table(readings: Sequence[Position], forgotten: Sequence[float], told_turn: Player | None) -> Table:
+def table(
+    readings: Sequence[Position],
+    forgotten: Sequence[float],
+    told_turn: Player | None,
+    settled_closing_sips: Mapping[Player, int],
+) -> Table:
     now, rules = readings[0].copy(), readings[0].rules
     # The hands and the pond are those of the reading. The scores leave out its suspected sets.
     scored, suspected = now.copy(), list[Laid]()
@@ -196,7 +200,7 @@ def table(readings: Sequence[Position], forgotten: Sequence[float], told_turn: P
     level = tuple(player for player in now.seating if counts[player] == max(counts)) if ended else ()
     winners = _winners(scored, level) if ended else ()
     over = ended and winners is not None
-    tab, untaxed = _closing_sips(scored) if over else scored.tab, _untaxed(scored)
+    tab, untaxed = _closing_sips(scored, settled_closing_sips) if over else scored.tab, _untaxed(scored)
     wanted: dict[Wanted | None, object] = {
         "last_set": ended and not over,
         now.wanted: now.wanted,

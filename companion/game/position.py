@@ -108,7 +108,6 @@ class Position(Struct):
     wanted: Wanted | None = None
     stopped: bool = False
     tie_stands: bool = False  # the table cannot say who made the last set
-    spared_at_the_end: frozenset[Player] | None = None  # if who is on water has changed since play ended
     gaps: int = 0  # moves that were assumed, or could not be
     cost: float = 0.0  # minus the log of its chance
     story: Story = Story()

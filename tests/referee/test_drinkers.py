@@ -58,6 +58,20 @@ def test_what_was_drunk_stays_and_what_was_spared_never_counts(lines, leo, sam):
     assert [player.sips or 0 for player in table.referee.view.players[1:]] == [leo, sam]
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        f"{HIT}|{STOP}|Leo's had enough.|Maya has three pairs.",
+        f"{HIT}|{STOP}|Leo's had enough.|Leo: I'm drinking again.|Maya has three pairs.|Leo's had enough.",
+    ],
+)
+def test_drinking_again_after_the_end_brings_no_more_closing_sips(lines):
+    table = played(lines)
+    before = table.sips
+    table.say("Leo: I'm drinking again.")
+    assert (on_water(table), table.referee.result.over, table.sips) == ([], True, before)
+
+
 def test_the_tally_of_someone_who_has_stopped_is_still_told():
     assert played(f"{HIT}|Leo's had enough.").say("Sips?") == "Sips: Maya 0, Leo 4, Sam 2."
 
