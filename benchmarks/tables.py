@@ -13,7 +13,7 @@ TAPPED_GAMES = 360
 def measure(options: Namespace) -> None:
     for voices in (False, True):
         marks: Counter[str] = Counter()
-        for deal in deals("benchmark", GAMES):
+        for deal in deals("unseen", GAMES):
             marks.update(Evening(deal, voices).play())
         print(
             f"{'with' if voices else 'no'} voices: {marks['ended_right']} of {marks['games']} games end right, "

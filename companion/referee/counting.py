@@ -53,13 +53,18 @@ class Counting:
     @property
     def _nearly_over(self) -> bool:
         """Where sets are not called, only the pond is much of a guide."""
-        table = self._game.table
-        low_pond = table.pond is not None and table.pond.fewest <= self._game.rules.hand
-        return table.belief.sets_left <= NEARLY_OVER or (low_pond and not table.belief.calls_its_sets)
+        belief = self._game.table.belief
+        return belief.sets_left <= NEARLY_OVER or (self._pond_is_low and not belief.calls_its_sets)
+
+    @property
+    def _pond_is_low(self) -> bool:
+        pond = self._game.table.pond
+        return pond is not None and pond.fewest <= self._game.rules.hand
 
     def after_talk_of_the_end(self, clear: bool) -> None:
+        """A low pond is reason enough to heed it, since the table may have called fewer sets than it seems to."""
         belief = self._game.table.belief
-        if self._roll_call or self._game.table.ended or not (clear or self._nearly_over):
+        if self._roll_call or self._game.table.ended or not (clear or self._nearly_over or self._pond_is_low):
             return
         if not clear:
             self._ask_if_over()
@@ -74,7 +79,7 @@ class Counting:
             self.end()  # something has overtaken it
         if self._moved_at is not None and session.now >= self._moved_at + HUSH and not question:
             self._moved_at, belief = None, self._game.table.belief
-            if belief.guessed or belief.ending >= UPSET or not belief.calls_its_sets:
+            if self._nearly_over and (belief.guessed or belief.ending >= UPSET or not belief.calls_its_sets):
                 self.after_talk_of_the_end(clear=False)
 
     def _ask_if_over(self, delay: float = 0.0) -> None:

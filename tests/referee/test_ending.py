@@ -19,6 +19,14 @@ def test_a_table_that_says_everything_is_never_asked_to_count():
     assert "how many" not in " ".join(table.said)
 
 
+@pytest.mark.parametrize(("misses", "reply"), [(1, ""), (5, "Is that all the cards?")])
+def test_a_hint_of_the_end_is_heeded_once_the_pond_is_low_however_few_sets_were_called(misses, reply):
+    table = Table(house=["mini"])
+    for rank in ["twos", "threes", "fours", "fives", "sixes"][:misses]:
+        table.say(f"Any {rank}?", "Go fish.")
+    assert table.say("Well played, everyone.") == reply
+
+
 def test_talk_of_the_end_leads_to_a_count_and_a_winner():
     table = Table(house=["mini"])
     table.say(*BEGUN)
