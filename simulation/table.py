@@ -3,16 +3,16 @@
 import re
 import textwrap
 
+from companion.options.rulebook import Rulebook
+from companion.options.settings import Settings
 from companion.referee.drinkers import Drinkers
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute
 from companion.runtime.loops import LINE_GAP, pass_time
 from companion.store.night import Night
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
 
-RULEBOOK = Rulebook(shipped_only=True)
+RULEBOOK = Rulebook()
 
 
 def bare(line):

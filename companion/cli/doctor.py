@@ -14,11 +14,11 @@ from companion.audio.utterances import Utterance
 from companion.cli import wiring
 from companion.errors import Problem
 from companion.game.table import Asked
+from companion.options.settings import Settings
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 from companion.runtime.recogniser import open_recogniser
 from companion.screens.printer import harmless
-from companion.store.settings import Settings
 from companion.understanding.interpreter import Interpreter
 
 TABLE = Context(("Maya", "Leo", "Sam"), turn=0)

@@ -8,16 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from companion import paths
 from companion.cli import wiring
 from companion.cli.hear_json import heard_line
 from companion.errors import Problem
+from companion.options.settings import Settings
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Note
 from companion.runtime.loops import play_lines, play_recording
 from companion.screens.printer import harmless, print_json, print_notice
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
+from companion.store.settings import load_rulebook
 from companion.store.text import read_lines
 from companion.understanding.meaning import Understood
 
@@ -25,7 +26,7 @@ Report = Callable[[Note], None]
 
 
 def run(options: Namespace) -> int:
-    settings, rulebook = wiring.settings_for(options), Rulebook()
+    settings, rulebook = wiring.settings_for(options), load_rulebook(paths.home())
     plan = Plan(tuple(options.players or settings.players), aliases=settings.aliases, cards=tuple(options.cards))
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")

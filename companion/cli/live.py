@@ -11,6 +11,7 @@ from companion.audio.devices import Kind
 from companion.audio.room import Room
 from companion.cli import output, wiring
 from companion.errors import Complain, Problem
+from companion.options.settings import Settings
 from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute, Note, Playback
@@ -21,7 +22,6 @@ from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.keyboard import typing_guard
 from companion.screens.page.desktop import has_desktop, open_unless_visited
-from companion.store.settings import Settings
 from companion.store.text import read_lines
 from companion.understanding.interpreter import Interpreter
 

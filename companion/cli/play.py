@@ -11,6 +11,10 @@ from pathlib import Path
 from companion import paths
 from companion.cli import output, wiring
 from companion.errors import Problem
+from companion.options.decks import pictures
+from companion.options.keys import nearest, slug
+from companion.options.rulebook import Rulebook
+from companion.options.settings import Settings
 from companion.parsing.names import people_called, tidy
 from companion.referee.drinkers import Drinkers, every_name
 from companion.referee.plan import Plan
@@ -19,12 +23,10 @@ from companion.referee.speech_queue import Mute, Playback
 from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
 from companion.store.atomic import tighten_home
-from companion.store.decks import pictures
 from companion.store.games import Archive
 from companion.store.night import Night
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
-from companion.store.text import lines_of, nearest, read_lines, read_text, slug
+from companion.store.settings import load_rulebook
+from companion.store.text import lines_of, read_lines, read_text
 
 AUDIO_MARKS = re.compile(rb"RIFF|RF64|fLaC|OggS|FORM|ID3|\0...ftyp", re.DOTALL)
 AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".mp4", ".aac"}
@@ -32,7 +34,7 @@ AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m
 
 def run(options: Namespace) -> int:
     tighten_home()
-    settings, rulebook = wiring.settings_for(options), Rulebook()
+    settings, rulebook = wiring.settings_for(options), load_rulebook(paths.home())
     plan, feed = _plan(options, settings, rulebook), output.printing_feed(options)
     if options.input and (options.page or options.share):
         raise Problem("The page shows a live game, not a file. Leave out --input; add --no-mic to type.")

@@ -3,16 +3,18 @@
 import textwrap
 from argparse import Namespace
 
+from companion import paths
+from companion.options.decks import shipped_decks
+from companion.options.keys import slug
+from companion.options.rulebook import Rulebook
 from companion.screens.printer import harmless
-from companion.store.decks import shipped_decks
-from companion.store.rulebook import Rulebook
-from companion.store.text import slug
+from companion.store.settings import load_rulebook
 from companion.wording.descriptions import title
 from companion.wording.explanations import explain
 
 
 def run(options: Namespace) -> int:
-    rulebook, house = Rulebook(), options.house or []
+    rulebook, house = load_rulebook(paths.home()), options.house or []
     if options.name is None and not (house or options.cards):
         _list(rulebook)
     elif slug(options.name or "") in rulebook.house_rules.keys() - rulebook.presets.keys():

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from companion import paths
 from companion.errors import Problem
+from companion.options.settings import Settings
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.progress import progress_bar
-from companion.store.settings import Settings, load_settings, recall, remember
+from companion.store.settings import load_settings, recall, remember
 
 if TYPE_CHECKING:
     from companion.audio.room import Room

@@ -9,11 +9,11 @@ import numpy as np
 from companion.audio.files import read_blocks
 from companion.demo import FOLDER, demo_referee
 from companion.engines.protocol import Engine
+from companion.options.rulebook import Rulebook
+from companion.options.settings import Settings
 from companion.referee.referee import Referee
 from companion.referee.speech_queue import Mute
 from companion.sampling import RATE, Samples
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
 from companion.understanding.interpreter import Interpreter, hints
 
 FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # lines of each recording that a model may get wrong
@@ -33,7 +33,7 @@ def hears_well(engine: Engine) -> bool:
 
 def _marks(engine: Engine, part: str) -> Iterator[bool]:
     if part == "set-up":
-        referee = Referee(Rulebook(shipped_only=True), Settings(), Mute(), lambda note: None)
+        referee = Referee(Rulebook(), Settings(), Mute(), lambda note: None)
     else:
         referee = demo_referee(Mute(), lambda note: None)
     for words, sound in lines(part):

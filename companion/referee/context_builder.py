@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from companion.game.game import Game
 from companion.game.table import Hit
+from companion.options.decks import shipped_decks
+from companion.options.rulebook import Rulebook
 from companion.parsing.context import Context
-from companion.store.decks import shipped_decks
-from companion.store.rulebook import Rulebook
 from companion.wording.descriptions import set_word
 
 

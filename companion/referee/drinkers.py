@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from companion.game.moves import Player
+from companion.options.settings import Settings
 from companion.parsing.names import people_called, tidy
 from companion.parsing.words import texts_of
 from companion.store.night import Night
-from companion.store.settings import Settings
 
 Aliases = Mapping[str, str]  # "Daddy": "Tom"
 

@@ -6,10 +6,10 @@ from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.log import Begin
 from companion.game.rules import Rules
+from companion.options.rulebook import Rulebook
 from companion.parsing.context import Context
 from companion.parsing.names import checked, tidy
 from companion.referee.view import PlayerView, View
-from companion.store.rulebook import Rulebook
 from companion.wording.lines import fragment
 
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from companion.errors import Complain, Problem
 from companion.game.game import Game
 from companion.game.log import Result
+from companion.options.rulebook import Rulebook
+from companion.options.settings import Settings
 from companion.parsing.commands import Act, Deal, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
@@ -28,8 +30,6 @@ from companion.referee.view import QuestionView, View
 from companion.referee.view_builder import blank_view
 from companion.store.games import Archive, GameFile
 from companion.store.night import Night
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
 from companion.understanding.meaning import Understood, labelled, understand_text
 from companion.wording.announcements import Talk
 from companion.wording.descriptions import the_deck

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from companion.options.rulebook import Rulebook
+from companion.options.settings import Settings
 from companion.parsing.commands import Act
 from companion.referee.drinkers import Drinkers
 from companion.referee.questions import About, Question, Questions
 from companion.referee.speech_queue import Note, SpeechQueue
 from companion.referee.subtitles import Subtitles
 from companion.store.games import Archive
-from companion.store.rulebook import Rulebook
-from companion.store.settings import Settings
 from companion.wording.announcements import Talk
 from companion.wording.lines import Lines
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.errors import Problem
 from companion.game.log import Alias, Dry
 from companion.game.moves import Player, Turn
+from companion.options.decks import pictures
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
 from companion.parsing.names import is_respelled, tidy
@@ -18,7 +19,6 @@ from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view
-from companion.store.decks import pictures
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 from companion.wording.descriptions import title

@@ -8,10 +8,10 @@ from companion.game.deck import Rank
 from companion.game.game import Game
 from companion.game.latest_moves import latest_moves
 from companion.game.moves import Player
+from companion.options.decks import pictures, shipped_decks
+from companion.options.rulebook import Rulebook
 from companion.referee.plan import Plan
 from companion.referee.view import CardView, Form, MoveView, Option, PlayerView, View
-from companion.store.decks import pictures, shipped_decks
-from companion.store.rulebook import Rulebook
 from companion.vocabulary import capitalised, listed, plural
 from companion.wording.captions import caption, describe_made, notes
 from companion.wording.descriptions import set_word, sip_word

@@ -10,9 +10,9 @@ from companion.engines.choosing import candidates, open_engine
 from companion.engines.models import Model, ModelStore, Progress
 from companion.engines.protocol import Engine
 from companion.errors import Problem
+from companion.options.settings import Settings
 from companion.screens.printer import print_notice
 from companion.screens.progress import progress_bar
-from companion.store.settings import Settings
 
 Tell = Callable[[str], None]
 SHORTCOMINGS = {

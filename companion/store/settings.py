@@ -1,37 +1,17 @@
-"""The user's settings.toml, which is never rewritten, and the few things that gofish remembers by itself."""
+"""Reads the user's settings.toml and presets, and keeps the few things that gofish remembers by itself."""
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from companion.errors import Problem
+from companion.options.keys import shaped
+from companion.options.rulebook import Rulebook
+from companion.options.settings import FORMAT, Settings
 from companion.store.atomic import write_whole
-from companion.store.text import read_toml, shaped
-
-FORMAT = 1
-Seconds = Annotated[float, Meta(ge=0, le=3600)]
-
-
-class Settings(Struct, frozen=True, rename="kebab"):
-    format: int = FORMAT
-    players: tuple[str, ...] = ()
-    aliases: dict[str, str] = {}
-    not_drinking: tuple[str, ...] = ()
-    rules: str = "family"
-    house_rules: tuple[str, ...] = ()
-    engine: Literal["auto", "vosk", "whisper"] = "auto"
-    model: str | None = None
-    mic: str | None = None
-    speaker: str | None = None
-    voice: str | None = None
-    speed: Annotated[float, Meta(ge=0.5, le=2)] = 1.0
-    volume: Annotated[float, Meta(ge=0.1, le=2)] = 1.0
-    talk: Literal["score", "less", "normal", "more"] = "normal"
-    nudge_after: Seconds = 20
-    example_after: Seconds = 45
+from companion.store.text import read_toml
 
 
 def load_settings(home: Path) -> Settings:
@@ -42,6 +22,11 @@ def load_settings(home: Path) -> Settings:
     if isinstance(version := table.get("format"), int) and version > FORMAT:
         raise Problem(f'{path}: "format" is {version}, from a newer gofish. Upgrade to use it.')
     return shaped(table, Settings, path)
+
+
+def load_rulebook(home: Path) -> Rulebook:
+    """The presets that ship, and the user's own."""
+    return Rulebook((home / "presets").glob("*.[tT][oO][mM][lL]"), read_toml)
 
 
 class Memory(Struct, frozen=True, omit_defaults=False):

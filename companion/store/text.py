@@ -1,22 +1,19 @@
 """Reads text files as people really save them."""
 
-import difflib
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from io import StringIO
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 import chardet
-import msgspec
-from msgspec import inspect
 
 from companion.errors import Problem
+from companion.options.keys import slug
 
 MAX_TEXT_BYTES = 10_000_000
 CHUNK = 1 << 16
-Shape = TypeVar("Shape", bound=msgspec.Struct)
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _STRAIGHTENED = str.maketrans({"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u00a0": " "})
@@ -68,33 +65,3 @@ def read_toml(path: Path) -> dict[str, Any]:
         except tomllib.TOMLDecodeError as error:
             raise Problem(f'{path}: {error}. Each line should look like: key = "value"') from error
     return {slug(key): value for key, value in table.items()}
-
-
-def slug(name: str) -> str:
-    return re.sub(r"[\s_]+", "-", name.strip().lower())
-
-
-def nearest(word: str, choices: Iterable[str]) -> str:
-    """The cure for a word that is not among the choices."""
-    choices = list(choices)
-    close = difflib.get_close_matches(word, choices, n=1, cutoff=0.5)
-    return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(choices)}."
-
-
-def shaped(table: Mapping[str, Any], shape: type[Shape], source: object) -> Shape:
-    """The table as a struct, or a problem that names the source, the key and the nearest valid choice."""
-    fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}
-    values = {}
-    for key, value in table.items():
-        if key not in fields:
-            raise Problem(f'{source}: there is no key "{key}". {nearest(key, fields)}')
-        kind = inspect.type_info(fields[key].type)
-        if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
-            value = slug(value)
-        try:
-            values[fields[key].name] = msgspec.convert(value, fields[key].type, strict=False)
-        except msgspec.ValidationError as error:
-            literal = isinstance(kind, inspect.LiteralType)
-            cure = nearest(str(value), map(str, kind.values)) if literal else f"{error}."  # type: ignore[attr-defined]
-            raise Problem(f'{source}: "{key}" cannot be {value!r}. {cure}') from error
-    return shape(**values)

@@ -10,8 +10,8 @@ from companion import paths
 from companion.demo import model_trial
 from companion.engines.models import ModelStore
 from companion.errors import Problem
+from companion.options.settings import Settings
 from companion.runtime import recogniser
-from companion.store.settings import Settings
 from tests.hub import FILES
 from tests.hub import hub as hub
 

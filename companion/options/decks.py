@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.config_files import read_config
 from companion.errors import Problem
 from companion.game.deck import Rank
-from companion.store.text import nearest, slug
+from companion.options.keys import nearest, slug
 from companion.vocabulary import plural
 
 FEWEST, MOST, LONGEST = 5, 26, 30  # pictures, and the characters in a picture's name

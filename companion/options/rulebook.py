@@ -1,6 +1,6 @@
 """Presets and house rules: finds them, and combines them into the rules of one game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -16,8 +16,8 @@ from companion.config_files import read_config
 from companion.errors import Problem
 from companion.game.deck import RANKS
 from companion.game.rules import MAX_PLAYERS, Rules
-from companion.store.decks import pictures
-from companion.store.text import nearest, read_toml, shaped, slug
+from companion.options.decks import pictures
+from companion.options.keys import nearest, shaped, slug
 
 
 class Label(Struct, frozen=True, rename="kebab"):
@@ -50,13 +50,16 @@ class Preset:
     rules: Rules
 
 
+def _read_shipped(file: Path) -> dict[str, Any]:
+    return read_config(f"presets/{file.name}", dict[str, Any])
+
+
 class Rulebook:
-    def __init__(self, shipped_only: bool = False) -> None:
-        folders = [paths.CONFIG / "presets", *([] if shipped_only else [paths.home() / "presets"])]
-        self._files = {
-            slug(file.stem): file for folder in folders for file in sorted(folder.glob("*.[tT][oO][mM][lL]"))
-        }
-        self._shipped = {file.stem: file for file in folders[0].glob("*.toml")}
+    def __init__(self, own: Iterable[Path] = (), read_own: Callable[[Path], dict[str, Any]] = _read_shipped) -> None:
+        """`own` are the files of the user's presets, which `read_own` opens. One may replace a preset that ships."""
+        self._shipped = {file.stem: file for file in sorted((paths.CONFIG / "presets").glob("*.toml"))}
+        self._files = self._shipped | {slug(file.stem): file for file in sorted(own)}
+        self._read_own = read_own
         self._presets: dict[str, Preset] = {}
         self.problems: list[Problem] = []  # with the presets that cannot be read
 
@@ -98,10 +101,7 @@ class Rulebook:
         return self._presets[name]
 
     def _read(self, file: Path) -> Preset:
-        # Guessing at an encoding takes 20 MB of tables, and ours is known.
-        table = (
-            read_config(f"presets/{file.name}", dict[str, Any]) if file in self._shipped.values() else read_toml(file)
-        )
+        table = _read_shipped(file) if file in self._shipped.values() else self._read_own(file)
         label = shaped({key: table.pop(key) for key in Label.__struct_encode_fields__ if key in table}, Label, file)
         if base := slug(label.based_on):
             if base not in self._shipped:
