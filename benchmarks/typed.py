@@ -6,9 +6,9 @@ from argparse import Namespace
 
 import numpy as np
 
-from companion.game.game import Game
 from companion.game.log import Heard, Undo
 from companion.store.games import Archive
+from companion.variants import open_game
 from simulation.crash import kill_at_a_random_moment
 from simulation.dealer import Deal
 from simulation.real_table import RealDeal
@@ -48,7 +48,7 @@ def measure(options: Namespace) -> None:
     seconds = []
     for rounds in (1, 10):  # played and taken back, over and over, with the table derived as it was in play
         started = time.perf_counter()
-        game = Game(longest.header.game)
+        game = open_game(longest.header.game)
         for _ in range(rounds):
             first = len(game.log.entries)
             for entry in [*(each for each in longest.entries if isinstance(each, Heard)), Undo(first)]:

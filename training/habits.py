@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.game import fitted
-from companion.game.habits import Habit
+from companion.deduction import fitted
+from companion.deduction.likelihood import Habit
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky
 from companion.parsing.commands import Remark
 from companion.parsing.parser import parse

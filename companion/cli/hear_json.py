@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from companion.game import moves
 from companion.game.log import Alias, Dry
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.parsing.commands import Act, Likely, Mine, Newcomer, Remark, Request
 from companion.screens.json_lines import Json
 from companion.understanding.meaning import Understood

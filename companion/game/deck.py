@@ -9,7 +9,7 @@ COURT = frozenset("AJQK")
 
 class Deck(NamedTuple):
     ranks: tuple[Rank, ...] = RANKS
-    copies: int = 4  # of each rank
+    copies: int = 4  # The deck has this many cards of each rank.
 
     @property
     def size(self) -> int:
@@ -17,7 +17,7 @@ class Deck(NamedTuple):
 
     @property
     def pictures(self) -> tuple[Rank, ...]:
-        """Empty for playing cards."""
+        """The ranks of a picture deck. Playing cards have none."""
         return () if self.ranks[0] in RANKS else self.ranks
 
     @property

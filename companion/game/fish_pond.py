@@ -1,6 +1,6 @@
 """Fish Pond: rounds of beating a card, which the referee calls and the table reports."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Self
 
@@ -21,7 +21,6 @@ from companion.game.moves import (
     Turn,
     Water,
 )
-from companion.game.position import Story
 from companion.game.rules import Rules
 from companion.game.sips import Tab
 from companion.game.steps import Step
@@ -33,13 +32,13 @@ class Round:
     card: Rank | None = None
     failed: frozenset[Player] = frozenset()
     slowest: Slowest | None = None
-    slowest_paid: tuple[int, ...] = ()  # to be refunded if it turns out to have been someone else
+    slowest_paid: tuple[int, ...] = ()  # These drinks are refunded if it turns out to have been someone else.
     highest: Highest | None = None
     king: bool | None = None
 
     @property
     def missing(self) -> Wanted | None:
-        """What the table has yet to report."""
+        """The next thing that the table has yet to report about this round."""
         reports: dict[Wanted, object] = {"highest": self.highest, "slowest": self.slowest, "king": self.king}
         return next((wanted for wanted, report in reports.items() if report is None), None)
 
@@ -62,22 +61,26 @@ class FishPond:
     left: frozenset[Player] = frozenset()
     over: bool = False
     winners: tuple[Player, ...] = ()
-    went_out: bool = False  # as against being stopped
-    prize: int = 0  # drinks that the winner has yet to give out
+    went_out: bool = False  # The game ended because someone emptied their hand, and was not stopped.
+    prize: int = 0  # The winner has this many drinks still to give out.
     events: tuple[Event, ...] = ()
-    said: Story = field(default=Story(), compare=False)
+    played: tuple[tuple[Move, ...], ...] = ()  # These are the moves of each step, latest first.
 
     @classmethod
     def dealt(cls, rules: Rules, players: int) -> Self:
         return cls(rules, Tab().with_newcomers(players), tuple(range(players)))
 
-    @property
-    def stories(self) -> list[Story]:
-        return [self.said]
+    def accounts(self) -> list[tuple[tuple[Move, ...], ...]]:
+        """Every report is taken at its word, so there is only one account."""
+        return [self.played]
+
+    def speakers(self, steps: int, by_voice: bool) -> list[dict[Player, float]]:
+        """Anyone may report anything, so the play never shows who spoke."""
+        return []
 
     def after(self, step: Step) -> "FishPond":
         moves = step.moves
-        now = reduce(FishPond._play, moves, replace(self, events=(), said=Story(moves, self.said)))
+        now = reduce(FishPond._play, moves, replace(self, events=(), played=(moves, *self.played)))
         events = now.events
         if now.round.passes_hands and not self.round.passes_hands and not now.over:
             events += (HandsPassed(),)
@@ -107,12 +110,13 @@ class FishPond:
             case Card("K") if this.missing == "king":
                 return self._note(king=True)
             case Card(this.card) if this.missing:
-                return self  # called twice
+                return self  # The same card was called twice.
             case Card(rank):
                 flipped = Round(rank, king=rank == "K" or None)
                 return replace(self, round=flipped, tab=self.tab.after_play(), events=(Flipped(rank),))
             case Highest(player, rank):
-                # Only an ace can hide a king beneath it. If nobody beat the card to beat, that was the highest.
+                # The highest card shows whether there was a king, unless it was an ace or was not named.
+                # If nobody beat the card that was flipped, then that card was the highest.
                 top = this.card if player is None and rank is None else rank
                 king = None if top == "A" or (top is None and player is not None) else top == "K"
                 leader = self.leader if player is None else player
@@ -142,7 +146,7 @@ class FishPond:
     @cached_property
     def table(self) -> Table:
         wanted: Wanted | None = self.round.missing or "card"
-        if self.went_out and self.round.card and not self.round.slowest:  # the winning round had its slowest too
+        if self.went_out and self.round.card and not self.round.slowest:  # Someone was last in the final round too.
             wanted = "slowest"
         elif self.over:
             wanted = "prize" if self.prize else None

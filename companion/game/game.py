@@ -1,39 +1,49 @@
-"""A game as a fold over its log. Undo, edits, changed rules and resuming are all: append, then derive."""
+"""A game is derived from its log. A move, an undo, an edit and a change of rules each only append an entry."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from companion.game import opinion
-from companion.game.deduction import Deduction
-from companion.game.fish_pond import FishPond
 from companion.game.log import Alias, Begin, Dry, Entry, Join, Log, Pause, Recast, Result, Standing, can_be_undone
 from companion.game.moves import Move, Player
-from companion.game.position import Story
 from companion.game.rules import Rules
 from companion.game.steps import Step, steps
 from companion.game.table import Event, Table
 
-KINDS: dict[str, type[Deduction | FishPond]] = {"go-fish": Deduction, "fish-pond": FishPond}
+
+class State(Protocol):
+    """How one kind of game stands after some steps. It is immutable, so an undo just goes back to an earlier one."""
+
+    @property
+    def table(self) -> Table: ...
+
+    def after(self, step: Step) -> "State": ...
+
+    def accounts(self) -> Iterable[Iterable[tuple[Move, ...]]]:
+        """Gives each plausible account of the game, best first. An account lists each step's moves, latest first."""
+
+    def speakers(self, steps: int, by_voice: bool) -> list[dict[Player, float]]:
+        """Gives the chance that each player spoke each of the last few steps, latest first."""
 
 
 class Happening(NamedTuple):
     """One step of the game, as it is now understood."""
 
     step: Step
-    moves: tuple[Move, ...]  # those that it is taken to stand for, heard or inferred
-    before: Deduction | FishPond
-    after: Deduction | FishPond
+    moves: tuple[Move, ...]  # The step is taken to stand for these, of which some may have gone unheard.
+    before: State
+    after: State
 
 
 class Game:
     """Who is playing, and by which rules, is read off the log. The table is deduced only when it is asked for."""
 
-    def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
-        self.begin, self.log = begin, Log(begin, entries)
-        self._rules: Rules | None = None  # that the states were derived under
+    def __init__(self, deal: Callable[[Rules, int], State], begin: Begin, entries: Iterable[Entry] = ()) -> None:
+        """`deal` makes the first state, from the rules and the number of players."""
+        self._deal, self.begin, self.log = deal, begin, Log(begin, entries)
+        self._rules: Rules | None = None  # The states were derived under these rules.
         self._steps: list[Step] = []
-        self._states: list[Deduction | FishPond] = []  # at the deal, and after each step
+        self._states: list[State] = []  # There is one for the deal, and one after each step.
         self._derived = False
         self._read_log()
 
@@ -51,8 +61,8 @@ class Game:
 
     def _read_log(self) -> None:
         self.rules, self.names = self.begin.rules, self.log.names
-        self.waiting: tuple[str, ...] = ()  # for the next game
-        self.dry: frozenset[Player] = frozenset()
+        self.waiting: tuple[str, ...] = ()  # These people will be dealt into the next game.
+        self.dry: frozenset[Player] = frozenset()  # These players are not drinking.
         self.aliases: dict[str, Player] = {}
         self.announced: Result | None = None
         self.paused = self._derived = False
@@ -72,11 +82,11 @@ class Game:
                     self.announced = entry if over else None
         _check_players(self.aliases.values(), len(self.names))
 
-    def _derive(self) -> list[Deduction | FishPond]:
-        """Only from the first step that has changed."""
+    def _derive(self) -> list[State]:
+        """Brings the states up to date, starting from the first step that has changed."""
         if not self._derived:
             if self._rules != self.rules:
-                self._states = [KINDS[self.rules.game].dealt(self.rules, len(self.begin.names))]
+                self._states = [self._deal(self.rules, len(self.begin.names))]
                 self._rules, self._steps = self.rules, []
             wanted = steps(self.begin, self.log)
             same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(self._steps, wanted, strict=False))))
@@ -102,32 +112,29 @@ class Game:
 
     @property
     def under_way(self) -> bool:
-        """Whether anyone has asked for a card, or flipped one."""
+        """Someone has asked for a card, or flipped one."""
         return any(state.table.events for state in self._derive())
 
     def accounts(self) -> Iterator[Iterator[Happening]]:
-        """The game, latest first, by each plausible reading of it, best first."""
-        return map(self._backwards, self._derive()[-1].stories)
+        """Gives each plausible account of the game, best first. An account runs from the latest step backwards."""
+        return map(self._happenings, self._derive()[-1].accounts())
 
     def backwards(self) -> Iterator[Happening]:
         return next(self.accounts())
 
-    def _backwards(self, story: Story) -> Iterator[Happening]:
-        states = self._states
-        for at, told in zip(reversed(range(len(self._steps))), story.backwards(), strict=False):
-            yield Happening(self._steps[at], told.moves, states[at], states[at + 1])
+    def _happenings(self, account: Iterable[tuple[Move, ...]]) -> Iterator[Happening]:
+        for at, moves in zip(reversed(range(len(self._steps))), account, strict=False):
+            yield Happening(self._steps[at], moves, self._states[at], self._states[at + 1])
 
     def speakers(self, steps: int, by_voice: bool) -> dict[int, dict[str, float]]:
-        """Who said each of the last few entries, as far as play shows."""
-        state = self._derive()[-1]
-        chances = opinion.speakers(state.beam, steps, by_voice) if isinstance(state, Deduction) else []
+        """Returns who spoke each of the last few entries, as far as the play shows."""
+        chances = self._derive()[-1].speakers(steps, by_voice)
         return {
             step.entry: {self.names[player]: chance for player, chance in each.items()}
             for step, each in zip(reversed(self._steps), chances, strict=False)
         }
 
     def events(self) -> list[Event]:
-        """Everything that has happened, in order."""
         return [event for state in self._derive() for event in state.table.events]
 
     def result(self) -> Result:

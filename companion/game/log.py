@@ -20,19 +20,19 @@ class Alternative(Struct, frozen=True, omit_defaults=True):
     """One thing that an utterance may have meant."""
 
     moves: tuple[Move, ...]
-    cost: float = 0.0  # minus the log of its odds against the likeliest
+    cost: float = 0.0  # This is minus the logarithm of its odds against the likeliest meaning, in nats.
 
 
 class Heard(Record, frozen=True, tag="heard"):
     """Talk that was overheard. It is evidence, which the deduction weighs and may overrule."""
 
-    alternatives: tuple[Alternative, ...]  # likeliest first
-    at: float = 0.0  # seconds
-    speakers: tuple[float, ...] = ()  # the cost of each player's having said it, if anything is known
+    alternatives: tuple[Alternative, ...]  # The likeliest comes first.
+    at: float = 0.0  # This is in seconds since the referee started.
+    speakers: tuple[float, ...] = ()  # Each is the cost in nats of that player's having said it, if known.
 
 
 class Fact(Record, frozen=True, tag="fact"):
-    """A tap, a correction, or an answer to the referee's question. Every reading of the game obeys it."""
+    """A tap, a correction, or an answer to the referee's question. It is obeyed, and never doubted."""
 
     moves: tuple[Move, ...]
 
@@ -42,12 +42,12 @@ class Amend(Record, frozen=True, tag="amend"):
 
     entry: int
     moves: tuple[Move, ...]
-    drops: tuple[int, ...] = ()  # later entries that only followed from the mistake
-    next_ask: tuple[int, Player] | None = None  # its entry, and the asker whom it keeps
+    drops: tuple[int, ...] = ()  # These later entries only followed from the mistake.
+    next_ask: tuple[int, Player] | None = None  # The ask in this later entry stays this player's.
 
 
 class Undo(Record, frozen=True, tag="undo"):
-    """Takes back this entry, and the echoes and doubts that came after it."""
+    """Takes back this entry, and any repeats and doubtful lines that came after it."""
 
     entry: int
 
@@ -64,8 +64,8 @@ class Recast(Record, frozen=True, tag="recast"):
 
 class Join(Record, frozen=True, tag="join"):
     name: str
-    after: Player | None = None  # None: last
-    waiting: bool = False  # for the next game
+    after: Player | None = None  # With None, the newcomer sits last.
+    waiting: bool = False  # There is no room for them until the next game.
 
 
 class Dry(Record, frozen=True, tag="dry"):
@@ -73,7 +73,7 @@ class Dry(Record, frozen=True, tag="dry"):
 
     player: Player
     dry: bool = True
-    sips: int | None = None  # their tally when they stopped, which no later repair may raise
+    sips: int | None = None  # This was their tally when they stopped, and no later repair may raise it.
 
 
 class Alias(Record, frozen=True, tag="alias"):
@@ -81,7 +81,7 @@ class Alias(Record, frozen=True, tag="alias"):
 
     player: Player
     word: str
-    kept: bool = False  # it was not said in play, so undo passes over it
+    kept: bool = False  # It was not said during play, so undo passes over it.
 
 
 class Pause(Record, frozen=True, tag="pause"):
@@ -96,7 +96,7 @@ class Standing(Struct, frozen=True, omit_defaults=True):
 
 
 class Result(Record, frozen=True, tag="result"):
-    """The outcome as it was announced, or, if not `over`, as it stood when the game was opened again."""
+    """The outcome as it was announced. One that is not `over` withdraws it, after a repair has reopened the game."""
 
     over: bool
     winners: tuple[str, ...]
@@ -107,7 +107,7 @@ Entry = Heard | Fact | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause
 
 
 def certain(*moves: Move, at: float = 0.0) -> Heard:
-    """Talk whose words are in no doubt."""
+    """Makes an entry of talk that has only one possible meaning."""
     return Heard((Alternative(moves),), at)
 
 
@@ -119,14 +119,14 @@ class Log:
     def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
         self._begin = begin
         self.entries: list[Entry] = []
-        self.standing: dict[int, Entry] = {}  # in order, without undos, redos and what has been undone
-        self.undone: dict[int, dict[int, Entry]] = {}  # what each undo took, the latest last
+        self.standing: dict[int, Entry] = {}  # These entries are in force, by their numbers and in order.
+        self.undone: dict[int, dict[int, Entry]] = {}  # This holds what each undo took away, for redo.
         for entry in entries:
             self.append(entry)
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Everyone who has been dealt in, in order of arrival."""
+        """The names of all who have been dealt in, in order of arrival."""
         joined = (entry.name for entry in self.standing.values() if isinstance(entry, Join) and not entry.waiting)
         return tuple(dict.fromkeys([*self._begin.names, *joined]))
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from companion.game.deck import Rank
 
-Player = int  # who, by order of arrival; where they sit is the table's business
+Player = int  # Players are numbered in order of arrival. `Table.seating` says where each one sits.
 PLAYER_FIELDS = ("player", "asker", "new_player", "after")
 
 
@@ -17,7 +17,7 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 class Ask(Record, frozen=True, tag="ask"):
     player: Player | None = None
     rank: Rank | None = None
-    asker: Player | None = None  # nobody says this, but a tap or a repair can fix it
+    asker: Player | None = None  # Nobody says who is asking, but a tap or a repair can settle it.
 
 
 class Give(Record, frozen=True, tag="give"):
@@ -42,7 +42,7 @@ class Book(Record, frozen=True, tag="book"):
 
 
 class TurnTalk(Record, frozen=True, tag="turn_talk"):
-    """ "Go on, Leo", or with no player, "my turn"."""
+    """Someone says whose turn it is in passing: "go on, Leo", or with no player, "my turn"."""
 
     player: Player | None = None
 
@@ -90,11 +90,11 @@ class LastSet(Record, frozen=True, tag="last_set"):
 
 
 class SetChange(Record, frozen=True, tag="set_change"):
-    """A set that was pointed at, by its owner and its rank, and what it really is."""
+    """Someone points at a set, which is known by its owner and its rank, and says what it really is."""
 
     player: Player
     rank: Rank | None
-    new_player: Player | None  # None: it never went down
+    new_player: Player | None  # None means that the set never went down.
     new_rank: Rank | None
 
 
@@ -105,7 +105,7 @@ class Giver(Record, frozen=True, tag="giver"):
 
 
 class Treat(Record, frozen=True, tag="treat"):
-    """Drinks that someone has won the right to give out: the shark's, or the Fish Pond winner's."""
+    """A player is picked to drink by someone who has won that right, as a shark or as the winner."""
 
     player: Player
     count: int | None = None
@@ -116,14 +116,14 @@ class Leave(Record, frozen=True, tag="leave"):
 
 
 class Sit(Record, frozen=True, tag="sit"):
-    """Someone is dealt in, new or back again. Never said or saved: it is what a join does to the table."""
+    """Someone is dealt in, new or back again. This is derived from a `Join` entry, and is never saved."""
 
     player: Player
     after: Player | None = None
 
 
 class Water(Record, frozen=True, tag="water"):
-    """A player stops drinking, or starts again. Never said or saved: it is what a `Dry` entry does to the table."""
+    """A player stops drinking, or starts again. This is derived from a `Dry` entry, and is never saved."""
 
     player: Player
     dry: bool
@@ -134,14 +134,17 @@ class Stop(Record, frozen=True, tag="stop"):
     pass
 
 
+# The moves below are those of fish_pond.py. In each report of a round, a player of None means nobody.
+
+
 class Card(Record, frozen=True, tag="card"):
-    """Fish Pond: the card turned up."""
+    """The leader turns up this card."""
 
     rank: Rank
 
 
 class Failed(Record, frozen=True, tag="failed"):
-    player: Player | None = None  # None, here and below: nobody
+    player: Player | None = None
 
 
 class Slowest(Record, frozen=True, tag="slowest"):
@@ -159,9 +162,9 @@ class King(Record, frozen=True, tag="king"):
 
 PondMove = Card | Failed | Slowest | Highest | King
 SetCorrection = Tally | Owner | Deny | LastSet | SetChange
-Play = Ask | Give | GoFish | Lucky | Book | Out | Treat | PondMove  # what is done with the cards
-Repair = SetCorrection | Turn | Giver  # put the referee right
-Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Water | Stop  # are obeyed, not weighed
+Play = Ask | Give | GoFish | Lucky | Book | Out | Treat | PondMove  # These are made with the cards.
+Repair = SetCorrection | Turn | Giver  # These put the referee right.
+Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Water | Stop  # These are never doubted.
 Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | PondMove
 
 
@@ -171,5 +174,5 @@ def players_in(move: Move) -> list[Player]:
 
 
 def names_its_sets(move: Move) -> TypeGuard[SetCorrection]:
-    """Whether it is a correction that means the same whenever it is read, as "the last set" does not."""
+    """Tells whether a move corrects the sets without leaning on "the last set", which depends on when it is said."""
     return isinstance(move, Tally | LastSet | SetChange) or (isinstance(move, Owner | Deny) and move.rank is not None)

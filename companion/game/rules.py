@@ -63,8 +63,13 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
         return len(self.ranks) * self.copies // self.set_size
 
     @property
+    def has_sets(self) -> bool:
+        """Players ask each other for cards and collect sets. House rules and picture decks need such a game."""
+        return self.game == "go-fish"
+
+    @property
     def plays_pairs(self) -> bool:
-        return self.game == "go-fish" and self.set_size == 2
+        return self.has_sets and self.set_size == 2
 
     def hand_size(self, players: int) -> int:
         return self.big_hand if players <= self.big_hand_up_to else self.hand

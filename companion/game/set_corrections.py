@@ -1,90 +1,49 @@
-"""What corrections of the sets do to a position. They are facts about one table, so they are obeyed all together."""
+"""Works out which sets are down once the table has corrected them: "Leo has three", "the nines are Maya's"."""
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from companion.game.deck import Rank
-from companion.game.habits import REPEATED, Habit
-from companion.game.moves import Deny, LastSet, Owner, Player, SetChange, SetCorrection, Tally
-from companion.game.position import Certainty, Position
+from companion.game.moves import Deny, Owner, Player, SetChange, SetCorrection, Tally
+from companion.game.rules import Rules
 from companion.game.table import Laid
 
-Places = dict[int, Laid]  # each set by its place in the order that they went down
+Places = dict[int, Laid]  # Each set is filed under its place in the order that the sets went down.
 
 
-def recounted(position: Position, corrections: Sequence[SetCorrection]) -> Position:
-    before = dict(enumerate(laid.shown for laid in position.sets))
-    possible = [move for move in corrections if _rank_claimed(move) in (None, *position.rules.ranks)]
-    wanted = _corrected(before, possible, position.rules.total_sets)
-    now = replace(position, disputed=True)
-    now.rearrange_sets(wanted)
-    now.weigh(REPEATED ** sum(place not in wanted or wanted[place][:2] != laid[:2] for place, laid in before.items()))
-    if len(now.sets) == len(position.sets) and _may_empty_a_hand(position, now):
-        now.hands = position.hands  # a set that is only moved must not put anyone out, or send them to the pond
-    for index, place in enumerate(sorted(wanted)[: len(now.sets)]):
-        if wanted[place] is not before.get(place):
-            now.revise_set(index, certainty=Certainty.FACT)
-    for move in corrections:
-        if isinstance(move, Tally):
-            _confirm(now, move.player, gained=now.scores[move.player] - position.scores[move.player])
-    for last in [move for move in corrections if isinstance(move, LastSet)][-1:]:
-        _put_last(now, last.player)
-    now.balance_hands()
-    return now
-
-
-def _may_empty_a_hand(before: Position, after: Position) -> bool:
-    gains = (new - old for old, new in zip(before.scores, after.scores, strict=True))
-    return any(
-        gain > 0 and hand.size.fewest <= gain * before.rules.set_size
-        for gain, hand in zip(gains, before.hands, strict=True)
-    )
-
-
-def _put_last(now: Position, player: Player | None) -> None:
-    now.tie_stands = player is None
-    for place in [place for place, laid in enumerate(now.sets) if laid.player == player][-1:]:
-        now.sets = (*now.sets[:place], *now.sets[place + 1 :], now.sets[place]._replace(dated=True))
+def corrected(before: Places, corrections: Sequence[SetCorrection], rules: Rules) -> Places:
+    """A set that no correction touches keeps its place, and is the very same object."""
+    corrections = [move for move in corrections if _rank_claimed(move) in (None, *rules.ranks)]
+    sets, first_new, total = dict(before), len(before), rules.total_sets
+    if corrections and isinstance(corrections[0], SetChange):
+        _change(sets, corrections[0])
+    named = _give_named_ranks(sets, corrections, first_new, total)
+    return _tallied(sets, _counts(corrections, total), named, first_new, total)
 
 
 def _rank_claimed(move: SetCorrection) -> Rank | None:
     return move.new_rank if isinstance(move, SetChange) else move.rank if isinstance(move, Owner | Deny) else None
 
 
-def _confirm(now: Position, player: Player, gained: int) -> None:
-    for _ in range(min(gained, 2)):  # by then it is plain that this reading was missing something
-        if now.answered:
-            now.weigh_habit(Habit.UNCALLED_SET, min(1.0, REPEATED + now.hands[player].unchecked), REPEATED / 2)
-        else:  # those of the deal are counted, and not called
-            now.weigh(REPEATED / 2)
-    now.update(player, unchecked=0.0)
-    now.sets = tuple(laid._replace(certainty=Certainty.FACT) if laid.player == player else laid for laid in now.sets)
-
-
-def _corrected(before: Places, corrections: Sequence[SetCorrection], total: int) -> Places:
-    sets = _changed(before, corrections[0]) if corrections and isinstance(corrections[0], SetChange) else before
-    return _as_stated(sets, corrections, len(before), total)
-
-
-def _changed(sets: Places, move: SetChange) -> Places:
-    """A reading that does not have the very set may have given it to another player, or not know its rank."""
+def _change(sets: Places, move: SetChange) -> None:
+    """If the very set that was pointed at is not here, it may be here with another owner, or with no rank."""
     places = (
         [place for place, laid in sets.items() if laid[:2] == (move.player, move.rank)]
         or [place for place, laid in sets.items() if move.rank and laid.rank == move.rank]
         or [place for place, laid in sets.items() if laid[:2] == (move.player, None)]
     )
     if not places:
-        return sets
+        return
     meant = max(places, key=lambda place: (sets[place].guessed, place))
     if move.new_player is None:
-        return {place: laid for place, laid in sets.items() if place != meant}
-    return sets | {meant: Laid(move.new_player, move.new_rank, dated=sets[meant].dated)}
+        del sets[meant]
+    else:
+        sets[meant] = Laid(move.new_player, move.new_rank, dated=sets[meant].dated)
 
 
-def _as_stated(before: Places, corrections: Sequence[SetCorrection], first_new: int, total: int) -> Places:
-    sets, latest = dict(before), {laid.rank: place for place, laid in before.items()}
-    # Where two corrections are about the same thing, the later replaces the earlier.
+def _give_named_ranks(sets: Places, corrections: Sequence[SetCorrection], first_new: int, total: int) -> set[Rank]:
+    """Carries out the corrections that name a rank, and returns the ranks that were given an owner."""
+    latest = {laid.rank: place for place, laid in sets.items()}
+    # Where two corrections are about the same rank, the later one replaces the earlier.
     by_rank = {move.rank: move for move in corrections if isinstance(move, Owner | Deny) and move.rank}
     for rank, move in by_rank.items():
         if isinstance(move, Deny) and rank in latest:
@@ -93,22 +52,22 @@ def _as_stated(before: Places, corrections: Sequence[SetCorrection], first_new: 
     for rank, player in owners.items():
         place = latest[rank] if rank in latest else _place_for(player, sets, first_new, total)
         sets[place] = Laid(player, rank, dated=place in sets and sets[place].dated)
-    return _tallied(sets, _counts(corrections, total), set(owners), first_new, total)
+    return set(owners)
 
 
 def _place_for(player: Player, sets: Places, first_new: int, total: int) -> int:
-    """Of a rank that was not known to be down: a set whose rank was never heard, or else a new one."""
+    """A rank that was not known to be down belongs to a set whose rank was never heard, or else to a new set."""
     unnamed = [place for place, laid in sets.items() if laid.rank is None]
     own = [place for place in unnamed if sets[place].player == player]
     return max(own or (unnamed if len(sets) == total else []), default=_next_place(sets, first_new))
 
 
 def _next_place(sets: Places, first_new: int) -> int:
-    return max(first_new, max(sets, default=0) + bool(sets))
+    return max(first_new, max(sets, default=-1) + 1)
 
 
 def _counts(corrections: Sequence[SetCorrection], total: int) -> dict[Player, int]:
-    """If they add up to more than the deck holds, the earlier ones give way."""
+    """If the counts add up to more sets than the deck holds, the earlier counts give way."""
     counts: dict[Player, int] = {}
     for move in reversed(corrections):
         if isinstance(move, Tally):
@@ -120,7 +79,7 @@ def _tallied(sets: Places, counts: dict[Player, int], named: set[Rank], first_ne
     """A set that one player loses and another gains is taken to be the same set, and keeps its rank and its place."""
 
     def held_by(*players: Player) -> list[int]:
-        """The surest first."""
+        """Returns the places of their sets, with those that are most surely theirs first."""
         places = (place for place, laid in sets.items() if laid.player in players)
         return sorted(places, key=lambda place: (sets[place].rank not in named, sets[place].guessed, place))
 

@@ -10,21 +10,21 @@ from companion.game.moves import Player, Water
 
 
 class Debt(NamedTuple):
-    """Sips that one of `suspects` owes."""
+    """Sips that are owed by one of `suspects`, until play or the table shows which."""
 
     sips: int
     rank: Rank | None
     suspects: frozenset[Player]
-    undrawn: frozenset[Player]  # those of them who have not drawn since
-    drinkers: frozenset[Player]  # those of them who were drinking at the time
+    undrawn: frozenset[Player]  # These suspects have not drawn a card since.
+    drinkers: frozenset[Player]  # These suspects were drinking at the time.
 
 
 class Tab(NamedTuple):
     sips: tuple[int, ...] = ()
     finished_drinks: tuple[int, ...] = ()
     debts: tuple[Debt, ...] = ()
-    on_water: Mapping[Player, float] = MappingProxyType({})  # each with the tally that they may not go over
-    spared_in_play: frozenset[Player] = frozenset()  # those who have been on water for any of the play
+    on_water: Mapping[Player, float] = MappingProxyType({})  # Each player's tally may not go above this.
+    spared_in_play: frozenset[Player] = frozenset()  # These players have been on water for some of the play.
 
     def with_newcomers(self, count: int = 1) -> "Tab":
         return self._replace(sips=self.sips + (0,) * count, finished_drinks=self.finished_drinks + (0,) * count)
@@ -39,18 +39,18 @@ class Tab(NamedTuple):
         return frozenset(players).difference(self.on_water)
 
     def charge(self, players: Iterable[Player], sips: int) -> "Tab":
-        """For something that has just happened."""
+        """Charges those of the players who are drinking now."""
         return self.backdate(self.drinking(players), sips)
 
     def backdate(self, players: Iterable[Player], sips: int) -> "Tab":
-        """For something that happened earlier, while these players were drinking."""
+        """Charges for something that happened earlier, while all of these players were drinking."""
         return self._with_sips(_added(self.sips, players, sips)) if sips else self
 
     def paid_since(self, earlier: "Tab") -> tuple[int, ...]:
         return tuple(now - then for now, then in zip(self.sips, earlier.sips, strict=True))
 
     def refund(self, paid: Sequence[int]) -> "Tab":
-        """`paid` leaves out anyone who has joined since."""
+        """`paid` may be shorter than the tab, if someone has joined since."""
         left = (max(0, sips - back) for sips, back in zip(self.sips, paid, strict=False))
         return self._replace(sips=(*left, *self.sips[len(paid) :]))
 
@@ -62,7 +62,7 @@ class Tab(NamedTuple):
     def charge_one_of(
         self, suspects: frozenset[Player], sips: int, rank: Rank | None, drinkers: frozenset[Player] | None = None
     ) -> "Tab":
-        """`drinkers` are those who were drinking when it happened, if that was not just now."""
+        """For something that happened earlier, `drinkers` are the players who were drinking then."""
         drinkers = self.drinking(suspects) if drinkers is None else drinkers & suspects
         if len(suspects) == 1 or not (sips and drinkers):
             return self.backdate(drinkers, sips)
@@ -91,7 +91,7 @@ class Tab(NamedTuple):
         return tab
 
     def own_up(self, player: Player) -> "Tab":
-        """The latest hand-over was this player's. It can have left two debts: the cards, and the set that they made."""
+        """Charges this player for the latest hand-over, which can have left a debt for the cards and one for a set."""
         tab = self
         while tab.debts and (debt := tab.debts[-1])[1:] == self.debts[-1][1:]:
             spared = player in (debt.suspects - debt.drinkers if player in debt.suspects else self.on_water)

@@ -1,4 +1,4 @@
-"""What the deduction is fed: the standing entries of a log, with its repairs carried out."""
+"""Turns a log into the steps to be played: the entries that are in force, with every repair carried out."""
 
 from typing import NamedTuple
 
@@ -11,12 +11,12 @@ from companion.game.moves import Ask, Move, Player, SetChange, Sit, Tally, Water
 class Step(NamedTuple):
     entry: int
     heard: Heard
-    players: int  # who had been dealt in by then
-    fact: bool = True  # to be obeyed, and not weighed
+    players: int  # This many players had been dealt in by then.
+    fact: bool = True  # A fact is obeyed. Any other step is only evidence.
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        """Those that it most likely stands for."""
+        """The moves of its likeliest meaning."""
         return self.heard.alternatives[0].moves
 
     @property
@@ -47,7 +47,7 @@ def steps(begin: Begin, log: Log) -> list[Step]:
             case Join(name, after, waiting=False):
                 names += [name] * (name not in names)
                 found[number] = Step(number, certain(Sit(names.index(name), after)), len(names))
-            case Recast(rules) if rules.set_size != set_size:  # so many pairs are not so many books
+            case Recast(rules) if rules.set_size != set_size:  # A count of pairs is no count of books.
                 set_size = rules.set_size
                 found = {number: step for number, step in found.items() if not _has_tally(step)}
     return _with_corrections_together(list(found.values()))
@@ -68,7 +68,7 @@ def _has_tally(step: Step) -> bool:
 def _with_corrections_together(singly: list[Step]) -> list[Step]:
     """Corrections of the sets with no play between them are one step, so that their order cannot matter.
 
-    One that points at a set on show begins a new step, since it has to find the table as it was shown.
+    A correction that points at a set on show begins a new step, since it needs the table as it was shown.
     """
     together: list[Step] = []
     run: int | None = None

@@ -66,7 +66,7 @@ class Caught(Event, frozen=True):
 
 
 class Ruling(Event, frozen=True):
-    """Something was said that cannot be."""
+    """The table should be told that what it just said cannot be right."""
 
     kind: Literal["rank_down", "not_in_deck", "too_many", "look_again"]
     player: Player | None = None
@@ -88,8 +88,8 @@ class RoundOver(Event, frozen=True):
 class Laid(NamedTuple):
     player: Player
     rank: Rank | None
-    guessed: bool = False  # nobody called it, and the cards do not force it
-    dated: bool = True  # it is known when it went down, and not only that it did
+    guessed: bool = False  # Nobody called it, and the cards do not force it.
+    dated: bool = True  # Its place in the order of the sets is known, so it can break a tie.
 
 
 class Refill(NamedTuple):
@@ -97,7 +97,7 @@ class Refill(NamedTuple):
     cards: int
 
 
-# What the game would like to be told.
+# The game can be waiting to be told one of these things. Its presenter has a question for each.
 Wanted = Literal[
     "giver", "asked", "owner", "laid", "rank", "last_set", "turn", "shark",
     "card", "highest", "slowest", "king", "prize",
@@ -105,47 +105,47 @@ Wanted = Literal[
 
 
 class Belief(NamedTuple):
-    """How far the readings of the game bear the table out."""
+    """How sure the referee is of the table. The defaults are those of a game in which nothing has to be deduced."""
 
-    turn: float = 1.0  # the chance that it is right
-    ending: float = 0.0  # the chance that no cards are left to play
-    sets_left: float = inf  # likely still to be made
-    doubts: tuple[float, ...] = ()  # the chance that each player's score is wrong
-    floors: frozenset[Player] = frozenset()  # those who may well have more
-    guessed: bool = False  # something had to be assumed
+    turn: float = 1.0  # This is the chance that the turn is right.
+    ending: float = 0.0  # This is the chance that no cards are left to play.
+    sets_left: float = inf  # About this many sets are still to be made.
+    doubts: tuple[float, ...] = ()  # Each is the chance that a player's score is wrong.
+    may_have_more: frozenset[Player] = frozenset()  # The scores of these players are given as "at least".
+    guessed: bool = False  # Some move had to be assumed.
     calls_its_sets: bool = True
 
 
 class Table(Struct, frozen=True, kw_only=True):
     turn: Player
-    seating: tuple[Player, ...]  # in order of play
-    sips: tuple[int, ...]  # kept in every game; the rules say whether they are shown
+    seating: tuple[Player, ...]  # The players are listed in order of play.
+    sips: tuple[int, ...]  # Every game keeps these, and the rules say whether they are shown.
     finished_drinks: tuple[int, ...]
     sets: tuple[Laid, ...] = ()
-    suspected: tuple[Laid, ...] = ()  # guesses that are not scored, because this table calls its sets
-    closing_sips: tuple[int, ...] = ()  # the part of `sips` that fell due at the end
+    suspected: tuple[Laid, ...] = ()  # These guesses are not scored, because this table calls its sets.
+    closing_sips: tuple[int, ...] = ()  # This part of `sips` fell due at the end of the game.
     unassigned_sips: int = 0
     hands: tuple[Span, ...] = ()
     pond: Span | None = None
-    ask: Asked | None = None  # waiting for its answer
-    fishing: Asked | None = None  # missed, and may yet prove a lucky catch
-    missed: bool = False  # the latest answer was "go fish"
-    refills: tuple[Refill, ...] = ()  # certain, and due now
+    ask: Asked | None = None  # This ask is waiting for its answer.
+    fishing: Asked | None = None  # This ask missed, and its draw may yet prove a lucky catch.
+    missed: bool = False  # The latest answer was "go fish".
+    refills: tuple[Refill, ...] = ()  # These players must certainly draw before the next ask.
     out: frozenset[Player] = frozenset()
     left: frozenset[Player] = frozenset()
-    ranks: tuple[Rank, ...] = ()  # still in play
-    over: bool = False  # and the scores are sure
-    winners: tuple[Player, ...] = ()  # none if it was stopped before anyone scored
-    level: tuple[Player, ...] = ()  # those with the most sets, once play has ended
-    untaxed: Laid | None = None  # a set whose price waits on its rank
-    to_beat: Rank | None = None  # in Fish Pond, until the round has been reported
-    prize: int = 0  # drinks that its winner has yet to give out
+    ranks: tuple[Rank, ...] = ()  # These ranks are still in play.
+    over: bool = False  # The game has ended, and its winners are known.
+    winners: tuple[Player, ...] = ()  # There are none if the game was stopped before anyone scored.
+    leaders: tuple[Player, ...] = ()  # These players have the most sets. It is empty until play has ended.
+    unpriced_set: Laid | None = None  # The price of this set waits on its rank.
+    to_beat: Rank | None = None  # This card was flipped for a round that has yet to be reported.
+    prize: int = 0  # The winner has this many drinks still to give out.
     wanted: Wanted | None = None
     belief: Belief = Belief()
-    events: tuple[Event, ...] = ()  # of the latest utterance
+    events: tuple[Event, ...] = ()  # These came of the latest utterance.
 
-    def for_as_many_as(self, other: "Table") -> "Table":
-        """With tallies for anyone who has joined since, and none for anyone whose joining was undone."""
+    def with_players_of(self, other: "Table") -> "Table":
+        """Adds or drops tallies, so that this table can be compared with one that has gained or lost a player."""
 
         def fitted(tally: tuple[int, ...]) -> tuple[int, ...]:
             return (tally + (0,) * len(other.sips))[: len(other.sips)]
@@ -155,11 +155,11 @@ class Table(Struct, frozen=True, kw_only=True):
     @property
     def ended(self) -> bool:
         """Play is over and the scores are sure, though a tie may be waiting to be broken."""
-        return self.over or bool(self.level)
+        return self.over or bool(self.leaders)
 
     @property
     def tie_broken(self) -> bool:
-        return len(self.level) > len(self.winners) > 0
+        return len(self.leaders) > len(self.winners) > 0
 
     def sets_of(self, player: Player) -> list[Laid]:
         return [laid for laid in self.sets if laid.player == player]
@@ -169,13 +169,13 @@ class Table(Struct, frozen=True, kw_only=True):
 
 
 def left_of(player: Player, seating: Sequence[Player], skipping: Container[Player] = ()) -> Player:
-    """The first player to the left who is not skipped; `player` if there is none."""
+    """Returns the first player to the left who is not skipped, or `player` if there is none."""
     seat = seating.index(player)
     return next((other for other in (*seating[seat + 1 :], *seating[:seat]) if other not in skipping), player)
 
 
 def seated(player: Player, after: Player | None, seating: tuple[Player, ...]) -> tuple[Player, ...]:
-    """A newcomer sits last, and someone who comes back where they were, unless they are told where."""
+    """Unless they are given a place, a newcomer sits last, and someone who comes back has their old seat."""
     if after is None or after == player:
         return seating if player in seating else (*seating, player)
     others = [other for other in seating if other != player]

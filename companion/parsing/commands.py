@@ -9,7 +9,7 @@ from msgspec import Struct
 from companion.game.deck import Rank
 from companion.game.log import Alias, Dry
 from companion.game.moves import Ask, Book, Move, Player
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 
 
 class Request(StrEnum):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.game import moves
 from companion.game.log import Alias, Dry
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Request
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from companion.game.moves import Ask, Book, Give, GoFish, Tally
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.classifier import classifier
 from companion.parsing.commands import Act, Mine, Remark, Reply, Request

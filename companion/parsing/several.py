@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.game.log import Dry
 from companion.game.moves import Failed, Owner, Tally
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.parsing.commands import Act, Likely, Mine
 from companion.parsing.context import Context
 from companion.parsing.segments import FIELDS, Matcher, Segment

@@ -39,8 +39,8 @@ class Announcer:
     def changed(self, now: float, repaired: bool = False, turn_named: bool = False) -> None:
         table = self._game.table
         self._named = table.turn if turn_named else None
-        self._told = self._told.for_as_many_as(table)
-        self._before_last_line = self._before_last_line and self._before_last_line.for_as_many_as(table)
+        self._told = self._told.with_players_of(table)
+        self._before_last_line = self._before_last_line and self._before_last_line.with_players_of(table)
         events = () if repaired else table.events
         self._events = [] if repaired else [*self._events, *events]
         self._repaired |= repaired

@@ -20,7 +20,7 @@ from companion.game.moves import (
     Treat,
     Turn,
 )
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.game.table import Laid, Missed, Table, Wanted
 from companion.parsing.commands import Act, Likely, Reply, Request
 from companion.referee.allowance import Allowance
@@ -62,9 +62,9 @@ class Clarifier:
             return
         if table.wanted == "last_set":
             self._session.ask(self._about_the_tie())
-        elif table.wanted == "rank" and table.untaxed and ("rank", table.sets) not in self._asked_about:
+        elif table.wanted == "rank" and table.unpriced_set and ("rank", table.sets) not in self._asked_about:
             self._asked_about.add(("rank", table.sets))
-            self._session.ask(self._about_the_rank(table.untaxed))
+            self._session.ask(self._about_the_rank(table.unpriced_set))
 
     def after_water(self) -> None:
         """Someone who has just stopped drinking is no longer among the choices."""
@@ -122,7 +122,7 @@ class Clarifier:
         return Question("rank", text, "rank", choices, name, act=Book(laid.player, another=True))
 
     def _about_the_tie(self) -> Question:
-        level = tuple(self._game.names[player] for player in self._game.table.level)
+        level = tuple(self._game.names[player] for player in self._game.table.leaders)
         text = self._session.lines("who-last-set", names=listed(level), set=set_word(self._game.rules))
         return Question("owner", text, "player", level, act=LastSet(None))
 

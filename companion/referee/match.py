@@ -23,7 +23,7 @@ from companion.game.moves import (
     Turn,
     TurnTalk,
 )
-from companion.game.repair_targets import Edit, withdrawn_ask
+from companion.game.repairs import Edit, withdrawn_ask
 from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
@@ -222,8 +222,8 @@ class Match(Stage):
                 self._repairer.turn(act)
             case Tally() | Owner() | Deny() | SetChange():
                 self._repairer.correct_sets(act)
-            case LastSet(player) if len(table.level) > 1:
-                self._keeper.repair(Fact((act if player in table.level else LastSet(None),)), read_back="")
+            case LastSet(player) if len(table.leaders) > 1:
+                self._keeper.repair(Fact((act if player in table.leaders else LastSet(None),)), read_back="")
             case LastSet(player):
                 self._repairer.correct_sets(*([] if player is None else [Owner(player)]))
             case Choose():

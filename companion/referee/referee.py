@@ -31,6 +31,7 @@ from companion.referee.view_builder import blank_view
 from companion.store.games import Archive, GameFile
 from companion.store.night import Night
 from companion.understanding.meaning import Understood, labelled, understand_text
+from companion.variants import open_game
 from companion.wording.announcements import Talk
 from companion.wording.descriptions import the_deck
 
@@ -131,7 +132,7 @@ class Referee:
             session.tell(str(problem))
             return False
         before = self._match.game.rules if self._match else None
-        match = self._open(Game(begin), session.archive.create(begin) if session.archive else None)
+        match = self._open(open_game(begin), session.archive.create(begin) if session.archive else None)
         self.enter(match)
         by_itself = session.rulebook.automatic(begin.rules, len(begin.names))
         if by_itself or (before and before.decks != begin.rules.decks):

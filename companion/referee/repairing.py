@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from companion.errors import Problem
-from companion.game import repair_targets
+from companion.game import repairs
 from companion.game.game import Game
 from companion.game.log import Amend, Fact, Recast
 from companion.game.moves import Deny, LastSet, Move, Owner, SetChange, SetCorrection, Tally, Turn, players_in
-from companion.game.repair_targets import Edit
+from companion.game.repairs import Edit
 from companion.parsing.commands import Act, Choose, Request
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import counted, number, plural
@@ -36,13 +36,13 @@ class Repairer:
         self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
 
     def undo(self) -> None:
-        if entry := repair_targets.undo(self._game):
+        if entry := repairs.undo(self._game):
             self._keeper.repair(entry, self._session.lines("undone"))
         else:
             self._session.say("nothing-to-undo")
 
     def redo(self) -> None:
-        if entry := repair_targets.redo(self._game):
+        if entry := repairs.redo(self._game):
             self._keeper.repair(entry, self._session.lines("redone"))
         else:
             self._session.say("nothing-to-redo")
@@ -52,7 +52,7 @@ class Repairer:
         if edit.answer and edit.rank is None and game.table.ask:
             self._keeper.observe(Fact((edit.answer,)))
             return
-        amendment = repair_targets.spoken_change(game, edit)
+        amendment = repairs.spoken_change(game, edit)
         if edit.passed and not amendment:  # It was only a report.
             return
         name = None if edit.player is None or edit.passed else game.names[edit.player]
@@ -60,7 +60,7 @@ class Repairer:
         self._amend(amendment, say("changed-to", what=what) if what else say("changed"))
 
     def replace(self, entry: int, place: int, moves: Sequence[Move]) -> None:
-        self._amend(repair_targets.tapped_change(self._game, entry, place, moves), self._session.lines("changed"))
+        self._amend(repairs.tapped_change(self._game, entry, place, moves), self._session.lines("changed"))
 
     def _amend(self, amendment: Amend | None, read_back: str) -> None:
         if amendment is None:
@@ -82,7 +82,7 @@ class Repairer:
         read_back, known = session.lines("changed"), [laid[:2] for laid in (*game.table.sets, *game.table.suspected)]
         match moves:
             case [Owner(rank=None) | Deny(rank=None) as move]:
-                moves = repair_targets.about_the_last_set(game.table, move)
+                moves = repairs.about_the_last_set(game.table, move)
             case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
                 return session.say("not-in-deck", ranks=plural(rank))
             case [SetChange(player, rank)] if (player, rank) not in known:

@@ -79,7 +79,7 @@ def game_view(blank: View, game: Game) -> View:
             status="left" if player in table.left else "out" if player in table.out and not table.over else "playing",
             winner=player in table.winners,
             praise=kind_words[player],
-            at_least=player in table.belief.floors,
+            at_least=player in table.belief.may_have_more,
             drinking=player not in game.dry,
         )
         for player in table.seating

@@ -8,8 +8,9 @@ from companion.game.deck import Rank
 from companion.game.game import Game
 from companion.game.log import Alias, Alternative, Begin, Entry, Recast, Result, certain
 from companion.game.moves import Ask, Give, GoFish, Lucky, Player, Record
-from companion.game.repair_targets import Edit, looks_the_same
+from companion.game.repairs import Edit, looks_the_same
 from companion.store.format_4 import Dry, talk_or_fact
+from companion.variants import open_game
 
 EDITABLE = 6  # how many utterances back an amendment reached
 
@@ -39,7 +40,7 @@ OldEntry = Heard | Amend | Undo | Redo | Recast | Dry | Alias | Result
 
 def upgrade(begin: Begin, entries: Iterable[OldEntry]) -> list[Entry]:
     """Plays the game through, and finds the target of each repair as format 1 did."""
-    game, done, undone = Game(begin), list[int](), list[int]()
+    game, done, undone = open_game(begin), list[int](), list[int]()
     for old in entries:
         if isinstance(old, Undo) and done:
             undone.append(done.pop())

@@ -18,6 +18,7 @@ from companion.game.game import Game
 from companion.game.log import Begin, Entry, Result
 from companion.store import format_1, format_4
 from companion.store.atomic import private_folder, private_lock, write_whole
+from companion.variants import open_game
 
 FORMAT = 5
 MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
@@ -72,7 +73,7 @@ class SavedGame:
         try:
             if version < FORMAT:
                 entries = (format_1.upgrade if version == 1 else format_4.upgrade)(begin, entries)
-            game = Game(begin, entries)
+            game = open_game(begin, entries)
             if deduced:
                 game.result()
         except MISFITS as error:

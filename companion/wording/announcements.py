@@ -71,7 +71,7 @@ class Announcement:
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
             if count > gained > 0 and not (self.brisk or guessed) and self.talk >= Talk.NORMAL:
-                floor = player in self.now.belief.floors
+                floor = player in self.now.belief.may_have_more
                 if self.now.belief.calls_its_sets:
                     yield self.say("set-floor" if floor else "set-total", sets=counted(count, word))
 

@@ -81,7 +81,9 @@ def score(game: Game, say: Lines) -> str:
     def so_many(player: Player, words: str) -> str:
         if any(laid.guessed for laid in table.sets_of(player)):
             return fragment("probably", count=words)
-        return fragment("at-least", count=words) if player in table.belief.floors and table.count(player) else words
+        return (
+            fragment("at-least", count=words) if player in table.belief.may_have_more and table.count(player) else words
+        )
 
     scores = [fragment("has-count", name=game.names[first], count=so_many(first, counted(table.count(first), word)))]
     scores += [f"{game.names[player]} {so_many(player, number(table.count(player)))}" for player in rest]

@@ -8,17 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.deduction import fitted
 from companion.errors import Problem
-from companion.game import fitted
-from companion.game.game import Game
 from companion.game.log import Begin, Dry, Fact, Join, Undo, certain
 from companion.game.moves import Deny, Owner, Tally
-from companion.game.repair_targets import undo
+from companion.game.repairs import undo
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
 from companion.referee.setup import Setup
 from companion.store.games import Archive
+from companion.variants import open_game
 from companion.wording.explanations import explain
 from simulation.dealer import NAMES, Deal
 from simulation.table import RULEBOOK, Table
@@ -53,7 +53,7 @@ def hear(game, words):
 
 def follow(deal, preset, house):
     """Yields the game before each line, and after the last."""
-    game = Game(Begin(RULEBOOK.rules(preset, house, len(deal.names)), tuple(deal.names)))
+    game = open_game(Begin(RULEBOOK.rules(preset, house, len(deal.names)), tuple(deal.names)))
     for words in deal.words:
         yield game
         hear(game, words)
@@ -190,7 +190,7 @@ def test_a_log_keeps_its_undo_targets_when_a_cost_changes(monkeypatch):
     assert sum(isinstance(entry, Undo) for entry in game.log.entries) > 10
     steps, scores = [each.step for each in game.backwards()], game.table.sips
     monkeypatch.setitem(fitted.SHARES, "lost_line", (0,) * 8 + (1,))  # nearly every line is now lost
-    again = Game(game.begin, game.log.entries)
+    again = open_game(game.begin, game.log.entries)
     assert ([each.step for each in again.backwards()], again.table.sips != scores) == (steps, True)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from companion.game import fitted
-from companion.game.habits import Habit, Habits
+from companion.deduction import fitted
+from companion.deduction.habits import Habits
+from companion.deduction.likelihood import Habit
 from simulation.dealer import Deal
 from simulation.evening import Evening, deals
 from simulation.real_table import Habits as TableHabits

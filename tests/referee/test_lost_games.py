@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.game import deduction
+from companion.deduction import search
 from companion.game.moves import Ask, GoFish
 from companion.parsing.commands import Request
 from companion.store.games import Archive
@@ -84,7 +84,7 @@ def test_an_entry_that_fails_is_not_saved_and_play_goes_on(archive, monkeypatch)
     table.say("Leo, any twos?")
     before = table.game.table
     with monkeypatch.context() as fault:
-        fault.setitem(deduction.EFFECTS, GoFish, broken)
+        fault.setitem(search.EFFECTS, GoFish, broken)
         assert table.say("Go fish.").startswith("Sorry, something went wrong.")
     assert ("ZeroDivisionError" in notices["fault"], table.game.table) == (True, before)
     assert next(archive.games()).replay().table == before

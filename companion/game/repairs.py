@@ -1,4 +1,7 @@
-"""Finds what a repair is about, at the moment when it is said. The log then records the answer."""
+"""Turns a repair into a log entry: finds the move that it is about, and decides what else goes with that move.
+
+The entry names its target by number, so a saved game means the same however the deduction changes later.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,7 +12,7 @@ from msgspec.structs import replace
 
 from companion.game.deck import Rank
 from companion.game.game import Game, Happening
-from companion.game.latest_moves import Made, amendment, made_in
+from companion.game.latest_moves import Made, made_in
 from companion.game.log import Alternative, Amend, Fact, Heard, Redo, Undo, can_be_undone
 from companion.game.moves import (
     Ask,
@@ -19,30 +22,32 @@ from companion.game.moves import (
     Failed,
     Give,
     GoFish,
+    Lucky,
     Move,
     Out,
     Owner,
     Player,
     SetCorrection,
     Tally,
+    Treat,
 )
 from companion.game.table import Table
 
-REACH = 2  # asks: an answer can still be changed once the next player has asked
+REACH = 2  # A spoken repair looks this many asks back, since the next player may already have asked.
 
 
 class Edit(Struct, frozen=True):
-    """What should have been heard: "no, I said nines"."""
+    """What the referee should have heard, as in "no, I said nines"."""
 
     rank: Rank | None = None
     player: Player | None = None
     count: int | None = None
     answer: Give | GoFish | None = None
-    went_out: bool = False  # it is about who won at Fish Pond
-    passed: bool = False  # the player did not fall short in this round after all
+    went_out: bool = False  # The player is the one who emptied their hand, and so won.
+    passed: bool = False  # The player did not fall short in this round after all.
 
     def applied_to(self, move: object) -> Move | None:
-        """None if it is not about this move."""
+        """Returns the move as it should have been, or None if the edit is not about this move."""
         match move:
             case Give() | GoFish() if self.answer:
                 return self.answer
@@ -66,7 +71,7 @@ class Edit(Struct, frozen=True):
 
 
 def looks_the_same(before: Table, after: Table) -> bool:
-    """True after an echo or a doubt: evidence worth keeping, but nothing that "undo" should stop at."""
+    """A repeat or a doubtful line is kept as evidence, but changes nothing on show, so "undo" passes over it."""
     return not after.events and replace(before, events=(), belief=after.belief) == after
 
 
@@ -97,23 +102,23 @@ def withdrawn_ask(game: Game) -> Undo | None:
 
 
 def redo(game: Game) -> Redo | None:
-    """Unless play has gone on since the undo."""
+    """Returns None if play has gone on since the undo."""
     entry, acted = next(reversed(game.log.undone), None), last_acted_on(game)
     return Redo(entry) if entry is not None and (acted is None or acted < entry) else None
 
 
 def tapped_change(game: Game, entry: int, place: int, moves: Sequence[Move]) -> Amend | None:
-    """None if the move that was tapped is no longer there."""
+    """Returns None if the move that was tapped is no longer there."""
     later: list[Made] = []
     for made in made_in(game.backwards()):
         if (made.entry, made.place) == (entry, place):
-            return amendment(made, later, moves)
+            return _amendment(made, later, moves)
         later.insert(0, made)
     return None
 
 
 def spoken_change(game: Game, edit: Edit) -> Amend | None:
-    """Edits the latest move that has what is given, within the last exchange or two, by any plausible reading."""
+    """Changes the latest move that the edit can apply to, in the best account of the game that has one."""
     return next(filter(None, (_spoken_change(account, edit) for account in game.accounts())), None)
 
 
@@ -123,15 +128,53 @@ def _spoken_change(account: Iterable[Happening], edit: Edit) -> Amend | None:
         # A set is edited only straight after the call that laid it.
         within_reach = not made.is_an_echo and not (isinstance(made.move, Book) and later)
         if within_reach and (edited := edit.applied_to(made.move)):
-            return amendment(made, later, [edited])
+            return _amendment(made, later, [edited])
         later.insert(0, made)
         if sum(isinstance(each.move, Ask) for each in later) == REACH or (edit.passed and isinstance(made.move, Card)):
             break
     return None
 
 
+def _amendment(made: Made, later: Sequence[Made], moves: Sequence[Move]) -> Amend:
+    """Replaces one move by others, or by none. `later` are the moves that were made since, in order.
+
+    This alone decides what a repair takes with it, whether it was spoken or tapped. A move that only followed from the
+    old one is dropped. Everything else stands, and the next ask keeps its asker.
+    """
+    happening, place, old, _ = made
+    if isinstance(old, Treat):  # The same number of drinks goes to someone else.
+        moves = [replace(move, count=old.count) if isinstance(move, Treat) else move for move in moves]
+    exchange = list(takewhile(lambda each: not isinstance(each.move, Ask), later))
+    orphans = [each for each in exchange if _is_orphaned(each, old, moves)]
+    beside = {each.place for each in orphans if each.entry == made.entry}
+    rest = (move for at, move in enumerate(happening.moves) if at > place and at not in beside)
+    drops = (each.entry for each in orphans if each.happening.moves == (each.move,))
+    next_ask = None
+    match later[len(exchange) :]:
+        case [Made(move=Ask(asker=int(asker))) as ask, *_] if ask.entry != made.entry and _moves_the_turn(old, moves):
+            next_ask = ask.entry, asker
+    return Amend(made.entry, (*happening.moves[:place], *moves, *rest), tuple(drops), next_ask)
+
+
+def _is_orphaned(later: Made, old: Move, new: Sequence[Move]) -> bool:
+    same_kind = [move for move in new if type(move) is type(old)]
+    match later.move:
+        case Give() | GoFish():  # An answer needs its ask, and a repeated answer needs the first one.
+            return not same_kind if isinstance(old, Ask) else later.is_an_echo and isinstance(old, Give | GoFish)
+        case Lucky():
+            return isinstance(old, Ask | GoFish) and not same_kind
+        case Book():  # A set that was scored because it was called is on the table whatever else changes.
+            still_made = same_kind and getattr(same_kind[0], "rank", None) == getattr(old, "rank", None)
+            return later.is_an_echo and not still_made
+    return False
+
+
+def _moves_the_turn(old: Move, new: Sequence[Move]) -> bool:
+    return isinstance(old, Ask | Give | GoFish | Lucky) and [type(move) for move in new] != [type(old)]
+
+
 def about_the_last_set(table: Table, move: Owner | Deny) -> tuple[SetCorrection, ...]:
-    """ "That's Leo's book", in terms that mean the same whenever they are read. Empty if no set is down."""
+    """Restates "that's Leo's book" with a rank or with counts, since "the last set" may be another on a replay."""
     if not table.sets:
         return ()
     maker, rank, *_ = table.sets[-1]
