@@ -1,20 +1,20 @@
-"""The one error that users see."""
+"""The exception that is shown to users, and the wording of some common failures."""
 
 import errno
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-# It is given a topic and what is wrong with it, or None once that is right again.
+# A Complain callback takes a topic and a description of its problem, or None once the problem is over.
 Complain = Callable[[str, str | None], None]
 
 
 class Problem(Exception):
-    """Something that the user can put right. Its message names the cause and the cure."""
+    """An error that the user can put right. The message names the cause and the remedy."""
 
 
 def refusal(error: OSError, folder: Path) -> str:
-    """Why something could not be saved in mid-game, and the cure."""
+    """Return a message that says why a save failed during a game, and what to do about it."""
     cure = "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "make that folder writable"
     return f"{error.strerror or error}, in {folder}. Play goes on; {cure}, or set GOFISH_HOME to another folder."
 

@@ -5,21 +5,22 @@ from collections.abc import Callable
 
 from companion.errors import Complain, Problem
 
-PAUSE = 1.0  # seconds before failed work is tried again, so that a lasting fault does not spin
-LINGER = 3.0  # seconds for which work that is done many times a second must go well, to count as mended
+PAUSE = 1.0  # Failed work is retried after this many seconds, so that a lasting fault does not cause a busy loop.
+LINGER = 3.0  # Work that runs many times a second must succeed for this many seconds before its notice is cleared.
 
 
 def notice(cause: str, error: Exception) -> str:
     if isinstance(error, Problem):
         return str(error)
-    # Its message is left out: that may quote what was said, or differ each time and so be announced each time.
+    # The exception's message is left out.
+    # It may quote what was said, or differ each time and so be announced repeatedly.
     return f"{cause}; I will keep trying. If this stays, start gofish again. ({type(error).__name__})"
 
 
 class Guard:
-    """A context for work that is done again and again. A fault in it is complained of, until the work next goes well.
+    """A context manager for repeated work, which turns an exception into a notice until the work next succeeds.
 
-    `cause` is how the notice begins. A success within `linger` seconds of a fault does not clear it.
+    `cause` is how the notice begins. A success within `linger` seconds of a fault does not clear the notice.
     """
 
     def __init__(self, complain: Complain, topic: str, cause: str, linger: float = 0.0) -> None:
@@ -47,7 +48,7 @@ class Guard:
             self._complain(self._topic, None)
 
     def retry_until_done(self, work: Callable[[], None]) -> None:
-        """Begins long work again after each fault, until it returns."""
+        """Run `work` again after each fault, until it returns normally."""
         while True:
             with self:
                 work()

@@ -13,7 +13,7 @@ MODELS = _ROOT / "models"
 
 
 def home() -> Path:
-    """Saved games, settings and the user's own presets."""
+    """Return the folder that holds saved games, settings and the user's own presets."""
     return Path(os.environ.get("GOFISH_HOME") or platformdirs.user_data_dir("gofish", appauthor=False))
 
 

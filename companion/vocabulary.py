@@ -32,7 +32,7 @@ def singular(rank: Rank) -> str:
 
 
 def plural(noun: str) -> str:
-    """Of a rank, or any other noun."""
+    """Return the plural of a rank or of any other noun."""
     noun = singular(noun)
     pattern, ending = next(rule for rule in _WORDS.plurals if re.search(rule[0], noun))
     return re.sub(pattern, ending, noun, count=1)
@@ -43,7 +43,7 @@ def number(count: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """ "no books", "one book", "two books"."""
+    """Return a count in words with its noun, such as "no books", "one book" or "two books"."""
     return f"{number(count) if count else _WORDS.no} {noun_for(count, noun)}"
 
 

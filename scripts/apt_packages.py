@@ -1,4 +1,7 @@
-"""Installs system packages with apt, asking before sudo. A game can be typed without them, so nothing here is fatal."""
+"""Installs system packages with apt, asking before sudo.
+
+No failure is fatal, because a typed game needs none of them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Makes .venv from a lock file, once, and mends it when it is broken. Needs only the standard library."""
+"""Creates .venv from a lock file, and repairs it when it is broken. This script needs only the standard library."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def program(name: str) -> Path:
 
 
 def set_up(lock: str, packages: Sequence[str]) -> None:
-    """Returns when gofish can be run; otherwise exits, saying why."""
+    """Make gofish ready to run, or exit with a message that says why it cannot be."""
     try:
         _set_up(ROOT / lock, packages)
     except OSError as error:
@@ -46,7 +46,8 @@ def _set_up(lock: Path, packages: Sequence[str]) -> None:
         sys.exit(python.obstacle)
     if python.drawback:
         say(python.drawback)
-    if not output_of(python.path, "-m", "ensurepip", "--version"):  # Debian packages it apart
+    # Debian ships venv and ensurepip in a separate package.
+    if not output_of(python.path, "-m", "ensurepip", "--version"):
         packages = [*packages, f"python3.{python.minor}-venv"]
     _install_system_packages(packages)
 
@@ -55,7 +56,8 @@ def _set_up(lock: Path, packages: Sequence[str]) -> None:
         if VENV.exists():
             shutil.rmtree(VENV)
         _step("Making the environment", python.path, "-m", "venv", VENV)
-    # The lock is complete, and a missing wheel is better named than compiled. srt is pure Python, but has no wheel.
+    # The lock lists every dependency, so pip resolves none. A missing wheel should fail clearly rather than be
+    # compiled, except for srt, which is pure Python but has no wheel.
     pip = (str(program("python")), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps")
     _step("Installing the Python packages", *pip, "--only-binary=:all:", "--no-binary=srt", "--requirement", lock)
     _step("Installing gofish", *pip, "--editable", ROOT)
@@ -63,12 +65,15 @@ def _set_up(lock: Path, packages: Sequence[str]) -> None:
 
 
 def _runs() -> bool:
-    """Not so if the environment's Python has gone, or has been replaced by another version."""
+    """Whether the environment works. It does not if its Python was removed or replaced by another version."""
     return program("gofish").exists() and bool(output_of(program("python"), "-I", "-c", "import pip; print(pip)"))
 
 
 def _reusable_python() -> pythons.Python | None:
-    """The environment's own, if it will do. Once the folder is moved or copied, its programs point elsewhere."""
+    """Return the existing environment's Python, if it is usable.
+
+    An environment that was moved or copied is not usable, because its scripts point to the old folder.
+    """
     python = pythons.probe(program("python"))
     at_home = str(VENV.resolve()) in output_of(program("pip"), "--version")
     return python if python and at_home and not python.obstacle else None

@@ -12,7 +12,7 @@ def main() -> None:
     set_up("requirements.lock", ["libportaudio2", "libespeak-ng1"])
     command = [str(program("gofish")), *sys.argv[1:]]
     if sys.platform == "win32":
-        # Windows has no true exec. Ctrl-C reaches both processes, and is the game's to answer.
+        # Windows has no true exec. Ctrl-C reaches both processes, so this one ignores it and lets the game respond.
         signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(command[0], command)

@@ -11,11 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-OLDEST, NEWEST_IN_FULL, NEWEST = 11, 14, 15  # minor versions of Python 3
+# These are minor versions of Python 3. Versions after NEWEST_IN_FULL have no echo canceller.
+OLDEST, NEWEST_IN_FULL, NEWEST = 11, 14, 15
 GET_PYTHON = f"Install Python 3.{NEWEST_IN_FULL} from python.org, then run this again."
 
-# Windows on ARM emulates x64, a Mac's Python is universal, and a 32-bit system may have a 64-bit kernel:
-# what counts is the program that runs, not the computer.
+# The probe reports the interpreter's architecture, which can differ from the computer's: Windows on ARM emulates x64, a
+# Mac's Python is universal, and a 32-bit system may have a 64-bit kernel.
 PROBE = """
 import json, platform, sys, sysconfig
 machine = sysconfig.get_platform() if sys.platform == "win32" else platform.machine()
@@ -37,7 +38,7 @@ class Python(NamedTuple):
 
     @property
     def obstacle(self) -> str | None:
-        """Why gofish cannot be installed with this Python, and the cure."""
+        """The reason why gofish cannot be installed with this Python, and the remedy, or None if it can be."""
         if self.system == "win32" and self.machine != "win-amd64":
             return (
                 "On Windows, gofish needs the x64 Python, which Windows 11 on ARM also runs. Get Python "
@@ -63,7 +64,7 @@ class Python(NamedTuple):
 
     @property
     def drawback(self) -> str | None:
-        """What gofish lacks with this Python, and the cure."""
+        """The feature that gofish lacks with this Python, and the remedy, or None if it lacks nothing."""
         if self.minor <= NEWEST_IN_FULL:
             return None
         return (
@@ -73,12 +74,13 @@ class Python(NamedTuple):
 
     @property
     def _is_common_linux(self) -> bool:
-        glibc = [int(number) for number in re.findall(r"\d+", self.libc)]  # musl counts from 1, or gives nothing
+        # A musl system reports version 1.x or nothing, so it fails the comparison below.
+        glibc = [int(number) for number in re.findall(r"\d+", self.libc)]
         return self.system == "linux" and self.machine in ("x86_64", "aarch64") and glibc >= [2, 28]
 
 
 def output_of(*command: str | Path) -> str:
-    """What a command prints; nothing if it fails or cannot be run."""
+    """Return what a command prints, or an empty string if it fails or cannot be run."""
     with suppress(OSError, subprocess.CalledProcessError):
         return subprocess.check_output(
             command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, text=True, errors="replace"
@@ -92,12 +94,12 @@ def probe(path: str | Path) -> Python | None:
 
 
 def installed() -> Iterator[Python]:
-    """This Python, then the others on the path, then those known to Windows's launcher."""
+    """Yield this Python, then the others on the PATH, then those that the Windows launcher knows."""
     names = [sys.executable, *(f"python3.{minor}" for minor in range(NEWEST, OLDEST - 1, -1)), "python3", "python"]
     launched = re.findall(r"[A-Za-z]:\\.*\.exe", output_of("py", "--list-paths"))
     return filter(None, map(probe, filter(None, map(shutil.which, names + launched))))
 
 
 def best() -> Python:
-    """The first of those that lack least."""
+    """Return the first installed Python that supports gofish fully, or else the one that comes closest."""
     return min(installed(), key=lambda python: (bool(python.obstacle), bool(python.drawback)))

@@ -35,7 +35,7 @@ def corpus() -> list[Line]:
 
 
 def values(slot: str, label: str) -> list[Value]:
-    """What one word of a label stands for."""
+    """Return the slot values that one word of a label stands for, such as two players for "Leo+Sam"."""
     if label == "-":
         return [None]
     return [int(label)] if slot == "count" else [NAMES.index(it) if it in NAMES else it for it in label.split("+")]

@@ -1,4 +1,4 @@
-"""Fits how often tables have each habit, as the parser hears them, to dealt games: python -m training.habits"""
+"""Fits the prior of each habit's rate to simulated games, as the parser hears them: python -m training.habits"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from training.corpus import CONTEXTS
 
 GAMES, ROUNDS = 600, 12
 RATES = (0.002, 0.01, 0.03, 0.08, 0.2, 0.4, 0.65, 0.9, 0.98)
-LEAST_SHARE = 0.0005  # any table may yet turn out to have any rate
-# Each kind of line that the game calls for, the move that it is, and the habit of not getting it across
+LEAST_SHARE = 0.0005  # Every rate keeps about this much prior probability, because a real table may have any rate.
+# This maps each kind of line that the game requires to its move, and to the habit that explains not hearing the move.
 CALLED_FOR = {
     "ask": (Ask, Habit.LOST_LINE),
     "go_fish": (GoFish, Habit.LOST_LINE),
@@ -40,7 +40,7 @@ def first_act(wording: str, set_word: str, moment: str) -> object:
 
 
 def heard(deal: RealDeal) -> Iterator[tuple[Line, object]]:
-    """Each line, and what is made of it by a referee who has heard those before it."""
+    """Yield each line of a deal with the first act that the parser finds in it, given the lines before it."""
     moment = "turn"
     for line in deal.script:
         act = first_act(line.wording, deal.word, moment)
@@ -49,7 +49,7 @@ def heard(deal: RealDeal) -> Iterator[tuple[Line, object]]:
 
 
 def occasions(deal: RealDeal) -> Iterator[tuple[Habit, bool]]:
-    """Each time that a habit could have shown itself, and whether it did."""
+    """Yield a habit for each occasion on which it could have occurred, with whether it did."""
     yield from ((Habit(habit), shown) for habit, shown in deal.decisions if habit in DECIDED)
     for line, act in heard(deal):
         if line.kind in CALLED_FOR:
@@ -75,7 +75,7 @@ def occasions(deal: RealDeal) -> Iterator[tuple[Habit, bool]]:
 
 
 def shares(tables: list[list[bool]]) -> list[float]:
-    """The share of tables that has each of RATES, by expectation maximisation, stopped while it is still smooth."""
+    """Estimate the share of tables with each of RATES by expectation-maximisation, stopping early to keep it smooth."""
     rates, shown, chances = (
         np.array(RATES),
         np.array([[sum(each)] for each in tables]),

@@ -23,11 +23,12 @@ def expected(line: Line) -> list[Act]:
 
 def heard(line: Line) -> list[Act]:
     acts = list(parse(line.text, CONTEXTS[line.context]).meanings[0].acts)
-    return acts[1:] if line.label == "lucky" and len(acts) == 2 else acts  # "Go fish... got it!"
+    # "Go fish... got it!" holds a miss and a catch, but is labelled only with the catch.
+    return acts[1:] if line.label == "lucky" and len(acts) == 2 else acts
 
 
 def essence(acts: list[Act]) -> set[Act]:
-    """Without what the labels leave out."""
+    """Return the acts without the details that the labels do not record."""
     return {
         Give(act.count) if isinstance(act, Give) else Book(act.player, act.rank) if isinstance(act, Book) else act
         for act in acts
@@ -36,7 +37,8 @@ def essence(acts: list[Act]) -> set[Act]:
 
 def main() -> None:
     marks: dict[str, Counter[str]] = defaultdict(Counter)
-    seen = {texts_of(line.text) for line in corpus()}  # short lines coincide by chance
+    # A short line may also be in the corpus by chance, and is then not scored.
+    seen = {texts_of(line.text) for line in corpus()}
     for line in (line for line in read(*map(Path, sys.argv[1:])) if texts_of(line.text) not in seen):
         right, got = expected(line), heard(line)
         kind = line.label.split()[0]

@@ -1,4 +1,4 @@
-"""Adds what stock Whisper makes of some of the corpus, in synthetic voices and noise: python -m training.mishear"""
+"""Adds stock Whisper's mishearings of noisy synthetic speech to the corpus: python -m training.mishear"""
 
 import random
 
@@ -14,9 +14,9 @@ from simulation.speech import Speakers, silence
 from training.corpus import CONTEXTS, CORPUS, read
 
 TARGET = CORPUS / "misheard.tsv"
-LINES, LONGEST = 700, 10  # words
+LINES, LONGEST = 700, 10  # LINES lines are sampled, each of at most LONGEST words.
 NOISE = 0.02
-RECOGNISABLE = 0.75  # a transcript less like its line than this no longer has its meaning
+RECOGNISABLE = 0.75  # A transcript that is less similar to its line than this (0 to 1) no longer fits the line's label.
 
 
 def main() -> None:

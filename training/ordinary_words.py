@@ -1,7 +1,7 @@
 """Lists the words that are too ordinary to be taken for names: python -m training.ordinary_words
 
-Whisper's tokenizer numbers its words by how often they are written. One that is written more often
-without a capital than with, and that the pronouncing dictionary has, is ordinary.
+Whisper's tokenizer numbers its words by how often they are written. A word is ordinary if the pronouncing dictionary
+has it and it is written more often without a capital than with one.
 """
 
 import textwrap
@@ -12,7 +12,7 @@ from companion.engines.models import ModelStore
 from companion.parsing.dictionary import pronunciation
 from companion.paths import CONFIG
 
-SPACE = "\u0120"  # how the tokenizer writes the space before a word
+SPACE = "\u0120"  # The tokenizer writes the space before a word as this character.
 HEADER = "# Made by: python -m training.ordinary_words\n"
 
 

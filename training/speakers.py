@@ -1,4 +1,4 @@
-"""Recordings of real speakers, and tables of them to try voiceprints on."""
+"""Recordings of real speakers, and simulated groups of those speakers for testing voiceprints."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from companion.audio.voiceprint import Voiceprint
 from companion.sampling import RATE, Samples
 from simulation.room import PITCHES, coloured
 
-SENTENCES = 12  # that it takes to sit at a table
+SENTENCES = 12  # A speaker needs this many recorded sentences to be a player in a simulated game.
 
 
 class Speaker(NamedTuple):
@@ -26,12 +26,12 @@ class Speaker(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        """A third of the speakers are for the benchmark alone."""
+        """Whether the speaker is in the third that is kept out of training, for benchmarks and thresholds."""
         return crc32(self.name.encode()) % 3 == 0
 
     @property
     def calibrates(self) -> bool:
-        """A third of the rest are held back while the costs are calibrated."""
+        """Whether the speaker is in the third of the training speakers that is set aside to calibrate the costs."""
         return not self.held_out and self.can_play and crc32(self.name.encode()) // 3 % 3 == 0
 
     @property
@@ -55,7 +55,7 @@ class Trial(NamedTuple):
 
 
 def read(folder: Path) -> list[Speaker]:
-    """From index.tsv, which gives each sentence's file, start, end, speaker, age and words."""
+    """Read the speakers from index.tsv, which gives each sentence's file, start, end, speaker, age and words."""
 
     @cache
     def sound(file: str) -> Samples:
@@ -76,7 +76,10 @@ def read(folder: Path) -> list[Speaker]:
 
 
 def on_one_microphone(speakers: Sequence[Speaker]) -> list[Speaker]:
-    """With the same long-term spectrum for all. That takes away each one's microphone, and some of their voice too."""
+    """Give all the speakers the same long-term spectrum, as if they had shared one microphone.
+
+    This also removes some real differences between their voices.
+    """
     spectra = np.array([_spectrum(np.concatenate(speaker.sentences)) for speaker in speakers])
     return [
         speaker._replace(sentences=[coloured(sentence, difference) for sentence in speaker.sentences])
@@ -85,7 +88,10 @@ def on_one_microphone(speakers: Sequence[Speaker]) -> list[Speaker]:
 
 
 def _spectrum(sound: Samples) -> list[float]:
-    """In dB, over about an octave around each pitch. The lowest tell of the voice's pitch, so they are left as one."""
+    """Return the level in dB over about an octave around each of PITCHES.
+
+    The frequencies below 300 Hz share one level, because their detail comes from the voice's pitch.
+    """
     windows = sound[: len(sound) // 512 * 512].reshape(-1, 512) * np.hanning(512)
     power, hertz = np.mean(np.abs(np.fft.rfft(windows)) ** 2, axis=0), np.fft.rfftfreq(512, 1 / RATE)
     octaves = [(pitch / 1.5 < hertz) & (hertz < pitch * 1.5) for pitch in np.maximum(PITCHES, 300)]
@@ -93,7 +99,7 @@ def _spectrum(sound: Samples) -> list[float]:
 
 
 def excerpt(sentence: Samples, seconds: float, chance: np.random.Generator) -> Samples:
-    """A random stretch from the louder half of them, so that it is not a pause."""
+    """Return a random stretch of the sentence, chosen from the louder half of all stretches to avoid pauses."""
     length = min(int(seconds * RATE), len(sentence))
     energy = np.concatenate([[0], np.cumsum(np.square(sentence, dtype=float))])
     stretches = (energy[length:] - energy[:-length])[::160]
@@ -104,7 +110,10 @@ def excerpt(sentence: Samples, seconds: float, chance: np.random.Generator) -> S
 def trials(
     table: Sequence[Sequence[Voiceprint]], samples: Sequence[int], chance: np.random.Generator
 ) -> Iterator[Trial]:
-    """One for each speaker, when so many prints of each are known. No known print is among those tried."""
+    """Yield a trial for each speaker.
+
+    `samples` says how many of each one's prints are known, and another print is tested.
+    """
     shuffled = [[prints[index] for index in chance.permutation(len(prints))] for prints in table]
     known = [each for prints, count in zip(shuffled, samples, strict=True) for each in prints[:count]]
     shares = np.repeat(np.eye(len(table), dtype=np.float32), samples, axis=0)

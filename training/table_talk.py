@@ -20,9 +20,9 @@ from training.corpus import CONTEXTS, Line, corpus, values
 
 KIND_ROWS, SLOT_ROWS = 1 << 17, 1 << 18
 EPOCHS, RATE, DROPOUT = 12, 0.06, 0.35
-FITS = 4  # They are averaged, since any two read about one unseen line in forty differently.
-SCALE = 1 / 64  # of the weights, as they are saved in a byte each
-BARE = 0.6  # of the lines are seen as Vosk would write them too
+FITS = 4  # This many fits are averaged, because any two disagree on about one unseen line in forty.
+SCALE = 1 / 64  # Each weight is saved in one byte, as a multiple of this step.
+BARE = 0.6  # This fraction of the lines is also trained on without capitals or punctuation, as Vosk writes them.
 TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count"}
 Rows = NDArray[np.intp]
 
@@ -53,7 +53,11 @@ def example(line: Line) -> Example:
 
 
 def varied(lines: list[Line]) -> Iterator[Line]:
-    """Each line, and again without punctuation or, if it means the same at any moment, at another."""
+    """Yield each line, followed by its variants for data augmentation.
+
+    A line whose meaning does not depend on the state of play is repeated in a random context. Some lines are also
+    repeated without capitals or punctuation.
+    """
     chance = random.Random(0)
     for line in lines:
         yield line
@@ -74,7 +78,7 @@ def _chances(scores: Weights) -> Weights:
 
 
 def fit_kinds(examples: list[Example], seed: int) -> Weights:
-    """Adagrad, with some features dropped from each example so that no one word is leaned on."""
+    """Fit the weights of the kinds by Adagrad, with feature dropout so that the model relies on no single word."""
     chance = np.random.default_rng(seed)
     weights = np.zeros((KIND_ROWS, len(KINDS)), np.float32)
     squares = np.full_like(weights, 0.1)
@@ -104,7 +108,7 @@ def fit_slots(choices: list[Choice]) -> Weights:
 
 
 def fingerprint(lines: list[Line]) -> str:
-    """Of the corpus, and of what the features make of a sample of it."""
+    """Hash the corpus and the features of a sample of its lines, so that a test can detect a stale model."""
     digest = hashlib.sha256(repr([lines, list(KINDS)]).encode())
     for sample in map(example, lines[::25]):
         digest.update(repr([sample.rows.tolist(), [[o.tolist() for o in s.options] for s in sample.slots]]).encode())

@@ -35,15 +35,17 @@ from training.adapter.real_speech import recorded
 from training.adapter.splicing import splices
 from training.adapter.voices import Spoken
 
-# dB over the noise, by source
+# Each source of speech is heard at these signal-to-noise ratios, in dB.
 LEVELS = {"held-out": (14,), "spliced": (25,), "word": (25,), "cut": (25,), "sentence": (18,)}
-USUAL, USUAL_LEVELS = ("ask", "set", "answer", "usual"), (22, 14, 9, 6)  # most of a game, so heard more often
+# These kinds of line make up most of a game, so each is heard at several signal-to-noise ratios.
+USUAL, USUAL_LEVELS = ("ask", "set", "answer", "usual"), (22, 14, 9, 6)
 SPLICES, WORDS, SENTENCES = 120, 60, 150
 REPLIES = ("Yes.", "No.", "Here.", "One.", "Two.", "Three.")
-# Against a move that is missed. The referee may seldom ask, and play often mends a wrong move.
+# Each outcome's harm is relative to a missed move. A question costs nearly as much, because the referee may ask only
+# rarely. A wrong move is not much worse, because later play often corrects it.
 HARM = {"right": 0, "missed": 1, "asked": 0.9, "wrong": 1.5, "chatter taken": 3, "chatter asked about": 0.3}
-SCORING = 0.015  # the harm of the wait, when rivals have to be scored
-SUREST = -0.3  # above this, no transcript is questioned
+SCORING = 0.015  # Scoring alternative wordings delays the reply, which counts as this much harm.
+SUREST = -0.3  # A transcript with a log-likelihood above this is always accepted without scoring alternatives.
 NATS = np.arange(0, 20.1, 0.5).tolist()
 COSTS = {
     "trust": np.arange(0.3, 2.01, 0.05).tolist(),
@@ -59,7 +61,7 @@ HEADER = "# Written by python -m training.thresholds. companion/understanding/we
 
 class Trial(NamedTuple):
     evidence: Evidence
-    meant: tuple[Act, ...]  # by its words, typed
+    meant: tuple[Act, ...]  # These are the acts that the line gives when it is typed.
     source: str
 
 
@@ -82,7 +84,7 @@ def trials(engine: Engine, speech: Sequence[Spoken]) -> list[Trial]:
 
     def trial(spoken: Spoken, context: Context) -> Trial:
         evidence = Evidence(engine.hear(spoken.samples, hints(context)), context)
-        understand(evidence, limits)  # so that its rivals are scored on this thread
+        understand(evidence, limits)  # This call makes the engine score the alternatives now, on the worker thread.
         return Trial(evidence, parse(spoken.line.text, context).acts, spoken.source)
 
     with ThreadPoolExecutor(2) as pool:
@@ -92,7 +94,8 @@ def trials(engine: Engine, speech: Sequence[Spoken]) -> list[Trial]:
 def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
     chance, rooms = random.Random(0), Rooms(speech, seed=1_000_000)
     for line, samples, source in speech:
-        if line.kind in ("set-up", "piece"):  # names cannot be scored, and a piece is judged with the rest of its call
+        # New names cannot be scored against phrasings, and half of an ask is understood only with its other half.
+        if line.kind in ("set-up", "piece"):
             continue
         for level in USUAL_LEVELS if source == "held-out" and line.kind in USUAL else LEVELS[source]:
             context = _moment(line, chance)
@@ -102,7 +105,7 @@ def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
 
 
 def _moment(line: script.Line, chance: random.Random) -> Context:
-    """An answer comes with an ask open, a call with none, and chatter at any time."""
+    """Choose a context for a line: an open ask for an answer, no open ask for a call, and either for chatter."""
     table = Context(line.names, pictures=line.pictures) if line.names else script.table(chance, unseen=True)
     unnamed = [player for player, name in enumerate(table.names) if name not in line.text]
     turn = replace(table, ranks=table.deck, turn=chance.choice(unnamed or [0]))
@@ -114,7 +117,7 @@ def _moment(line: script.Line, chance: random.Random) -> Context:
 
 
 def surprise(tried: Sequence[Trial], limits: Thresholds) -> float:
-    """At what was really meant. The costs that make this least are true odds."""
+    """Return the total log loss of the true meanings, in nats. Minimising the loss calibrates the costs as log-odds."""
     total = 0.0
     for evidence, meant, _ in tried:
         if meant in (costs := evidence.costs(limits)):
@@ -139,7 +142,7 @@ def harm(tried: Sequence[Trial], limits: Thresholds) -> float:
 def descend(
     limits: Thresholds, choices: Mapping[str, Sequence[float]], loss: Callable[[Thresholds], float]
 ) -> Thresholds:
-    """Changes one threshold at a time, until no change helps."""
+    """Minimise the loss by coordinate descent, changing one threshold at a time until no change helps."""
     before = None
     while limits != before:
         before = limits
@@ -153,7 +156,7 @@ def fit(tried: Sequence[Trial], limits: Thresholds) -> Thresholds:
     limits = msgspec.structs.replace(limits, sure=SUREST, sure_of_talk=SUREST)
     doubtful = [trial for trial in tried if not trial.evidence.plain(limits)]
     limits = descend(limits, COSTS, partial(surprise, doubtful))
-    # From several starts, since questioning a transcript pays only with the right margins.
+    # The search has several starting points, because scoring alternatives helps only with the right margins.
     starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (0.5, 1, 2))
     return min((descend(start, DECISIONS, partial(harm, doubtful)) for start in starts), key=partial(harm, doubtful))
 

@@ -19,16 +19,20 @@ from companion.sampling import RATE
 from simulation.room import Room
 from training.speakers import Speaker, Trial, excerpt, on_one_microphone, read, trials
 
-SPEEDS = 0.84, 0.92, 1, 1.09, 1.19  # at each, a speaker passes for another person
-TAKES = 3  # of each sentence at each speed
+SPEEDS = 0.84, 0.92, 1, 1.09, 1.19  # A speaker who is resampled to each of these speeds counts as a different person.
+TAKES = 3  # Each sentence gives this many excerpts at each speed.
 SOUNDS, DIMENSIONS = 16, 100
-SHRINKAGE = 0.15  # of the covariance within a voice, towards its diagonal
-ROOM_MARGIN = 2  # a real table shares more than a simulated one does: an accent, and often a family
+SHRINKAGE = 0.15  # The within-voice covariance is regularised by adding this fraction of its diagonal.
+# The room's variance is multiplied by this factor, because real players also share an accent, and often a family.
+ROOM_MARGIN = 2
 Voice = list[Frames]
 
 
 def voices(speaker: Speaker, rooms: list[Room], chance: Generator) -> Iterator[Voice]:
-    """Every take has its own room and microphone, so that only the voice is left to learn."""
+    """Yield the speaker's excerpts at each speed.
+
+    Each gets a random room and microphone, so only the voice is constant.
+    """
     for speed in SPEEDS:
         sentences = [soxr.resample(sentence, RATE * speed, RATE) for sentence in speaker.sentences]
         takes = [excerpt(sentence, chance.uniform(0.8, 2), chance) for sentence in sentences * TAKES]
@@ -36,7 +40,7 @@ def voices(speaker: Speaker, rooms: list[Room], chance: Generator) -> Iterator[V
 
 
 def fit_mixture(takes: list[Frames], chance: Generator) -> Mixture:
-    """Expectation-maximisation, with equal priors."""
+    """Fit the Gaussian mixture by expectation-maximisation, with equal weights for the components."""
     sounds = np.concatenate([take.sounds for take in takes])
     cepstra = np.concatenate([take.cepstra for take in takes])
     start, variance = chance.choice(len(sounds), SOUNDS, replace=False), sounds.var(axis=0)
@@ -50,7 +54,7 @@ def fit_mixture(takes: list[Frames], chance: Generator) -> Mixture:
 
 
 def fit(voices: list[Voice], chance: Generator) -> Model:
-    """Linear discriminant analysis, scaled so that one voice's takes have a variance of about 1."""
+    """Fit the model by linear discriminant analysis, scaled so that the variance within a voice is about 1."""
     mixture = fit_mixture([take for voice in voices for take in voice[::8]], chance)
     statistics = [np.array([mixture.statistics(take) for take in voice]) for voice in voices]
     means = np.concatenate([np.broadcast_to(each.mean(axis=0), each.shape) for each in statistics])
@@ -63,7 +67,10 @@ def fit(voices: list[Voice], chance: Generator) -> Model:
 
 
 def games(model: Model, speakers: list[Speaker], rooms: list[Room], chance: Generator) -> Iterator[Trial]:
-    """Tables early and late in a game, where each keeps their seat and the last to speak is a visitor."""
+    """Yield trials from early and late in simulated games.
+
+    Each speaker keeps one seat, and the last one is a visitor.
+    """
     for room in rooms:
         prints = []
         for speaker, seat in zip(speakers, chance.integers(1 << 32, size=len(speakers)), strict=True):
@@ -76,7 +83,7 @@ def games(model: Model, speakers: list[Speaker], rooms: list[Room], chance: Gene
 
 
 def adjusted(plda: Plda, logs: NDArray[np.float64]) -> Plda:
-    """The variances of the voices that it was fitted to are only a guide to those of new ones."""
+    """Apply the calibration in `logs`, because the training voices' variances only approximate those of new voices."""
     room, room_floor, voice, steepness, utterance, temperature = np.exp(logs).tolist()
     between: Floats = plda.voice**steepness
     return Plda(room * between + room_floor, voice * between, utterance * plda.utterance, temperature)
@@ -88,7 +95,7 @@ def log_loss(plda: Plda, tried: list[Trial]) -> float:
 
 
 def calibrate(plda: Plda, tried: list[Trial]) -> NDArray[np.float64]:
-    """The adjustments with the least log loss, by compass search."""
+    """Return the adjustments with the least log loss, found by compass search."""
     logs = np.log([0.3, 0.05, 1, 1, 1, 1.5])
     least = log_loss(adjusted(plda, logs), tried)
     for size in (0.4, 0.2, 0.1):
@@ -114,7 +121,8 @@ def main() -> None:
     rooms = [Room.random(talk, chance) for _ in range(300)]
     heard = [(speaker, list(voices(speaker, rooms, chance))) for speaker in speakers if len(speaker.sentences) > 3]
 
-    # Calibration needs voices that are new to the model, so it is found for a first one and kept for the second.
+    # Calibration needs voices that the model has not seen. So a first model is fitted without some speakers and
+    # calibrated on them, and its adjustments are reused for a second model that is fitted to everyone.
     first = fit([voice for speaker, its in heard if not speaker.calibrates for voice in its], chance)
     new = on_one_microphone([speaker for speaker in speakers if speaker.calibrates])
     logs = calibrate(first.plda, list(games(first, new, rooms[:20], chance)))

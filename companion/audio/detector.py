@@ -1,4 +1,4 @@
-"""The Silero voice detector, held to one thread."""
+"""The Silero voice activity detector, limited to one thread."""
 
 import os
 from collections import deque
@@ -9,19 +9,21 @@ import numpy as np
 from companion.errors import would_not_load
 from companion.sampling import Samples
 
-FRAME = 512  # samples, as the model wants them: 32 ms
-SILENT = 1e-4  # below this peak there is nothing to detect
-LULL, NO_SPEECH = 60, 0.1  # frames running, and the chance of speech that they stay under
-STEADY = 2.0  # times the energy of the quietest of them
-CATCH_UP = 4  # frames
-RESET_AFTER = 32  # frames running without speech
-SPEECH_ABOVE = 0.2  # A frame with this chance of speech starts that count again.
-REPLAYED = 16  # frames
+FRAME = 512  # The model takes 512 samples (32 ms) at a time.
+SILENT = 1e-4  # A frame whose peak amplitude is below this level is not worth passing to the model.
+LULL, NO_SPEECH = 60, 0.1  # A lull is 60 consecutive frames, each with a probability of speech below 0.1.
+# In a lull, a frame is background noise if it has at most this many times the energy of the quietest frame.
+STEADY = 2.0
+CATCH_UP = 4  # When a lull ends, the model is given this many of the frames that it skipped.
+RESET_AFTER = 32  # The model is reset after this many consecutive frames (about one second) without speech.
+SPEECH_ABOVE = 0.2  # A frame with at least this probability of speech restarts the count towards a reset.
+REPLAYED = 16  # After a reset, the model is given this many recent frames (about half a second) again.
 
 
 def voice_detector() -> Callable[[Samples], float]:
-    """A function from each frame in turn to the chance that it is speech."""
-    # Its OpenMP runtime reads this once, on import. Four threads cost twenty times what one does.
+    """Return a function that takes each frame in turn and gives the probability that the frame is speech."""
+    # The detector's OpenMP runtime reads the limit once, on import.
+    # Four threads use twenty times the processor time of one.
     ours = "OMP_THREAD_LIMIT" not in os.environ
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")
     try:
@@ -40,9 +42,9 @@ def voice_detector() -> Callable[[Samples], float]:
 
 
 class Forgetting:
-    """Clears the model's memory after each second without speech.
+    """Resets the detector's state after each second without speech.
 
-    In a room that rings, the model comes to take every voice for background, and would never change its mind.
+    In a reverberant room, the model comes to treat every voice as background noise, and never recovers by itself.
     """
 
     def __init__(self, model: Callable[[Samples], float], reset: Callable[[], None]) -> None:
@@ -54,7 +56,8 @@ class Forgetting:
         if self._quiet == RESET_AFTER:
             self._quiet = 0
             self._reset()
-            for earlier in self._latest:  # with no memory at all, it takes music for speech and clips a first word
+            # With no recent context, the model mistakes music for speech and clips the first word.
+            for earlier in self._latest:
                 self._model(earlier)
         self._latest.append(frame)
         chance = self._model(frame)
@@ -63,20 +66,21 @@ class Forgetting:
 
 
 class Resting:
-    """Spares the model the steady hiss of a room in which nobody has spoken for a while."""
+    """Saves processor time by skipping the detector during a lull, when the room has only steady background noise."""
 
     def __init__(self, model: Callable[[Samples], float]) -> None:
         self._model = model
-        self._energies: deque[float] = deque(maxlen=LULL)  # since the last sign of speech
+        # These are the energies of the frames since the last sign of speech.
+        self._energies: deque[float] = deque(maxlen=LULL)
         self._skipped: deque[Samples] = deque(maxlen=CATCH_UP)
 
     def __call__(self, frame: Samples) -> float:
-        steps = frame[1:] - frame[:-1]  # which leaves out rumble
+        steps = frame[1:] - frame[:-1]  # Differencing the samples filters out low-frequency rumble.
         self._energies.append(energy := float(steps @ steps))
         if len(self._energies) == LULL and energy <= STEADY * min(self._energies):
             self._skipped.append(frame)
             return 0.0
-        while self._skipped:  # the model has a memory, and a word may have begun in these
+        while self._skipped:  # The model is recurrent, and a word may have begun in the skipped frames.
             self._model(self._skipped.popleft())
         if (chance := self._model(frame)) >= NO_SPEECH:
             self._energies.clear()

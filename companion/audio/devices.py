@@ -11,7 +11,7 @@ NOUN = {"input": "microphone", "output": "speaker"}
 
 @dataclass(frozen=True)
 class Device:
-    index: int  # changes whenever something is plugged in, so only names are remembered
+    index: int  # The index changes whenever a device is plugged in, so devices are remembered by name.
     name: str
     kind: Kind
     rate: int
@@ -27,13 +27,13 @@ def portaudio() -> Any:
             "PortAudio is not installed, so I can neither listen nor speak; "
             "on Debian or Ubuntu, run: sudo apt install libportaudio2"
         ) from error
-    except Exception as error:  # PortAudioError, which cannot be named until the import works
+    except Exception as error:  # The error is a PortAudioError, a class that cannot be named until the import succeeds.
         raise Problem(f"The sound system would not start ({error}); restart it, or the computer.") from error
     return sounddevice
 
 
 def rescan() -> None:
-    """PortAudio lists devices only as it starts. No stream may be open."""
+    """Restart PortAudio, which lists devices only when it starts. Every stream must be closed first."""
     library = portaudio()
     try:
         if library._initialized:
@@ -54,7 +54,7 @@ def devices(kind: Kind) -> list[Device]:
 
 
 def find(kind: Kind, part: str | None) -> Device:
-    """The device with `part` in its name, or the system's own choice."""
+    """Return the device with `part` in its name, or the system's default if `part` is None."""
     found = devices(kind)
     if not found:
         cure = "plug one in, or type the moves" if kind == "input" else "plug one in, or read my lines on the screen"

@@ -6,18 +6,18 @@ import numpy as np
 
 from companion.sampling import RATE, Samples
 
-FRAME = RATE // 100  # cancellers work on 10 ms at a time
+FRAME = RATE // 100  # The echo canceller takes 10 ms of samples at a time.
 BLOCK = 4 * FRAME
-RINGING = 10  # blocks that a room and its buffers go on sounding after the speaker stops
+RINGING = 10  # An echo can last for this many blocks (0.4 s) after the speaker stops, counting buffer delays.
 
 
 class EchoFilter(Protocol):
     def process(self, near: Samples, far: Samples) -> Samples:
-        """One block from the microphone, given the block that was being sent to the speaker."""
+        """Remove the echo from a microphone block (`near`), given the block that was sent to the speaker (`far`)."""
 
 
 class HalfDuplex:
-    """Hears nothing while the speaker sounds."""
+    """Avoids echo without a canceller, by muting the microphone while the speaker plays."""
 
     def __init__(self) -> None:
         self._deaf_for = 0
@@ -28,7 +28,7 @@ class HalfDuplex:
 
 
 class Canceller:
-    """WebRTC's AEC3, run only while there can be an echo: it dulls speech a little."""
+    """Cancels echo with WebRTC's AEC3, but only while an echo is possible, because AEC3 dulls speech a little."""
 
     def __init__(self) -> None:
         from pywebrtc_audio import EchoCanceller

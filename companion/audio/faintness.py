@@ -1,11 +1,12 @@
-"""Tells players who reach the microphone too faintly from a murmur next door."""
+"""Detects players who are too faint at the microphone, without complaining about talk in the next room."""
 
 import numpy as np
 
 from companion.sampling import Samples
 
-FAINT = 0.02  # a peak: -34 dB
-CALLS, UTTERANCES = 3, 8  # faint ones running, before it is worth saying
+FAINT = 0.02  # Speech is faint if its peak amplitude is below this level (-34 dB of full scale).
+# The warning needs this many faint game calls, or faint utterances of any kind, with no clear speech between them.
+CALLS, UTTERANCES = 3, 8
 TOO_FAINT = "Speech is very faint, so I may miss moves; move the microphone closer, or turn its level up."
 
 
@@ -23,10 +24,13 @@ class Faintness:
 
     @property
     def throughout(self) -> bool:
-        """There has been speech, and all of it was faint."""
+        """Whether there has been speech, and all of it was faint."""
         return self._utterances > 0 and not self._ever_clear
 
     @property
     def complaint(self) -> str | None:
-        """Once the table has been heard well, faint talk is somebody else's, unless it is about the game."""
+        """The warning to show, if any.
+
+        Once the players have been heard clearly, faint talk is assumed to be other people's, unless it is a game call.
+        """
         return TOO_FAINT if self._calls >= CALLS or (self.throughout and self._utterances >= UTTERANCES) else None

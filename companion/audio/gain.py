@@ -1,4 +1,4 @@
-"""Turns a faint microphone up for the voice detector, which misses speech that the recogniser can hear."""
+"""Amplifies a faint microphone for the voice detector, which misses quiet speech that the recogniser could hear."""
 
 from collections import deque
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from companion.sampling import Samples
 
-WINDOW = 100  # frames: about three seconds
-SPEECH, HISS = 0.1, 0.002  # peaks, from an ordinary microphone
+WINDOW = 100  # The gain follows the peaks of this many frames (about three seconds).
+# An ordinary microphone gives about these peak amplitudes for speech and for background hiss.
+SPEECH, HISS = 0.1, 0.002
 MOST = 100.0
 
 
@@ -16,6 +17,6 @@ class Gain:
         self._peaks: deque[float] = deque(maxlen=WINDOW)
 
     def follow(self, frame: Samples, at_least: float = 0.0) -> float:
-        """The factor for this frame. A room that is only quiet keeps its hiss, and so is not turned up."""
+        """Return the gain for this frame. A good microphone in a quiet room still hisses, so it is not amplified."""
         self._peaks.append(max(float(np.abs(frame).max()), at_least, HISS / MOST))
         return max(1.0, min(SPEECH / max(self._peaks), HISS / min(self._peaks)))

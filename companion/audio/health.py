@@ -1,4 +1,4 @@
-"""Notices a microphone that is open but useless."""
+"""Detects a microphone that is open, but delivers only silence or keeps losing sound."""
 
 from collections import deque
 
@@ -6,9 +6,10 @@ import numpy as np
 
 from companion.sampling import RATE, Samples
 
-DEAD_AFTER = 10 * RATE  # samples of exact zeros; a real microphone always hisses
-GATED_DEAD_AFTER = 120 * RATE  # but some headsets send zeros whenever nobody is speaking
-OVERFLOWS, LATELY = 5, 20 * RATE  # so many, within so many samples, are worth saying
+DEAD_AFTER = 10 * RATE  # A working microphone always hisses, so this many samples of exact zeros mean that it is dead.
+# A headset with a noise gate sends zeros whenever nobody speaks, so it is allowed more samples of silence.
+GATED_DEAD_AFTER = 120 * RATE
+OVERFLOWS, LATELY = 5, 20 * RATE  # The user is warned when this many buffer overflows happen within this many samples.
 SILENT = "The microphone gives pure silence; unmute it, or allow this terminal to use it in the privacy settings."
 LOOPED = "The microphone hears only the speaker, so it may be unplugged; plug it back in and I will carry on."
 OVERFLOW = "Some sound was lost because the computer is busy; close other programs, or try --model tiny."
@@ -16,17 +17,20 @@ OVERFLOW = "Some sound was lost because the computer is busy; close other progra
 
 class Health:
     def __init__(self) -> None:
-        self.level = 0.0  # from 0 at -60 dB to 1 at full scale
+        self.level = 0.0  # The level meter runs from 0 at -60 dB to 1 at full scale.
         self._zeros = 0
-        self._own = 0  # samples of sound that came only while the speaker played
+        self._own = 0  # This counts the samples of sound that arrived only while the speaker was playing.
         self._ringing = 0
         self._patience = DEAD_AFTER
         self._begun = False
-        self._clock = 0  # samples
-        self._overflows: deque[int] = deque(maxlen=OVERFLOWS)  # when the latest came
+        self._clock = 0  # The clock counts the samples that have been heard.
+        self._overflows: deque[int] = deque(maxlen=OVERFLOWS)  # Each entry is the clock's value at an overflow.
 
     def restart(self) -> None:
-        """Any microphone may open with zeros, so those are no sign of a noise gate."""
+        """Note that the microphone was reopened.
+
+        Any microphone may start with zeros, which must not be taken for a noise gate.
+        """
         self._begun = False
 
     def overflowed(self, times: int) -> None:
@@ -50,7 +54,7 @@ class Health:
     def complaint(self) -> str | None:
         if self._zeros < self._patience:
             return None
-        # With the microphone unplugged, PulseAudio records the speaker: silence, except when we speak.
+        # With the microphone unplugged, PulseAudio records the speaker, so it is silent unless the referee speaks.
         return LOOPED if self._own else SILENT
 
     @property

@@ -1,4 +1,7 @@
-"""The voices of one evening, which are kept in memory and nowhere else. Nobody enrols: the game says who spoke."""
+"""The voiceprints of one evening, which are kept only in memory.
+
+Players do not enrol their voices. The deduction works out from the play who spoke each utterance.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import count
@@ -9,9 +12,10 @@ from companion.audio import voiceprint
 from companion.audio.voiceprint import Voiceprint
 from companion.sampling import Samples
 
-Attributions = Mapping[int, Mapping[str, float]]  # for each utterance, the chance that it was each player's
-REMEMBERED = 240  # utterances: a voice that was learned wrongly is outvoted, and then forgotten
-CLEAREST = 7.0  # nats: no voice is surer than this
+# An attribution maps an utterance's number to the probability that each named player spoke it.
+Attributions = Mapping[int, Mapping[str, float]]
+REMEMBERED = 240  # Only this many utterances are kept, so that a wrongly attributed one is eventually forgotten.
+CLEAREST = 7.0  # A speaker's cost is capped at this many nats, so that a voice is never treated as certain.
 
 
 class KnownVoices:
@@ -20,14 +24,17 @@ class KnownVoices:
         self._numbers = count()
 
     def hear(self, samples: Samples, said_by: Attributions) -> int:
-        """Gives the utterance a number. Its print is kept only if the game has something to say about it."""
+        """Store the utterance's voiceprint and return its number. Earlier prints that `said_by` lacks are dropped."""
         kept = [(number, each) for number, each in self._prints.items() if number in said_by]
         number = next(self._numbers)
         self._prints = {**dict(kept[-REMEMBERED:]), number: voiceprint.voiceprint(samples)}
         return number
 
     def costs(self, utterance: int, names: Sequence[str], said_by: Attributions) -> tuple[float, ...]:
-        """Of each name. If none costs nothing, it sounds like a visitor."""
+        """Return the cost, in nats, of each named player being the speaker.
+
+        If every cost is above zero, the voice is more likely a visitor's.
+        """
         if utterance not in self._prints:
             return ()
         known = [number for number in self._prints if number != utterance and said_by.get(number)]

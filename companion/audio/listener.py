@@ -1,4 +1,4 @@
-"""Turns what the microphone hears, less what the speaker played, into utterances."""
+"""Removes the speaker's echo from the microphone's sound, and cuts what remains into utterances."""
 
 import time
 from collections import deque
@@ -12,8 +12,9 @@ from companion.audio.reference import Reference
 from companion.audio.utterances import Cutter, Utterance
 from companion.sampling import RATE, Samples
 
-KEPT = 20 * RATE // BLOCK  # blocks: the longest utterance, and all that the microphone can have queued
-OVER_THE_ECHO = 0.5  # of an utterance's energy, that is left once the echo has been cancelled
+# Twenty seconds of blocks cover the longest utterance plus all that the microphone can queue.
+KEPT = 20 * RATE // BLOCK
+OVER_THE_ECHO = 0.5  # A voice is louder than the echo if this fraction of the utterance's energy survives cancellation.
 
 
 class Listener:
@@ -21,7 +22,7 @@ class Listener:
         self._health, self._cutter, self._echo = health, Cutter(), echo_filter()
         self._reference = Reference()
         self._uncancelled: deque[Samples] = deque(maxlen=KEPT)
-        self._fed = 0  # samples
+        self._fed = 0  # This counts the samples that have been passed to the cutter.
 
     @property
     def talking(self) -> bool:
@@ -31,12 +32,15 @@ class Listener:
         self._cutter.end_early(utterance)
 
     def restart(self) -> None:
-        """The devices have been opened afresh."""
+        """Start aligning the microphone and the speaker afresh, because the devices have been reopened."""
         self._reference = Reference()
         self._health.restart()
 
     def feed(self, heard: Samples, played: Samples | None) -> list[Utterance]:
-        """`played` is None if there is no speaker. Utterances are timed by time.monotonic."""
+        """Return the utterances that this sound completes, timed by time.monotonic.
+
+        `played` is None if there is no speaker.
+        """
         near, far = self._reference.align(heard, played)
         cleaned = [near[:0]]
         for blocks in zip(near.reshape(-1, BLOCK), far.reshape(-1, BLOCK), strict=True):
@@ -53,7 +57,10 @@ class Listener:
         ]
 
     def _clearest(self, utterance: Utterance) -> Samples:
-        """Cancelling clips the first word, often a name, so a voice that is louder than the echo is left as it was."""
+        """Return the uncancelled sound if the voice was louder than the echo, and otherwise the cancelled sound.
+
+        Cancellation clips the first word, which is often a player's name.
+        """
         cancelled = utterance.samples
         heard = np.concatenate(self._uncancelled)[utterance.offset - self._fed :][: len(cancelled)]
         return heard if cancelled @ cancelled >= OVER_THE_ECHO * (heard @ heard) else cancelled

@@ -10,7 +10,11 @@ STDERR = 2
 
 @contextmanager
 def native_stderr_dropped() -> Iterator[None]:
-    """They write to the descriptor, from threads of their own, so Python's stream moves to a copy of it."""
+    """Discard what native libraries write to standard error, but keep what Python writes.
+
+    The libraries write straight to the file descriptor from their own threads, so the descriptor is pointed at the null
+    device and sys.stderr moves to a copy of the original.
+    """
     with ExitStack() as stack:
         copy = stack.enter_context(os.fdopen(os.dup(STDERR), "w", 1, sys.stderr.encoding, errors="replace"))
         if sys.stderr is sys.__stderr__:

@@ -1,6 +1,7 @@
-"""Keeps what the speaker played in step with what the microphone heard, though each has a clock of its own.
+"""Aligns what the speaker played with what the microphone heard, although the two devices have separate clocks.
 
-A reference that is held back until after its own echo cancels nothing, and one that leaps has to be learned afresh.
+The played sound is the echo canceller's reference. The canceller fails if the reference arrives after its own echo, and
+has to adapt all over again if the reference jumps.
 """
 
 import numpy as np
@@ -8,24 +9,31 @@ import numpy as np
 from companion.audio.echo import BLOCK
 from companion.sampling import RATE, Samples
 
-AHEAD, BEHIND = RATE // 5, RATE // 8  # samples by which the speaker may run ahead or behind, even for a moment
-SLIGHT = RATE // 20  # samples: a lead of no more than this is put down to drift
-EASING = 100  # seconds over which that is taken up
+# If the speaker gets more than this many samples ahead of the microphone, or behind it, the two are realigned at once.
+AHEAD, BEHIND = RATE // 5, RATE // 8
+SLIGHT = RATE // 20  # A lasting lead of up to this many samples (50 ms) is treated as clock drift.
+EASING = 100  # Drift is corrected gradually, over about this many seconds.
 
 
 class Reference:
     def __init__(self) -> None:
         self._near: Samples = np.zeros(0, np.float32)
         self._far: Samples = np.zeros(0, np.float32)
-        self._leads: list[int] = []  # of the speaker over the microphone, in samples, since the last check
-        self._check_in = 0  # samples; the first check comes at once, since either device may have started late
+        # Each entry is the speaker's lead over the microphone, in samples, since the last check.
+        self._leads: list[int] = []
+        # The next check is due in this many samples.
+        # The first is immediate, because either device may have started late.
+        self._check_in = 0
 
     def align(self, heard: Samples, played: Samples | None) -> tuple[Samples, Samples]:
-        """As many whole blocks of each as can be paired. `played` is None if there is no speaker."""
+        """Return as many whole blocks of heard and played sound as can be paired.
+
+        `played` is None if there is no speaker.
+        """
         near = np.concatenate([self._near, heard])
         far = np.zeros_like(near) if played is None else np.concatenate([self._far, played])
         lead = len(far) - len(near)
-        if not -BEHIND <= lead <= AHEAD:  # one of them has stalled
+        if not -BEHIND <= lead <= AHEAD:  # One of the devices has stalled.
             far = _without(lead, far)
         elif len(heard):
             far = _without(self._correction(lead, len(heard)), far)
@@ -34,7 +42,10 @@ class Reference:
         return near[:whole], far[:whole]
 
     def _correction(self, lead: int, heard: int) -> int:
-        """Once a second, for the part of the lead that never went away. The rest is the jitter of the callbacks."""
+        """Return the number of samples to drop from the reference, or to add if negative.
+
+        Once a second, the part of the lead that lasted all that second is corrected. The rest is callback jitter.
+        """
         self._leads.append(lead)
         self._check_in -= heard
         if self._check_in > 0:

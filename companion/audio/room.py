@@ -1,4 +1,4 @@
-"""Live sound in and out, kept going through unplugged devices and dead sound servers."""
+"""Live audio input and output, with recovery from unplugged devices and crashed sound servers."""
 
 import threading
 import time
@@ -16,16 +16,16 @@ from companion.errors import Complain, Problem
 from companion.faults import LINGER, PAUSE, Guard, notice
 from companion.sampling import Samples
 
-POLL = 0.06  # seconds
-RETRY = 2.0  # between tries at a device that is missing
-SELDOM = 10.0  # the same while another works, since looking again means closing it
+POLL = 0.06  # The audio thread wakes at least this often, in seconds.
+RETRY = 2.0  # A missing device is looked for again after this many seconds.
+SELDOM = 10.0  # While another device works, the wait is this many seconds, because a rescan closes every device.
 FAILED = "A fault interrupted my sound, so I may have missed something"
 
 
 class Room:
-    """`wanted` names the devices to open: a part of a name, or None for the system's choice.
+    """Owns the microphone and the speaker, and passes each utterance to `heard`, timed by time.monotonic.
 
-    Utterances are timed by time.monotonic.
+    `wanted` names the devices to open, each by a part of its name, or by None for the system's default.
     """
 
     def __init__(
@@ -39,11 +39,12 @@ class Room:
         self.speaker: Speaker | None = None
         self.health = Health()
         self._listener = Listener(self.health) if "input" in wanted else None
-        self._caveats: dict[Kind, str | None] = {}  # what there is to say of each device once it runs
+        # A caveat is a notice that stays on show while a substitute device is in use.
+        self._caveats: dict[Kind, str | None] = {}
         self._retry_at: float | None = None
-        self._sound_at = time.monotonic()  # when the microphone was last healthy, or reopened
+        self._sound_at = time.monotonic()  # This is when the microphone was last healthy, or was reopened.
         self._guard = Guard(complain, "sound", FAILED, LINGER)
-        self._mend_at: float | None = None  # set by a fault
+        self._mend_at: float | None = None  # After a fault, this is the time at which to try again.
         self._news, self._closing = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -84,7 +85,7 @@ class Room:
             speaker.stop()
 
     def _wake(self) -> None:
-        """Sound has come in. Only the end of speech is urgent."""
+        """Wake the audio thread for new sound, but only during speech, since only the end of speech is urgent."""
         if self.talking or self.playing:
             self._news.set()
 
@@ -106,12 +107,15 @@ class Room:
             for step in steps:
                 step()
             return
-        self._mend_at = time.monotonic() + PAUSE  # the microphone keeps what it hears meanwhile
+        self._mend_at = time.monotonic() + PAUSE  # The microphone buffers its sound during the pause.
         if self.speaker:
             self.speaker.ducked = False
 
     def _mend(self) -> None:
-        """Nothing that a fault may have left half changed is kept. The devices wait until the notice has been said."""
+        """Replace the listener, which a fault may have left half updated.
+
+        The devices are reopened only later, so that the notice of the fault can be spoken first.
+        """
         self._mend_at = None
         self._retry_at = self._retry_at or time.monotonic() + SELDOM
         if self._listener:
@@ -132,7 +136,7 @@ class Room:
                 self._complain(
                     kind, f"The {NOUN[kind]} has stopped; check its cable, and I will carry on when it is back."
                 )
-            elif stream.pulse:  # to open is not yet to be back
+            elif stream.pulse:  # A reopened device counts as working only once it has called back.
                 self._complain(kind, self._caveats[kind])
         return died
 
@@ -173,7 +177,7 @@ class Room:
     def _close(self) -> None:
         streams, self.microphone, self.speaker = (self.microphone, self.speaker), None, None
         for stream in filter(None, streams):
-            with suppress(Exception):  # it may be the very thing that has failed
+            with suppress(Exception):  # Closing can fail if this stream is what caused the fault.
                 stream.close()
         if self._listener:
             self._listener.restart()

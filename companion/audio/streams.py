@@ -1,4 +1,4 @@
-"""One open microphone, and one open speaker, each at its device's own rate."""
+"""The microphone's and the speaker's PortAudio streams, each at its device's own sample rate."""
 
 import time
 from collections import deque
@@ -16,22 +16,23 @@ from companion.sampling import RATE, Samples
 
 BLOCK_SECONDS = 0.02
 DUCKED = 0.2
-STALLED = 1.5  # seconds without a callback; a stream that dies does not say so
-STARTING = 5.0  # seconds that a new stream is given: Bluetooth must first change its profile
+STALLED = 1.5  # A dead stream reports no error, so it is detected by this many seconds without a callback.
+STARTING = 5.0  # A new stream gets this many seconds to start, because a Bluetooth device must first switch profile.
 
 
 class Stream:
     def __init__(self, device: Device, channels: int, callback: Callable[..., None]) -> None:
         library = portaudio()
         self.device = device
-        self.pulse: float | None = None  # when it last called back
-        # Not one duplex stream, which can open with a loud burst.
+        self.pulse: float | None = None  # The pulse is the time of the latest callback.
+        # Input and output are separate streams, because a duplex stream can open with a loud burst.
         opener = library.InputStream if device.kind == "input" else library.OutputStream
 
         def call_back(*arguments: Any) -> None:
             try:
                 callback(*arguments)
-            except Exception as error:  # the stream ends with no traceback, and is reopened like any that has stopped
+            # Aborting prints no traceback, and the stream is then reopened like any other that has stopped.
+            except Exception as error:
                 raise library.CallbackAbort from error
 
         try:
@@ -77,7 +78,7 @@ class Microphone(Stream):
         self._captured()
 
     def read(self) -> Samples:
-        """All that has come in since the last read, at RATE."""
+        """Return all the sound captured since the last read, resampled to RATE."""
         blocks = [self._blocks.popleft() for _ in range(len(self._blocks))]
         if not blocks:
             return np.zeros(0, np.float32)
@@ -87,7 +88,7 @@ class Microphone(Stream):
 
 class Speaker(Stream):
     def __init__(self, device: Device) -> None:
-        self.ducked = False  # quieter, because someone has begun to talk over it
+        self.ducked = False  # A ducked speaker plays more quietly, because someone has begun to talk over it.
         self._queue: deque[Samples] = deque()
         self._played: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
         self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
@@ -114,7 +115,7 @@ class Speaker(Stream):
         self._played.append(frames[:, 0].copy())
 
     def read_played(self) -> Samples:
-        """All that has gone out since the last read, at RATE: the echo canceller's reference."""
+        """Return all the sound played since the last read, resampled to RATE, as the echo canceller's reference."""
         blocks = [self._played.popleft() for _ in range(len(self._played))]
         samples: Samples = self._resampler.resample_chunk(np.concatenate([np.zeros(0, np.float32), *blocks]))
         return samples

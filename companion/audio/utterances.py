@@ -10,21 +10,25 @@ from companion.audio.detector import FRAME, voice_detector
 from companion.audio.gain import Gain
 from companion.sampling import RATE, Samples
 
-STARTS, GOES_ON = 0.4, 0.2  # the chance of speech that starts an utterance, and that keeps one going
-LEAD, TAIL = 10, 8  # frames kept before and after the speech
-PAUSE = 10  # quiet frames that end an utterance
-EARLY, BRIEF = 3, 120  # and that give a first look at one, if it has no more frames than this
-SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250  # frames of speech
+# An utterance starts when the probability of speech reaches STARTS, and continues while it is at least GOES_ON.
+STARTS, GOES_ON = 0.4, 0.2
+LEAD, TAIL = 10, 8  # This many frames (32 ms each) are kept before and after the speech.
+PAUSE = 10  # This many quiet frames end an utterance.
+# After EARLY quiet frames, an utterance of at most BRIEF frames is passed on unfinished, so that recognition can start.
+EARLY, BRIEF = 3, 120
+# Lengths are in frames. Speech under SHORTEST is dropped, speech is cut at LONGEST, and `halves` leaves at least
+# SHORTEST_ANSWER for the second speaker.
+SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250
 
 
 @dataclass(frozen=True)
 class Utterance:
     samples: Samples
-    start: float  # seconds, on the stream's own clock
+    start: float  # Times are in seconds, on the stream's own clock.
     end: float
-    frame: int = 0  # of the stream, at which the speech ends
-    finished: bool = True  # or the pause is still too short to tell
-    offset: int = 0  # of its first sample in the stream
+    frame: int = 0  # The speech ends at this frame of the stream.
+    finished: bool = True  # An utterance is unfinished while the pause after it is too short to be sure of its end.
+    offset: int = 0  # The offset is the index in the stream of the utterance's first sample.
 
 
 class Cutter:
@@ -33,7 +37,7 @@ class Cutter:
         self._spare: Samples = np.zeros(0, np.float32)
         self._frames: list[Samples] = []
         self._chances: list[float] = []
-        self._began: int | None = None  # an index into _frames
+        self._began: int | None = None  # The current speech began at this index of _frames.
         self._quiet = 0
         self._count = 0
         self._ends_at: int | None = None
@@ -47,11 +51,15 @@ class Cutter:
         return self._began is not None
 
     def end_early(self, utterance: Utterance) -> None:
-        """The next feed finishes it, unless the speech has gone on meanwhile. Any thread may call this."""
+        """Make the next feed finish this utterance, unless the speech has resumed. Any thread may call this method."""
         self._ends_at = utterance.frame
 
     def feed(self, samples: Samples, echo: float = 0.0) -> Iterator[Utterance]:
-        """`echo` is the peak of what was cancelled from the samples, whose remains must not be turned up."""
+        """Yield the utterances that these samples complete.
+
+        `echo` is the peak amplitude of the echo that was cancelled. It limits the gain, so that the residue of the echo
+        is not amplified into speech.
+        """
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) // FRAME * FRAME
         self._spare = samples[whole:]
@@ -75,7 +83,7 @@ class Cutter:
         elif self._quiet == EARLY and len(self._frames) <= BRIEF:
             yield from self._cut(self._began, len(self._frames) - EARLY, finished=False)
         elif len(self._frames) >= LONGEST:
-            # Talk without end: cut where it was least like speech, and go on from there.
+            # The talk has gone on too long, so cut it at the frame that is least like speech.
             lull = LONGEST // 2 + int(np.argmin(self._chances[LONGEST // 2 :]))
             yield from self._cut(self._began, lull, tail=0)
             del self._frames[:lull], self._chances[:lull]
@@ -93,14 +101,15 @@ class Cutter:
 
 
 def cut(blocks: Iterable[Samples]) -> Iterator[Utterance]:
-    """Finished utterances, from a recording."""
+    """Yield the finished utterances of a recording."""
     cutter = Cutter()
-    for block in chain(blocks, [np.zeros((PAUSE + 1) * FRAME, np.float32)]):  # it may stop in mid-word
+    # Silence is appended, because a recording may stop in the middle of a word.
+    for block in chain(blocks, [np.zeros((PAUSE + 1) * FRAME, np.float32)]):
         yield from (utterance for utterance in cutter.feed(block) if utterance.finished)
 
 
 def halves(samples: Samples) -> tuple[Samples, Samples]:
-    """Parts two speakers who ran together at the quietest tenth of a second between them."""
+    """Split an utterance in which two speakers ran together, at the quietest tenth of a second between them."""
     energy = np.square(samples[: len(samples) // FRAME * FRAME]).reshape(-1, FRAME).sum(axis=1)
     first, last = len(energy) * 3 // 10, len(energy) - TAIL - SHORTEST_ANSWER
     lull = (

@@ -16,18 +16,19 @@ from companion.paths import CONFIG
 from companion.sampling import RATE, Samples
 
 FILE = CONFIG / "voiceprints.npz"
-LONGEST = 4 * RATE  # samples looked at
+LONGEST = 4 * RATE  # Only this many samples (four seconds) of an utterance are analysed.
 WINDOW, HOP, FFT = 640, 320, 1024
 BANDS, CEPSTRA = 64, 32
-PERIODS = np.arange(RATE // 500, RATE // 65)  # of the pitches looked for, in samples
-UNVOICED, VOICED = 0.25, 0.35  # the periodicity that noise reaches, and from which a pitch can be trusted
-RELEVANCE = 4  # frames of a sound at which they count for as much as the mixture's own mean
+PERIODS = np.arange(RATE // 500, RATE // 65)  # These are the pitch periods to search, in samples (65 to 500 Hz).
+# Noise can have a periodicity of up to UNVOICED, and a pitch estimate is reliable above VOICED.
+UNVOICED, VOICED = 0.25, 0.35
+RELEVANCE = 4  # This is the MAP relevance factor: a component's prior mean counts for as much as this many frames.
 Floats = NDArray[np.float32]
 
 
 class Voiceprint(NamedTuple):
     vector: NDArray[np.float32]
-    weight: float  # of its evidence: 0 for silence, about 1 for 1.2 s of speech, and always under 2
+    weight: float  # The weight of evidence is 0 for silence, about 1 for 1.2 s of speech, and always under 2.
 
 
 def voiceprint(samples: Samples) -> Voiceprint:
@@ -35,18 +36,18 @@ def voiceprint(samples: Samples) -> Voiceprint:
 
 
 def costs(heard: Voiceprint, known: Sequence[Voiceprint], shares: NDArray[np.float32]) -> NDArray[np.float32]:
-    """For each speaker, minus the log of how much likelier `heard` is from them than from a stranger in the room.
+    """Return each speaker's negative log-likelihood ratio for `heard`, against a stranger in the same room.
 
-    `shares` has a row for each known print, with the chance that it is each speaker's.
+    `shares` has a row for each known print, holding the probability that each speaker made that print.
     """
     return model().plda.costs(heard, known, shares)
 
 
 class Frames(NamedTuple):
-    """A row for each frame."""
+    """The features of an utterance's speech, with a row for each frame."""
 
-    bands: Floats  # log mel, less the mean of them all
-    pitch: Floats  # octaves above 200 Hz
+    bands: Floats  # The bands are log-mel energies, with their overall mean subtracted.
+    pitch: Floats  # Pitch is in octaves above 200 Hz.
     periodicity: Floats
 
     @property
@@ -55,18 +56,21 @@ class Frames(NamedTuple):
 
     @property
     def sounds(self) -> Floats:
-        """Enough to tell one sound of speech from another, with little of who made it."""
+        """The low cepstra and the periodicity, which identify a speech sound but say little about the speaker."""
         return np.column_stack([_product(self.bands, _cosines()[:8]), self.periodicity])
 
     @property
     def weight(self) -> float:
-        """Voiced time, with diminishing returns: a voice varies between utterances, however long they are."""
+        """The weight of evidence, which grows with the voiced time.
+
+        The weight levels off because a voice varies between utterances, however long they are.
+        """
         seconds = float(np.interp(self.periodicity, [UNVOICED, VOICED], [0, 1]).sum()) * HOP / RATE
         return 2 * seconds / (seconds + 0.9)
 
 
 def speech_frames(samples: Samples) -> Frames:
-    """The frames that stand out from the noise."""
+    """Return the features of the frames that are louder than the background noise."""
     samples = samples[:LONGEST]
     scale = np.abs(samples).max(initial=0)
     if not 0 < scale < np.inf:
@@ -74,30 +78,34 @@ def speech_frames(samples: Samples) -> Frames:
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(samples / scale, WINDOW // 2), WINDOW)[::HOP]
     windows = (windows - windows.mean(axis=1, keepdims=True)) * np.hanning(WINDOW)
     power = np.abs(np.fft.rfft(windows, FFT)).astype(np.float32) ** 2 + 1e-10
-    loudness = power[:, 150 * FFT // RATE :].sum(axis=1)  # above the mains' hum
+    loudness = power[:, 150 * FFT // RATE :].sum(axis=1)  # Loudness is measured above 150 Hz, to leave out mains hum.
     peak, noise = loudness.max(), np.quantile(loudness, 0.1)
     power = power[loudness >= np.clip(3 * noise, peak / 300, peak / 10)]
     bands = _product(power, _mel_filters())
-    bands = np.log(bands / bands.mean() + 1e-4)  # what is 40 dB down is the room's, not the voice's
+    bands = np.log(bands / bands.mean() + 1e-4)  # Anything 40 dB below the mean is room noise, so it is floored.
     return Frames(bands - bands.mean(), *_pitch(power))
 
 
 def _pitch(power: Floats) -> tuple[Floats, Floats]:
-    """By autocorrelation below 2 kHz. The root keeps one loud harmonic from passing for the fundamental."""
+    """Estimate each frame's pitch and periodicity by autocorrelation below 2 kHz.
+
+    Taking the square root of the power stops one loud harmonic from being mistaken for the fundamental.
+    """
     correlation = np.fft.irfft(np.sqrt(power[:, : 2000 * FFT // RATE]), FFT).astype(np.float32)
     peaks = correlation[:, PERIODS] / correlation[:, :1]
     period = PERIODS[peaks.argmax(axis=1)].astype(np.float32)
-    taper = np.maximum(np.cos(np.pi * period / WINDOW) ** 2, 0.4)  # the window makes a deep voice seem less periodic
+    # The window makes a deep voice seem less periodic, and dividing by the taper corrects for that.
+    taper = np.maximum(np.cos(np.pi * period / WINDOW) ** 2, 0.4)
     return np.log2(RATE / 200 / period), peaks.max(axis=1) / taper
 
 
 @dataclass(frozen=True)
 class Mixture:
-    """Gaussians over the sounds of speech, so that a vowel is compared with the same vowel."""
+    """A Gaussian mixture over speech sounds, which lets a vowel be compared with the same vowel in another voice."""
 
     means: Floats
     variances: Floats
-    cepstra: Floats  # of each sound, in the average voice
+    cepstra: Floats  # Each row holds one component's mean cepstra over all the training voices.
 
     def posteriors(self, sounds: Floats) -> Floats:
         surprise = ((sounds[:, None] - self.means) ** 2 / self.variances + np.log(self.variances)).sum(axis=2) / 2
@@ -106,7 +114,7 @@ class Mixture:
         return odds
 
     def statistics(self, frames: Frames) -> Floats:
-        """How each sound differs from the average voice's, then the spectrum and pitch of the whole."""
+        """Return how each speech sound differs from the average voice's, followed by the overall spectrum and pitch."""
         posteriors = self.posteriors(frames.sounds).T
         counts = posteriors.sum(axis=1, keepdims=True)
         shifts = (_product(posteriors, frames.cepstra.T) - counts * self.cepstra) / (counts + RELEVANCE)
@@ -118,22 +126,23 @@ class Mixture:
 
 @dataclass(frozen=True)
 class Plda:
-    """A vector is the sum of a room, a voice and an utterance. These are their variances in each dimension."""
+    """Models a voiceprint as the sum of a room, a voice and an utterance term, each with a variance per dimension."""
 
     room: Floats
     voice: Floats
-    utterance: Floats  # at a weight of 1
+    utterance: Floats  # This variance applies to an utterance of weight 1.
     temperature: float
 
     def costs(self, heard: Voiceprint, known: Sequence[Voiceprint], shares: Floats) -> Floats:
         if not known or not heard.weight:
             return np.zeros(shares.shape[1], np.float32)
-        # A row for each speaker, and a last one for a stranger, of whom nothing is known.
+        # There is a row for each speaker, and a last row for a stranger, who has no known prints.
         weights = np.zeros((shares.shape[1] + 1, len(known)), np.float32)
         weights[:-1] = shares.T * [each.weight for each in known]
         precisions = weights.sum(axis=1, keepdims=True) / self.utterance
         sums = _product(weights, np.array([each.vector for each in known]).T) / self.utterance
-        unknown = 1 / (1 + precisions * self.voice)  # the part of each voice's variance that its prints leave
+        # This fraction of each voice's prior variance remains once its known prints have been seen.
+        unknown = 1 / (1 + precisions * self.voice)
         room_variance = 1 / (1 / self.room + (unknown * precisions).sum(axis=0))
         room = room_variance * (unknown * sums).sum(axis=0)
         means = unknown * (room + self.voice * sums)
@@ -147,12 +156,12 @@ class Model:
     mixture: Mixture
     centre: Floats
     projection: Floats
-    spread: Floats  # of the projected statistics, in each dimension
+    spread: Floats  # The spread is the standard deviation of the projected statistics in each dimension.
     plda: Plda
 
     def voiceprint(self, frames: Frames) -> Voiceprint:
         vector = _product(self.mixture.statistics(frames) - self.centre, self.projection)
-        # At one length for all, a shout or a cough cannot be an outlier in every dimension at once.
+        # Length normalisation stops a shout or a cough from being an outlier in every dimension at once.
         return Voiceprint(vector / np.sqrt(np.mean((vector / self.spread) ** 2)), frames.weight)
 
 
@@ -177,6 +186,6 @@ def _cosines() -> Floats:
 
 
 def _product(rows: Floats, weights: Floats) -> Floats:
-    # Not a matrix product, which would leave NumPy's own threads spinning against the recogniser's.
+    # A matrix product would start NumPy's own threads, which compete with the recogniser's, so einsum is used.
     product: Floats = np.einsum("...i,oi->...o", rows, weights)
     return product

@@ -1,4 +1,4 @@
-"""Arguments in, objects wired, errors to messages."""
+"""The command line: parses the arguments, runs the command, and turns errors into messages and exit codes."""
 
 import importlib
 import io
@@ -14,10 +14,11 @@ from companion.screens.printer import print_notice
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115 (or print would fall back on stdout)
+    # If standard error is closed, print would send notices to standard output instead.
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
+            stream.reconfigure(errors="replace")  # A name may have letters that the terminal cannot encode.
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except Problem as problem:
@@ -39,7 +40,7 @@ def _run(arguments: Sequence[str]) -> int:
             raise Problem(f"Standard {name} is closed. Run gofish in a terminal, or redirect it to {os.devnull}.")
     try:
         options = parse(arguments)
-        # Imported late, so that --help is instant and each command loads only what it uses.
+        # The command's module is imported late, so that --help is instant and each command loads only what it uses.
         status: int = importlib.import_module(f"companion.cli.{options.command}").run(options)
         return status
     finally:
@@ -55,6 +56,6 @@ def _fail(sentence: str) -> int:
 
 
 def _discard(stream: TextIO) -> None:
-    """Or Python would try again to write what is left, as it exits."""
+    """Point a broken stream at the null device, so that Python's final flush at exit does not fail too."""
     with suppress(io.UnsupportedOperation):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -11,7 +11,8 @@ EPILOG = 'With no command, gofish plays. "gofish play --help" lists its options.
 
 
 def _names(text: str) -> list[str]:
-    text = text.encode(errors="surrogateescape").decode(errors="replace")  # UTF-8 typed under an ASCII locale
+    # This recovers names that were typed as UTF-8 under an ASCII locale.
+    text = text.encode(errors="surrogateescape").decode(errors="replace")
     return [name.strip() for name in text.split(",") if name.strip()]
 
 

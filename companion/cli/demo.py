@@ -1,4 +1,4 @@
-"""gofish demo"""
+"""The `gofish demo` command, which plays the bundled recording through the recogniser."""
 
 import time
 from argparse import Namespace

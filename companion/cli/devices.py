@@ -1,4 +1,4 @@
-"""gofish devices"""
+"""The `gofish devices` command, which lists microphones and speakers."""
 
 from argparse import Namespace
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""gofish doctor"""
+"""The `gofish doctor` command, which checks the model, the voice, the speaker and the microphone."""
 
 import time
 from argparse import Namespace
@@ -27,9 +27,9 @@ CALLS = [
     ("Go fish!", replace(TABLE, ask=Asked(0, 1, "7"))),
     ("Book of queens!", TABLE),
 ]
-PATIENCE = 8.0  # seconds for each call
-CLIPPED = 0.99  # a peak
-SLOW = 1.5  # seconds to understand a call
+PATIENCE = 8.0  # The user has this many seconds to say each call.
+CLIPPED = 0.99  # Speech with a peak amplitude above this level is clipped.
+SLOW = 1.5  # The computer is too slow if it takes more than this many seconds to understand a call.
 
 
 class Checkup:
@@ -109,7 +109,8 @@ def _check_hearing(interpreter: Interpreter | None, heard: SimpleQueue[Utterance
         understood = interpreter.hear(utterance.samples, utterance.start, utterance.end, context)
         if time.monotonic() - started > SLOW:
             checkup.bad("This computer is slow to understand. Close other programs, or try --model tiny.")
-        while not understood.acts and (more := _next(heard, since=0, patience=2)):  # the call may have a pause in it
+        # The call may have been split in two by a pause.
+        while not understood.acts and (more := _next(heard, since=0, patience=2)):
             understood = interpreter.hear(more.samples, more.start, more.end, context)
         if understood.acts == parse(call, context).acts:
             checkup.good(f"Understood, at {20 * np.log10(peak):.0f} dB.")

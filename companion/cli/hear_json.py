@@ -1,4 +1,4 @@
-"""What `gofish hear` prints, key by key, so that no change to a class can change it."""
+"""The JSON that `gofish hear` prints. Each key is written out, so that changing a class cannot change the format."""
 
 from collections.abc import Iterable, Sequence
 
@@ -30,7 +30,7 @@ MOVES: dict[type, tuple[str, ...]] = {
     Alias: ("alias", "player", "word"),
     Newcomer: ("join", "word"),
 }
-# Other requests go under a key of their own.
+# These requests are printed under "moves", and all others under "requests".
 REQUESTS_AS_MOVES = {Request.UNDO, Request.REDO, Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}
 
 
@@ -48,7 +48,7 @@ def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
 
 
 def _net(acts: Iterable[Act]) -> list[Act]:
-    """The acts net of repeats and self-correction, which may have come after a pause."""
+    """Merge repeats and self-corrections into the acts that they refer to, even across a pause."""
     net: list[Act] = []
     for act in acts:
         if isinstance(act, Edit) and net and (edited := act.applied_to(net[-1])):

@@ -1,4 +1,4 @@
-"""gofish history"""
+"""The `gofish history` command, which prints past games as tables, JSON or CSV."""
 
 import sys
 from argparse import Namespace
@@ -20,8 +20,9 @@ from companion.store.games import Archive
 from companion.store.history import History, PastGame, Totals, history
 from companion.vocabulary import listed
 
-SHOWN = 20  # games; the JSON has them all
-# For the page. A damaged game is left out in silence, since the terminal is the scoreboard's.
+SHOWN = 20  # The table lists only this many games, but the JSON and the CSV have them all.
+# The page serves these documents.
+# A damaged game is skipped silently, because a warning would print over the terminal's scoreboard.
 DOCUMENTS = {
     "history.json": lambda: msgspec.json.encode(_as_json(_read(warn=lambda text: None))),
     "history.csv": lambda: as_csv(_rows(_read(warn=lambda text: None))),

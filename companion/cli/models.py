@@ -1,4 +1,4 @@
-"""gofish models"""
+"""The `gofish models` command, which lists, fetches, verifies and removes models."""
 
 from argparse import Namespace
 

@@ -1,4 +1,4 @@
-"""gofish rules"""
+"""The `gofish rules` command, which lists the games and house rules, or explains one."""
 
 import textwrap
 from argparse import Namespace

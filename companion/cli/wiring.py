@@ -24,7 +24,7 @@ DEVICES = ("mic", "speaker")
 
 
 def settings_for(options: Namespace) -> Settings:
-    """A flag beats the settings file, which beats what is remembered."""
+    """Return the settings in force. A flag overrides the settings file, which overrides a remembered device."""
     settings, memory = load_settings(paths.home()), recall(paths.home())
     given = {key: value for key in ("engine", "model", "voice", *DEVICES) if (value := getattr(options, key, None))}
     if "engine" in given and "model" not in given and given["engine"] != settings.engine:
@@ -51,7 +51,8 @@ def open_voice(name: str | None, complain: Callable[[str, str | None], None]) ->
     if not (name and name.startswith("piper")):
         return SystemVoice(name)
     try:
-        import piper  # noqa: F401 (before a download that would be of no use)
+        # Check that Piper is installed before downloading a voice for it.
+        import piper  # noqa: F401
 
         from companion.engines.models import ModelStore
 

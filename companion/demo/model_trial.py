@@ -1,4 +1,4 @@
-"""What a model is put through on first use: the demo's moves, and some set-up and chatter."""
+"""The trial of a speech model on first use, with recordings of the demo game, of set-up and of chatter."""
 
 import json
 import time
@@ -16,13 +16,13 @@ from companion.referee.speech_queue import Mute
 from companion.sampling import RATE, Samples
 from companion.understanding.interpreter import Interpreter, hints
 
-FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # lines of each recording that a model may get wrong
-SLOW = 2.0  # seconds for one listen to one call
-MARGIN = 0.3  # seconds of sound kept on each side of a line
+FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # A model may get this many lines of each recording wrong.
+SLOW = 2.0  # A model must recognise one call in under this many seconds.
+MARGIN = 0.3  # This many seconds of sound are kept on each side of a line.
 
 
 def hears_well(engine: Engine) -> bool:
-    """Whether the engine makes of nearly every line what typing it would."""
+    """Whether nearly every recorded line gives the same acts when the engine hears it as when it is typed."""
     for part, forgiven in FORGIVEN.items():
         misses = 0
         for right in _marks(engine, part):
@@ -48,10 +48,11 @@ def keeps_up(engine: Engine) -> bool:
     def seconds() -> float:
         clock, processor = time.monotonic(), time.process_time()
         engine.hear(sound, given)
-        # The processor's time leaves out other programs, and the clock's allows for several cores.
+        # Processor time leaves out other programs' load, and wall time allows for several cores, so take the lesser.
         return min(time.monotonic() - clock, time.process_time() - processor)
 
-    return seconds() < SLOW or seconds() < SLOW  # the first listen is the slowest
+    # The first recognition is the slowest, so a slow model gets a second try.
+    return seconds() < SLOW or seconds() < SLOW
 
 
 def lines(part: str) -> Iterator[tuple[str, Samples]]:

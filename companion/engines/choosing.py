@@ -1,4 +1,4 @@
-"""Which models to try, in which order, and opening one."""
+"""Decides which speech models to try and in which order, and opens a model."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,11 +13,11 @@ from companion.errors import Problem, would_not_load
 
 class Candidate(NamedTuple):
     model: Model
-    chosen: bool  # by the user, who keeps it even if it proves slow or hard of hearing
+    chosen: bool  # A model that the user chose is kept even if its trial shows it to be slow or inaccurate.
 
 
 def candidates(store: ModelStore, engine: str, name: str | None, tell: Callable[[str], None]) -> Iterator[Candidate]:
-    """Lazily, so that nothing is fetched until all that came before it has been passed over."""
+    """Yield the models to try, best first. A model is downloaded only once every earlier one has been rejected."""
     if name:
         yield Candidate(_named(store, engine, name), chosen=True)
         return
@@ -70,7 +70,7 @@ def open_engine(model: Model, warn: Callable[[str], None] = lambda text: None) -
         raise would_not_load(model.kind.capitalize(), error) from error
     try:
         return opener(model.folder)
-    except Exception as error:  # both libraries raise a bare Exception or RuntimeError
+    except Exception as error:  # Both Vosk and CTranslate2 raise a bare Exception or RuntimeError.
         raise Problem(
             f"The model in {model.folder} would not open ({error}); check it with: gofish models verify"
         ) from error

@@ -1,6 +1,7 @@
-"""Fetches one file, and trusts it only if it is exactly what the catalogue describes.
+"""Downloads one file, and accepts it only if its checksum matches the catalogue.
 
-The hub's own client will not do: it throws a partial file away. httpx2 brings the system's certificates and proxies.
+Hugging Face's own client is not used, because it throws a partial file away. httpx2 uses the system's certificates and
+proxies.
 """
 
 import hashlib
@@ -13,14 +14,15 @@ import tenacity
 
 from companion.errors import Problem
 
-TIMEOUT = httpx2.Timeout(30, connect=5)  # seconds of silence from the server
-TRIES, TRIES_ONCE_BEGUN = 3, 7  # a server that has sent nothing is soon given up, since another model may do
+TIMEOUT = httpx2.Timeout(30, connect=5)  # The timeouts are in seconds of silence from the server.
+# A server that has sent nothing gets fewer tries, because another model may be available instead.
+TRIES, TRIES_ONCE_BEGUN = 3, 7
 PAUSE = tenacity.wait_exponential(0.25, max=8)
 BUSY = {408, 429, 500, 502, 503, 504}
 
 
 def download(source: str, target: Path, size: int, sha256: str, advance: Callable[[int], None]) -> None:
-    """Carries on from whatever `target` already holds, and leaves what has come if it fails."""
+    """Download the file, resuming from whatever `target` already holds. A partial file is kept for the next run."""
     url = f"{_endpoint()}/{source}"
     target.touch()
     advance(had := target.stat().st_size)
@@ -32,7 +34,7 @@ def download(source: str, target: Path, size: int, sha256: str, advance: Callabl
     )
     try:
         with _client() as client:
-            while target.stat().st_size < size:  # each gain earns fresh tries
+            while target.stat().st_size < size:  # Each attempt that makes progress resets the count of tries.
                 retrying(_get_further, client, url, target, size, advance)
     except httpx2.HTTPError as error:
         raise Problem(f"Could not download {target.name}: {_explain(error)}.") from error
@@ -62,7 +64,8 @@ def _fetch_rest(client: httpx2.Client, url: str, target: Path, size: int, advanc
                 "sign in to this network with a browser, or try another network."
             )
         with target.open("ab") as file:
-            skip = 0 if response.status_code == httpx2.codes.PARTIAL_CONTENT else have  # it may start again
+            # A server that ignores the Range header sends the file from its start again.
+            skip = 0 if response.status_code == httpx2.codes.PARTIAL_CONTENT else have
             for chunk in response.iter_bytes():
                 advance(file.write(chunk[skip:]))
                 skip = max(0, skip - len(chunk))
@@ -78,7 +81,7 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def _untrusted(error: httpx2.HTTPError) -> bool:
-    """By its words, since each system's verifier has its own, and httpx2 passes on no more than those."""
+    """Recognise a certificate error by its message, because httpx2 passes on only the system verifier's text."""
     return isinstance(error, httpx2.ConnectError) and "certificate" in str(error).lower()
 
 

@@ -1,4 +1,4 @@
-"""Model files: the catalogue, what is on disk, and putting them there whole or not at all."""
+"""Model files: the catalogue, the models on disk, and atomic installation into the cache."""
 
 import hashlib
 import json
@@ -21,7 +21,7 @@ from companion import paths
 from companion.errors import Problem
 
 Kind = Literal["vosk", "whisper", "piper"]
-# Given a title and a total of bytes, shows a bar that is advanced by the function it yields.
+# A Progress takes a title and a total in bytes, shows a progress bar, and yields the function that advances the bar.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 MANIFEST, FORMAT = "gofish.json", 1
 ADAPTED = "-adapted-"
@@ -55,7 +55,7 @@ def catalogue() -> dict[str, Listing]:
 
 
 def full_name(name: str) -> str | None:
-    """ "base" is "whisper-base"."""
+    """Return the catalogue's name for a model, such as "whisper-base" for "base", or None if it is not listed."""
     return next((full for full in (name, f"whisper-{name}", f"piper-{name}") if full in catalogue()), None)
 
 
@@ -64,7 +64,7 @@ def no_progress(title: str, total: int) -> AbstractContextManager[Callable[[int]
 
 
 class ModelStore:
-    """The model cache, and the folder that users drop models in."""
+    """Manages the model cache, and finds the models that the user has put in the models/ folder."""
 
     def __init__(self, progress: Progress = no_progress) -> None:
         self.cache, self._progress = paths.model_cache() / "models", progress
@@ -80,7 +80,7 @@ class ModelStore:
         return [path for path in sorted(paths.MODELS.iterdir()) if path.is_dir() or path.suffix.lower() == ".zip"]
 
     def get(self, name: str) -> Model:
-        """A model by its name in the catalogue, fetched if need be, or by its path."""
+        """Return a model by its catalogue name, downloading it if necessary, or by its path."""
         if full := full_name(name):
             return self.installed(full) or self._fetch(full)
         if not (path := Path(name).expanduser()).exists():
@@ -90,14 +90,20 @@ class ModelStore:
         return self.adopt(path)
 
     def adopt(self, path: Path) -> Model:
-        """A folder that is ready is used where it is. A zip or a checkpoint is unpacked into the cache, once."""
+        """Return the model at a path.
+
+        A usable folder stays in place, but a zip or a checkpoint is prepared in the cache.
+        """
         if path.is_dir() and (found := _model_inside(path)) and (kind := _kind(found)):
             return Model(path.name, kind, found)
         stamp = hashlib.sha256(f"{path.resolve()} {path.stat().st_mtime_ns}".encode()).hexdigest()[:8]
         return self._install(f"{path.stem}-{stamp}", lambda scratch: _prepare(path, scratch))
 
     def adapted(self, model: Model) -> Model:
-        """A copy with its adapter folded in, made once. The original is kept, ready for a later adapter."""
+        """Return a cached copy of the model with its adapter folded in, or the model itself if it has no adapter.
+
+        The original is kept, so that a later adapter can be applied to it.
+        """
         from companion.engines import adapter
 
         if (changes := adapter.made_for(model.folder)) is None:
@@ -120,7 +126,8 @@ class ModelStore:
     def _fetch(self, name: str) -> Model:
         from companion.engines.download import download
 
-        entry, folder = catalogue()[name], self.cache / f".{name}.download"  # outlives a failure, to be resumed
+        # The download folder survives a failure, so that the download can be resumed.
+        entry, folder = catalogue()[name], self.cache / f".{name}.download"
 
         def fetch(scratch: Path) -> Path:
             folder.mkdir(exist_ok=True)
@@ -137,7 +144,8 @@ class ModelStore:
         if model := self.installed(name):
             return model
         with self._scratch_folder(name) as scratch:
-            if not self.installed(name):  # another gofish may have been fetching it while we waited
+            # Another gofish may have installed the model while this one waited for the lock.
+            if not self.installed(name):
                 ready = make(scratch)
                 (ready / MANIFEST).write_text(json.dumps({"format": FORMAT, "files": _digests(ready)}))
                 shutil.rmtree(self.cache / name, ignore_errors=True)
@@ -166,7 +174,8 @@ class ModelStore:
             return False
 
     def remove(self, name: str) -> None:
-        with self._scratch_folder(name) as scratch, suppress(FileNotFoundError):  # a copy goes with its original
+        # An adapted copy may already have been removed along with its original.
+        with self._scratch_folder(name) as scratch, suppress(FileNotFoundError):
             (self.cache / name).rename(scratch / "gone")
         self._remove_adapted(name)
 
@@ -180,13 +189,13 @@ def _kind(folder: Path) -> Kind | None:
 
 
 def _model_inside(folder: Path) -> Path | None:
-    """People unzip a model into a folder of the same name, or two."""
+    """Find the model in a folder or up to two levels below it, since unzipping often adds nested folders."""
     folders = [folder, *sorted(folder.glob("*/")), *sorted(folder.glob("*/*/"))]
     return next((each for each in folders if _kind(each) or (each / "model.safetensors").is_file()), None)
 
 
 def _prepare(source: Path, scratch: Path) -> Path:
-    """A folder that an engine can open: within `source` if that is ready, or else made under `scratch`."""
+    """Return a folder that an engine can open, unzipping or converting `source` under `scratch` if necessary."""
     cure = "give a Vosk model, or a Whisper one with model.safetensors, config.json and tokenizer.json"
     try:
         folder = source if source.is_dir() else _unzip(source, scratch / "unzipped")
@@ -217,7 +226,7 @@ def _unzip(path: Path, target: Path) -> Path:
             raise Problem(f"{path} unpacks to over {MAX_UNPACKED >> 30} GB, which no model needs; check the path.")
         try:
             archive.extractall(target)
-        except RuntimeError as error:  # a password, or Windows's own compression
+        except RuntimeError as error:  # The zip has a password, or uses a Windows compression method that Python lacks.
             raise Problem(
                 f"{path} cannot be unzipped here ({error}); unzip it yourself, and give the folder."
             ) from error

@@ -1,4 +1,4 @@
-"""What every recogniser offers."""
+"""The interface that every speech recogniser implements."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,37 +10,38 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Hints:
-    """What could be said now."""
+    """Tells a recogniser what is likely to be said at this point in the game."""
 
-    prompt: str  # a few lines of typical talk, for engines that can be primed
-    phrasings: tuple[str, ...]  # whole calls, written as sentences, for engines that take a grammar
-    sound_alikes: Callable[[str], Sequence[str]] = lambda word: ()  # respellings of a word that a model lacks
-    words: str = ""  # the names and pictures alone, for engines that know the rest
+    prompt: str  # The prompt is a few lines of typical talk, for engines that can be primed.
+    phrasings: tuple[str, ...]  # The phrasings are whole calls written as sentences, for engines that take a grammar.
+    # This function gives other spellings of a word that is missing from a model's vocabulary.
+    sound_alikes: Callable[[str], Sequence[str]] = lambda word: ()
+    words: str = ""  # This short prompt has only the names and pictures, for engines that were trained on the game.
 
 
 class Hearing(Protocol):
-    """One utterance, taken in by an engine."""
+    """An engine's analysis of one utterance."""
 
     @property
     def transcript(self) -> str:
-        """In any words at all. It may be empty."""
+        """The likeliest transcript, which is not limited to the game's phrases and may be empty."""
 
     @property
     def alternatives(self) -> Sequence[str]:
-        """What else the engine thinks it may have been. Finding them takes time."""
+        """The engine's other likely transcripts, which take extra time to compute."""
 
     @property
     def confidence(self) -> float | None:
         """The log-likelihood of the transcript, if the engine can tell."""
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        """How well each phrasing fits the sound, as log-likelihoods comparable within one call."""
+        """Return each phrasing's log-likelihood given the sound. Only scores from the same call can be compared."""
 
 
 class Engine(Protocol):
     @property
     def name(self) -> str:
-        """Of its thresholds."""
+        """The name of this engine's section in config/thresholds.toml."""
 
     def hear(self, samples: NDArray[np.float32], hints: Hints) -> Hearing:
-        """Take in mono audio at 16 kHz."""
+        """Recognise one utterance of mono audio at 16 kHz."""

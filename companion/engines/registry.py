@@ -1,11 +1,11 @@
-"""The engines, best first. Nothing heavy is imported until one is opened."""
+"""The speech engines, best first. An engine's library is imported only when the engine is opened."""
 
 from typing import NamedTuple
 
 
 class Registration(NamedTuple):
-    opener: str  # "module:class", called with a model's folder
-    models: tuple[str, ...]  # best first; the first is the one that is fetched
+    opener: str  # The opener is written as "module:class", and is called with a model's folder.
+    models: tuple[str, ...]  # The models are listed best first, and the first is downloaded if none is on disk.
 
 
 ENGINES = {

@@ -1,10 +1,10 @@
-"""Text as Whisper reads and writes it."""
+"""Converts between text and Whisper's tokens."""
 
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
-MAX_PROMPT = 160  # tokens
+MAX_PROMPT = 160  # A prompt is cut to its last 160 tokens.
 
 
 class Tokens:
@@ -26,5 +26,5 @@ class Tokens:
         return self._tokenizer.decode(tokens).strip()
 
     def primed(self, prompt: str) -> list[int]:
-        """All that comes before a transcript, but for the mark that turns timestamps off."""
+        """Return the tokens that come before a transcript, except for the token that turns timestamps off."""
         return [self.special("startofprev"), *self.encode(prompt)[-MAX_PROMPT:], *self.start]

@@ -19,7 +19,7 @@ from companion.engines.protocol import Hints
 from companion.sampling import RATE
 
 ALTERNATIVES = 10
-STRAYED = 5.0  # the cost of each word by which the decoder left a phrasing to find a better fit
+STRAYED = 5.0  # A phrasing's score loses this many nats for each word in which the decoder's result differs from it.
 NO_FIT = -1e4
 HISS = 3e-4
 
@@ -33,12 +33,12 @@ class Vosk:
         self.known = cache(self._known)
 
     def _known(self, word: str) -> str | None:
-        """The word as the model spells it. One that it lacks would be dropped from a grammar, silently."""
+        """Return the word as the model spells it, or None. Vosk silently drops an unknown word from a grammar."""
         spellings = (word.lower(), word.upper())
         return next((each for each in spellings if self._model.vosk_model_find_word(each) >= 0), None)
 
     def spelled(self, phrasing: str, hints: Hints) -> str:
-        """The phrasing in the model's own words, with a sound-alike for each that it lacks."""
+        """Return the phrasing in the model's vocabulary, with a sound-alike in place of each unknown word."""
         words: list[str] = []
         for word in re.findall(r"[^\W_]+(?:'\w+)?", phrasing):
             spellings = [word, *hints.sound_alikes(word)] if self.known(word) is None else [word]
@@ -49,9 +49,10 @@ class Vosk:
         return " ".join(words)
 
     def decode(self, audio: bytes, sentences: Sequence[str] | None = None) -> dict[str, float]:
-        """The best transcripts with their raw scores, held to a grammar if there is one."""
-        grammar = [json.dumps(sentences, ensure_ascii=False)] if sentences else []  # "[]" kills the process
-        # A new recogniser each time: it takes a millisecond, and macOS's library cannot change a grammar.
+        """Return the best transcripts with their raw scores. If `sentences` are given, they are the grammar."""
+        # Passing an empty grammar ("[]") crashes the process.
+        grammar = [json.dumps(sentences, ensure_ascii=False)] if sentences else []
+        # The macOS library cannot change a recogniser's grammar, and making a new recogniser takes only a millisecond.
         recogniser = vosk.KaldiRecognizer(self._model, RATE, *grammar)
         recogniser.SetMaxAlternatives(ALTERNATIVES)
         recogniser.AcceptWaveform(audio)
@@ -61,7 +62,8 @@ class Vosk:
         return found
 
     def hear(self, samples: NDArray[np.float32], hints: Hints) -> "VoskHearing":
-        # Kaldi dithers afresh at every pass, which moves the score of a silence by several nats. This drowns that out.
+        # Kaldi adds random dither on every pass, which moves the score of silence by several nats.
+        # This fixed hiss masks the dither.
         hiss = np.random.default_rng(0).normal(0, HISS, len(samples))
         return VoskHearing(self, (np.clip(samples + hiss, -1, 1) * 32767).astype("<i2").tobytes(), hints)
 
@@ -81,11 +83,11 @@ class VoskHearing:
         return [written.get(text, text) for text in held]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        """Each in a grammar of its own: in a shared one, all but the best fall outside the model's narrow beam."""
+        """Score each phrasing in its own grammar, because in a shared one the beam prunes all but the best."""
         return [self._score(self._engine.spelled(phrasing, self._hints)) for phrasing in phrasings]
 
     def _score(self, sentence: str) -> float:
         found = self._engine.decode(self._audio, [sentence]) if sentence else {}
-        # A grammar is only a bigram model, so what comes back may have dropped or repeated words.
+        # Vosk turns a grammar into a bigram model, so the result may have dropped or repeated words.
         fits = (score - STRAYED * Levenshtein.distance(text.split(), sentence.split()) for text, score in found.items())
         return max(fits, default=NO_FIT)

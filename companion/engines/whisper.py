@@ -17,9 +17,11 @@ from companion.sampling import RATE, Samples
 
 TOKENS_A_SECOND = 6
 BEAM = 4
-# Words invented for a clatter of dishes are shaky, and the model itself doubts that anyone spoke.
+# Stock Whisper invents words for noises.
+# A transcript is dropped if its log-likelihood is below SHAKY and the model's no-speech probability is high.
 SHAKY = -2.0
-BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)  # seconds; the doubt that condemns a brief sound, and a longer one
+# The first no-speech threshold applies to a sound of up to BRIEF seconds, and the second to a longer sound.
+BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)
 
 
 class Whisper:
@@ -52,7 +54,7 @@ class WhisperHearing:
 
     def _generate(self, prompt: list[int], new_tokens: int, **options: Any) -> Any:
         prompt = [*prompt, self._tokens.special("notimestamps")]
-        # It stops at half of max_length, or at max_length less the prompt, whichever comes first.
+        # CTranslate2 stops at half of max_length, or at max_length minus the prompt's length, whichever is less.
         limit = max(2 * new_tokens, len(prompt) + new_tokens)
         return self._model.generate(self._encoded, [prompt], max_length=limit, length_penalty=0, **options)[0]
 
@@ -77,15 +79,15 @@ class WhisperHearing:
         return [self._scores[text] for text in texts]
 
     def _chances(self, prompt: list[int], text: str) -> list[tuple[int, float]]:
-        """Of each token. The last mark counts, since it says that the speech ends there."""
+        """Return each token's probability. The final punctuation is included, because it shows that the speech ends."""
         tokens = self._tokens.encode(text)
-        # One text at a time: a batch is hardly quicker, and takes 20 MB more for each.
+        # Texts are scored one at a time, because a batch is hardly quicker and takes 20 MB more for each text.
         (result,) = self._model.align(self._encoded, prompt, [tokens], 2, median_filter_width=1)
         return list(zip(tokens, np.maximum(result.text_token_probs, 1e-9).tolist(), strict=True))
 
 
 class StockHearing(WhisperHearing):
-    """Without an adapter, Whisper needs a padded window and a long prompt, and puts words to noises."""
+    """Without an adapter, Whisper needs a padded window and a long prompt, and invents words for noises."""
 
     def __init__(self, engine: Whisper, samples: Samples, hints: Hints) -> None:
         super().__init__(engine, samples, hints)
@@ -103,10 +105,10 @@ class StockHearing(WhisperHearing):
 
     @cached_property
     def alternatives(self) -> Sequence[str]:
-        """Its own differ only in spelling."""
+        """There are no alternatives, because stock Whisper's runners-up differ only in spelling."""
         return ()
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        """Without the prompt, which in noise it merely echoes, and without commas, which are a matter of taste."""
+        """Score without the prompt, which the model merely echoes in noise, and ignore commas, which are arbitrary."""
         scored = (self._chances(self._tokens.start, phrasing.replace("!", ".")) for phrasing in phrasings)
         return [sum(math.log(chance) for token, chance in chances if token != self._tokens.comma) for chances in scored]

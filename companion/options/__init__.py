@@ -1,1 +1,1 @@
-"""What a table can choose: presets, house rules, decks and settings. The store reads the user's own files."""
+"""The players' choices: presets, house rules, decks and settings. The store package reads the user's own files."""

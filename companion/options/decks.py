@@ -1,4 +1,4 @@
-"""Picture decks: those that ship, and lists of the users' own."""
+"""Picture decks, both those that ship with gofish and those that a user lists."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from companion.game.deck import Rank
 from companion.options.keys import nearest, slug
 from companion.vocabulary import plural
 
-FEWEST, MOST, LONGEST = 5, 26, 30  # pictures, and the characters in a picture's name
+FEWEST, MOST, LONGEST = 5, 26, 30  # A deck has from FEWEST to MOST pictures, each named in at most LONGEST characters.
 
 
 class PictureDeck(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,7 +26,7 @@ def shipped_decks() -> dict[str, PictureDeck]:
 
 
 def pictures(cards: Sequence[str]) -> tuple[Rank, ...]:
-    """The ranks of a deck that is named, or listed."""
+    """Return the ranks of a picture deck, given either the deck's name or a list of its pictures."""
     if len(cards) == 1:
         if (name := slug(cards[0])) not in shipped_decks():
             raise Problem(f'There is no deck called "{name}". {nearest(name, shipped_decks())} Or list its pictures.')

@@ -1,4 +1,4 @@
-"""Checks the keys and names that users write, and suggests the nearest one that would do."""
+"""Checks the keys and names that users write, and suggests the nearest valid one."""
 
 import difflib
 import re
@@ -18,14 +18,14 @@ def slug(name: str) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
-    """The cure for a word that is not among the choices."""
+    """Return a sentence that suggests the choice nearest to a wrong word, or else lists all the choices."""
     choices = list(choices)
     close = difflib.get_close_matches(word, choices, n=1, cutoff=0.5)
     return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(choices)}."
 
 
 def shaped(table: Mapping[str, Any], shape: type[Shape], source: object) -> Shape:
-    """The table as a struct, or a problem that names the source, the key and the nearest valid choice."""
+    """Convert a TOML table to a struct, or raise a Problem with the source, the key and the nearest valid choice."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}
     values = {}
     for key, value in table.items():

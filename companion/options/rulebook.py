@@ -56,12 +56,12 @@ def _read_shipped(file: Path) -> dict[str, Any]:
 
 class Rulebook:
     def __init__(self, own: Iterable[Path] = (), read_own: Callable[[Path], dict[str, Any]] = _read_shipped) -> None:
-        """`own` are the files of the user's presets, which `read_own` opens. One may replace a preset that ships."""
+        """`own` lists the user's preset files, which `read_own` opens. Each overrides a shipped preset of its name."""
         self._shipped = {file.stem: file for file in sorted((paths.CONFIG / "presets").glob("*.toml"))}
         self._files = self._shipped | {slug(file.stem): file for file in sorted(own)}
         self._read_own = read_own
         self._presets: dict[str, Preset] = {}
-        self.problems: list[Problem] = []  # with the presets that cannot be read
+        self.problems: list[Problem] = []  # Reading `presets` adds a problem here for each unreadable preset.
 
     @cached_property
     def house_rules(self) -> dict[str, HouseRule]:
@@ -69,7 +69,7 @@ class Rulebook:
 
     @cached_property
     def presets(self) -> dict[str, Preset]:
-        """Every preset that can be read, the family game first."""
+        """Every preset that can be read, with the family game first."""
         found = {}
         for name in sorted(self._files, key=lambda name: name != "family"):
             try:
@@ -79,7 +79,7 @@ class Rulebook:
         return found
 
     def learn(self, rules: Rules) -> None:
-        """Keep the rules of a saved game whose preset is no longer to be found."""
+        """Keep a saved game's rules as a preset, if the original preset's file no longer exists."""
         if rules.name not in self._files:
             self._presets[rules.name] = Preset(Label(), replace(rules, house=()))
 
@@ -87,7 +87,7 @@ class Rulebook:
         return slug(name) in self._files or name.lower().endswith(".toml")
 
     def preset(self, name: str) -> Preset:
-        """A preset by its name, or by the path of its file."""
+        """Return a preset by its name, or by the path of its file."""
         if name.lower().endswith(".toml"):
             file = Path(name).expanduser()
             self._files[slug(file.stem)] = file
@@ -126,7 +126,7 @@ class Rulebook:
     def rules(
         self, preset: str, house: Sequence[str] = (), players: int | None = None, cards: Sequence[str] = ()
     ) -> Rules:
-        """The rules for one table, or a problem that says why they make no sense."""
+        """Combine a preset, house rules and cards into one game's rules, or raise Problem if they conflict."""
         base = self.preset(preset).rules
         chosen = {name: self.house_rule(name) for name in [*map(slug, house), *self.automatic(base, players or 0)]}
         keys = _keys(base)
@@ -149,11 +149,11 @@ class Rulebook:
         return rules
 
     def automatic(self, rules: Rules, players: int) -> tuple[str, ...]:
-        """The house rules that come on by themselves at a table of this size."""
+        """Return the house rules that apply automatically with this many players."""
         return tuple(name for name, rule in self.house_rules.items() if rule.comes_on(rules, players))
 
     def fitting(self, preset: str, house: Iterable[str]) -> tuple[str, ...]:
-        """Those of the house rules that each make sense with this preset, and change something in it."""
+        """Return those of the house rules that are each valid with this preset and change something in it."""
 
         def fits(name: str) -> bool:
             try:
@@ -164,7 +164,7 @@ class Rulebook:
         return tuple(filter(fits, house))
 
     def adding(self, house: Sequence[str], name: str) -> tuple[str, ...]:
-        """The house rules with one more, which pushes out any that it contradicts."""
+        """Return the house rules with `name` added, and without any that contradict it."""
         new = self.house_rule(name)
         return (*(old for old in house if old != name and not new.clashes_with(self.house_rule(old))), name)
 

@@ -1,1 +1,1 @@
-"""Words to meanings."""
+"""Parses the words of an utterance into scored meanings."""

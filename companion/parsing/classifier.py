@@ -14,8 +14,9 @@ from companion.parsing.kinds import KINDS
 from companion.paths import CONFIG
 
 FILE = CONFIG / "table-talk.npz"
-CAUTION = 2.0  # nats in favour of chatter, of which a real table has more than the corpus
-# Caution never silences these: what it would have passed over is asked about.
+CAUTION = 2.0  # Chatter gets a bonus of this many nats, because a real table has more chatter than the corpus.
+# The bonus for chatter must not hide that someone has stopped drinking or is leaving.
+# When chatter would beat one of these kinds, its "maybe" form gets the same bonus, so that the referee can ask.
 WORTH_ASKING = {"dry": "maybe_dry", "leave": "maybe_leave"}
 Weights = NDArray[np.float32]
 
@@ -31,12 +32,15 @@ def ruled_out(mode: Mode) -> Weights:
 
 @dataclass(frozen=True)
 class Classifier:
-    kinds: NDArray[np.int8]  # a row for each feature, and a column for each kind
+    kinds: NDArray[np.int8]  # These weights have a row for each hashed feature and a column for each kind of utterance.
     slots: NDArray[np.int8]
     scale: float
 
     def costs(self, features: Features, mode: Mode, favoured: Mapping[str, float]) -> dict[str, float]:
-        """Minus the log of each kind's odds against the likeliest. Some kinds may have been given a start."""
+        """Return each kind's cost in nats, relative to the likeliest kind.
+
+        `favoured` gives some kinds a bonus in nats.
+        """
         scores = self.kinds[rows(features.of_the_whole(), len(self.kinds))].sum(axis=0) * self.scale + ruled_out(mode)
         odds = dict(zip(KINDS, scores.tolist(), strict=True))
         for sure, likely in WORTH_ASKING.items():
@@ -48,7 +52,7 @@ class Classifier:
         return {kind: best - score for kind, score in odds.items()}
 
     def fill(self, features: Features, kind: str) -> dict[str, Value]:
-        """The likeliest value for each of the kind's slots, of those that it allows."""
+        """Return the likeliest allowed value for each of the kind's slots."""
         filled = {}
         for slot, allows in KINDS[kind].slots.items():
             options = [option for option in features.options(slot, kind) if allows(option.value)]

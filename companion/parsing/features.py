@@ -1,4 +1,4 @@
-"""What the learned model sees of an utterance. Names and cards are blanked, so it suits any table and any deck."""
+"""The classifier's features. Names and cards become placeholders, so that one model suits any players and any deck."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,13 +8,15 @@ from companion.parsing.context import Context
 from companion.parsing.segments import Matcher, Segment
 from companion.vocabulary import AMOUNTS
 
-UNSAID = {"player": (None, "me", "all", "nobody"), "rank": (None,), "count": (None,)}  # fillers that are no word
-BLANKS = {"name": "player", "whose": "player", "ranks": "rank", "rank": "rank"}  # in order of precedence
+# Each slot can also take these values, which do not come from a name, rank or number in the utterance.
+UNSAID = {"player": (None, "me", "all", "nobody"), "rank": (None,), "count": (None,)}
+# This maps each placeholder to the slot that it can fill. When several placeholders match, the earliest wins.
+BLANKS = {"name": "player", "whose": "player", "ranks": "rank", "rank": "rank"}
 Value = str | int | None
 
 
 class Option(NamedTuple):
-    """One way to fill a slot."""
+    """A candidate value for a slot, with the features that score it."""
 
     value: Value
     features: list[str]
@@ -35,14 +37,16 @@ class Features:
             self._tokens += words[at - 1].pause
 
     def _take(self, matcher: Matcher, at: int, segment: Segment) -> int:
-        """Add the token that begins here, and return where it ends."""
+        """Add the token that begins at word `at`, and return the index of the word after it."""
         token, end, place = matcher.texts[at], at + 1, len(self._tokens)
         found = {name: max(matcher.slot(name, at), key=lambda match: match[0], default=None) for name in BLANKS}
-        if segment.get("rank") is not None and segment.get("player") is None:  # "an ace", with a player called Ace
+        # The phrase shows that "an ace" is a card, even if a player is called Ace.
+        if segment.get("rank") is not None and segment.get("player") is None:
             found |= {"name": None, "whose": None} if found["rank"] or found["ranks"] else {}
         elif segment.intent == "player":
             found |= {"rank": None, "ranks": None}
-        if single := found["rank"] and self._tokens[-1:] in (["a"], ["an"]):  # "a sheep", "a two"
+        # In "a sheep" or "a two", the article shows that the word is one card, and neither a plural nor a count.
+        if single := found["rank"] and self._tokens[-1:] in (["a"], ["an"]):
             found["ranks"] = None
         for name, match in reversed(found.items()):
             if match:
@@ -64,7 +68,7 @@ class Features:
         return list(dict.fromkeys([*_runs(words, 1, 2, 3), *_runs(marked, 1, 2), *_skips(words)]))
 
     def of_the_whole(self) -> list[str]:
-        """For the kind of thing that was said."""
+        """Return the features of the whole utterance, which decide its kind."""
         state, asked = self._state, self._context.ask or self._context.fishing
         unknown = min(4, sum(segment.phrase is None for segment in self._segments))
         shape = ["^", *(segment.intent or "?" for segment in self._segments if segment.intent != "aside"), "$"]
@@ -89,12 +93,12 @@ class Features:
         return list(dict.fromkeys([*plain, *(f"{state}: {each}" for each in plain), *near, *letters]))
 
     def _after(self, segment: Segment) -> str:
-        """What follows a phrase: "any two" and "any two minutes" differ in little else."""
+        """Describe what follows a phrase, since "any two" and "any two minutes" differ in little else."""
         following = self._segments[self._segments.index(segment) + 1 :]
         return f"{segment.intent} {segment.pause or (following[0].intent or '?' if following else '$')}"
 
     def options(self, slot: str, kind: str) -> list[Option]:
-        """For one slot of one kind."""
+        """Return the candidate values for one slot, assuming that the utterance is of the given kind."""
         mentions, tokens = self._mentions[slot], ["^", "^", *self._tokens, "$", "$", "$"]
         asked = self._context.ask or self._context.fishing
         short = [gram for gram in self._grams if gram.count(" ") < 2]

@@ -33,7 +33,7 @@ SLOTS = {
 
 
 class Placement(IntEnum):
-    """How seldom a phrase turns up in ordinary talk."""
+    """Where a phrase must stand to be a sign of a move. The higher the value, the rarer the phrase is in chatter."""
 
     ALONE = 0
     CLAUSE = 1
@@ -58,7 +58,7 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
 
 
 class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    """One entry of the table, as it is written."""
+    """One entry of phrases.toml, before its templates are compiled."""
 
     intent: str = field(default="", name="is")
     fields: dict[str, Any] = field(default_factory=dict, name="with")
@@ -81,13 +81,13 @@ class Phrase:
     spoken: tuple[str, ...]
     in_help: bool
     needs_ref: bool
-    weak: bool  # mere chatter, unless something calls for it: an open ask, or a question
+    weak: bool  # A weak phrase is only chatter, unless an open ask or a question from the referee calls for it.
 
 
 @dataclass(frozen=True)
 class Grammar:
     phrases: tuple[Phrase, ...]
-    words: frozenset[str]  # every one in the table
+    words: frozenset[str]  # These are all the words in the phrase table.
     lists: WordLists
     prompts: dict[str, str]
 

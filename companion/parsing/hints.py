@@ -41,12 +41,12 @@ def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...], deck:
 
 
 def prompt(context: Context) -> str:
-    """A little typical talk, to prime a recogniser."""
+    """Return a few lines of typical talk to prime a recogniser."""
     prompts, names = grammar().prompts, spoken_names(context)
     lines = [prompts[context.mode]]
     if context.mode == "go-fish":
         lines.append(prompts["asked" if context.ask else "answered"])
-    if context.pictures:  # in place of the ranks
+    if context.pictures:  # With a picture deck, the pictures replace the ranks in the prompt.
         pictures = cycle(map(plural, context.pictures))
         lines = [re.sub("|".join(map(plural, RANKS)), lambda _: next(pictures), line) for line in lines]
     ranks = plural((context.ask and context.ask.rank) or (context.pictures or "7")[0])
@@ -56,11 +56,11 @@ def prompt(context: Context) -> str:
 
 
 def table_words(context: Context) -> str:
-    """The names and pictures of this table: all the prompt that a recogniser needs, if it knows the game."""
+    """Return the players' names and the deck's pictures, which are the whole prompt for an adapted model."""
     lists = (spoken_names(context), tuple(map(plural, context.pictures)))
     return " ".join(f"{capitalised(', '.join(words))}." for words in lists if words)
 
 
 def examples(name: str, mode: Mode) -> list[str]:
-    """A few things worth knowing that one can say."""
+    """Return the example phrases that the referee offers in answer to "help"."""
     return [each.spoken[0].format(name=name, whose=f"{name}'s") for each in grammar().during(mode) if each.in_help]

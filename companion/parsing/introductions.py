@@ -1,6 +1,6 @@
-"""Talk at set-up: a list of names, and whatever was said about the game in the same breath.
+"""Parses talk at set-up: a list of names, and any choices about the game in the same utterance.
 
-Capitals and commas are evidence when a recogniser gives them, and are never needed.
+Capitals and commas are used as evidence when a recogniser writes them, but are never required.
 """
 
 import re
@@ -25,14 +25,18 @@ CHANGES: dict[str, Callable[..., Act]] = {
     "choose": Choose, "rename": Rename, "drop": Drop, "turn": Turn, "dry": Dry, "alias": Alias,
 }  # fmt: skip
 REQUESTS = {request.value: request for request in Request}
-CUES = {"i-am", "also", "introduction"}  # show that the talk is about who is playing
+CUES = {"i-am", "also", "introduction"}  # These intents show that the talk is about who is playing.
 ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
-CUE_EXCUSES = 2  # stray words
-FEWEST_LISTED = 4  # pictures; with fewer, it is more like "the cards are on the table"
+CUE_EXCUSES = 2  # A sentence that has one of the CUES, or a change, may hold this many extra unexplained words.
+FEWEST_LISTED = 4  # A deck needs this many pictures, so that "the cards are on the table" is not taken for one.
 
 
 def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act, ...]) -> tuple[Act, ...]:
-    """`as_play` is what it would mean in a game. The acts number the players first, then new names in order."""
+    """Return the acts of an utterance at set-up.
+
+    `as_play` is what the utterance would mean during a game. In the acts, the existing players are numbered first,
+    followed by the new names in the order in which they were said.
+    """
     if has_call(as_play) and _has(segments, "ask", firm=False) | _has(segments, "book", firm=False):
         return as_play
     if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards-are"), None):
@@ -43,7 +47,7 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
             return (*before, Choose(cards=deck or pictures))
     listed = _listed(segments, context)
     if new := [name for name in listed if name and name not in context.names]:
-        # Again, with them seated: "Tom and Jo, and Jo goes first".
+        # Parse again with the new names as players, so that "Tom and Jo, and Jo goes first" can refer to Jo.
         context = replace(context, names=(*context.names, *new))
         segments = cover(lexicon(context).resolve([word for segment in segments for word in segment.words]), context)
     meant = [segment for sentence in _sentences(segments) for segment in _meant(sentence, len(listed))]
@@ -55,13 +59,14 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
     changed = (for_each_player(CHANGES[each.intent](**each.fields or {}), [each], context) for each in changes)
     acts = (*([names] if names else []), *chain.from_iterable(changed))
-    if _has(segments, "wait", firm=bool(acts)):  # before a change, a bare "wait" only announces it
+    # A bare "wait" that comes with a change only introduces the change, and does not hold up the start.
+    if _has(segments, "wait", firm=bool(acts)):
         return (*acts, Request.WAIT)
     return acts or _go_ahead(segments, context) or _requests(segments)
 
 
 def _pictures(segments: Sequence[Segment]) -> tuple[str, ...]:
-    """ "Cows, polar bears and sheep". With no commas, each word is a picture."""
+    """Return the pictures in a list such as "cows, polar bears and sheep". With no commas, each word is a picture."""
     asides = [segment for segment in _exclaimed(segments) if segment.intent == "aside"]
     words = [
         word._replace(written="") if segment in asides or has_oath(segment.words) else word
@@ -80,9 +85,9 @@ def _singular(noun: str) -> str:
 
 
 def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
-    """Everyone who is named, once each, in order."""
+    """Return the names in the utterance, once each and in order."""
     found = {at: _name(segment, context) for at, segment in enumerate(segments) if segment.intent in NAMING}
-    if found:  # "Leo goes first, then Maya"
+    if found:  # In a list such as "Leo goes first, then Maya", the player who goes first is also being named.
         found |= {at: _name(segment, context) for at, segment in enumerate(segments) if segment.intent == "turn"}
     found |= {at: as_name(segments[at].words) for at in _nicknames(segments, len(found), context)}
     exclaimed = _exclaimed(segments)
@@ -103,12 +108,16 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
             ):
                 found[first] += f" {found.pop(second)}"
     names = [found[at] for at in sorted(found)]
-    myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""  # "Myself Deepak"
+    # In "Myself Deepak", both words refer to one person.
+    myself = len(places) == 2 and places[1] == places[0] + 1 and names[0] == ""
     return list(dict.fromkeys(names[myself:]))
 
 
 def _exclaimed(segments: Sequence[Segment]) -> list[Segment]:
-    """What is cried out after a list has closed: "Tom and Jo. Fantastic." Its capital is no sign of a name."""
+    """Return the exclamations that follow a finished list, such as the last word of "Tom and Jo. Fantastic".
+
+    Such a word has a capital only because it begins a sentence, so it must not be taken for a name.
+    """
     exclaimed: list[Segment] = []
     closed = False
     for sentence in _sentences(segments):
@@ -130,7 +139,7 @@ def _name(segment: Segment, context: Context) -> str:
 
 
 def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> list[int]:
-    """Ordinary words that stand where only a name would: "Tom, Jo and Tiger"."""
+    """Return the indices of ordinary words that stand where only a name would, as in "Tom, Jo and Tiger"."""
     unmatched = (at for at, segment in enumerate(segments) if not segment.phrase)
     strange = [at for at in unmatched if segments[at].words[0].spelling not in lexicon(context)]
     if context.expects == "name" and len(strange) == 1:
@@ -138,7 +147,8 @@ def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> lis
     if all(word.written.islower() for segment in segments for word in segment.words):
         return [at for at in strange if at and names > 1 and _set_apart(segments, at)]
     capitals = [at for at in strange if segments[at].words[0].written.istitle()]
-    # The first word has its capital anyway, so a comma must vouch for it: "Tiger, Tom and Jo", "Te Ariki, Tom and Jo".
+    # The first word always has a capital, so it also needs a comma to count as a name, as in "Tiger, Tom and Jo" or "Te
+    # Ariki, Tom and Jo".
     first = _set_apart(segments, 0) or (names > 1 and segments[1].pause == ",") if capitals[:1] == [0] else False
     return [at for at in capitals if (_set_apart(segments, at) if at else first)] if names or any(capitals) else []
 
@@ -160,14 +170,18 @@ def _sentences(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
 
 
 def _meant(sentence: Sequence[Segment], names: int) -> Sequence[Segment]:
-    """The longer a list, the more stray words it can carry: "Tom and Jo are late" is talk."""
+    """Return the segments of a sentence that should be acted on.
+
+    A longer list of names may hold more unexplained words. "Tom and Jo are late" has too many, and is chatter.
+    """
     strays = sum(
         len(segment.words) for segment in sentence if segment.intent not in {*NAMING, *CHANGES, *CUES, *ASIDES}
     )
     cued = names > 1 and any(segment.intent in {*CUES, *CHANGES} for segment in sentence)
     if strays <= max(0, names - 2) + CUE_EXCUSES * cued:
         return sentence
-    # Amid talk, only what is unmistakable: "Mum's not playing, she's making the tea", "I'm Ruby and I'm five".
+    # The sentence is mostly chatter, so keep only the unmistakable parts, such as the beginnings of "Mum's not playing,
+    # she's making the tea" and "I'm Ruby and I'm five".
     introduced = [pair for pair in pairwise(sentence) if (pair[0].intent, pair[1].intent) == ("i-am", "player")]
     return [
         segment
@@ -186,7 +200,7 @@ def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
     adding = opening[:1] == ["and"] or "i-am" in opening or "also" in (*opening, *intents[places[-1] :])
     adding |= intents[places[0]] == "join"
     if len(names) == 1 and not adding and "start" in intents:
-        return None  # "Ready, Leo!"
+        return None  # In "Ready, Leo!", Leo is only being addressed.
     closed = not adding and "and" in intents[places[0] : places[-1]]
     correcting = not {"no", "correction", "wait"}.isdisjoint(opening)
     own = "i-am" in opening or segments[places[0]].words[0].text in grammar().lists.first_person
@@ -203,7 +217,8 @@ def _go_ahead(segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
     said = [segment for segment in segments if segment.intent != "aside"]
     if _has(said, "start", firm=True) or (context.expects == "yes" and _has(said, "resume", firm=True)):
         return (Request.START,)
-    agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)  # whatever follows
+    # An opening "yes" is agreement, whatever follows it.
+    agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)
     return (Reply(yes=True),) if agreed else ()
 
 

@@ -1,4 +1,4 @@
-"""The kinds of thing that can be said in play, and the act that each makes. training/corpus/README.md has examples."""
+"""The kinds of utterance in play, and the act that each produces. training/corpus/README.md has examples."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -17,9 +17,10 @@ Allows = Callable[[Any], bool]
 
 
 class Kind(NamedTuple):
-    make: Callable[..., Act | None]  # from its slots
-    slots: dict[str, Allows] = {}  # noqa: RUF012 (in the order that a label gives them)
-    mode: Mode | None = None  # the only game that it belongs to
+    make: Callable[..., Act | None]  # This function builds the act from the values of the slots.
+    # The slots are in the order in which a corpus label lists their values.
+    slots: dict[str, Allows] = {}  # noqa: RUF012
+    mode: Mode | None = None  # A kind with a mode occurs only in that game.
 
 
 def _one_of(*others: str | None) -> Allows:
@@ -74,7 +75,8 @@ KINDS = {
     **{name: _request(Request[name.upper()]) for name in ("why", "who_won", "last_winner", "dispute")},
 }
 
-# What a phrase of the table makes when it is all that was said. Asks, answers and sets are left to the model.
+# When one of these phrases is the whole utterance, its act is built directly, without the classifier.
+# Asks, answers and sets always go to the classifier.
 PHRASES: dict[str, Callable[..., Any]] = {
     **{name: KINDS[name].make for name in ("turn", "out", "tally", "owner", "deny", "leave", "treat")},
     **{name: KINDS[name].make for name in ("card", "failed", "slowest", "highest")},

@@ -1,4 +1,4 @@
-"""The words that one table knows: the phrase table's, and those that fill its slots. Spelling outranks sound."""
+"""The known words of one game: the phrase table's words, and the names, ranks and rules that fill its slots."""
 
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
@@ -12,7 +12,7 @@ from companion.parsing.sounds import sound
 from companion.parsing.words import Word, texts_of, words
 from companion.vocabulary import NICKNAMES, NONE, NUMBERS, plural, singular
 
-Fillers = dict[tuple[str, ...], Any]  # the words that can fill a slot, and their values
+Fillers = dict[tuple[str, ...], Any]  # Fillers map each sequence of words that can fill a slot to its value.
 
 
 def _fillers(pairs: Iterable[tuple[str, Any]]) -> Fillers:
@@ -34,7 +34,8 @@ class Lexicon:
     def __init__(self, context: Context) -> None:
         names = spellings(context.names, context.aliases)
         whose = {(*name[:-1], f"{name[-1]}s"): player for name, player in names.items()}
-        whose |= {name: player for name, player in names.items() if name[-1].endswith("s")}  # James' turn
+        # A name that ends in "s" is its own possessive, as in "James' turn".
+        whose |= {name: player for name, player in names.items() if name[-1].endswith("s")}
         self.slots = {
             "name": names,
             "other": names,
@@ -46,7 +47,7 @@ class Lexicon:
             "cards": _fillers(context.decks),
         }
         self._names = {name[0] for name in names if len(name) == 1}.union(context.pictures)
-        # In order of precedence among words that sound the same.
+        # When known words sound the same, the earliest in this order wins.
         fillers = (word for fillers in self.slots.values() for filler in fillers for word in filler)
         self._known = dict.fromkeys([*fillers, *sorted(grammar().words)])
 
@@ -61,7 +62,10 @@ class Lexicon:
         return self.resolve(words(text, self._names))
 
     def resolve(self, said: Iterable[Word]) -> list[Word]:
-        """A word that is not known is taken for one that sounds the same: "pear" for "pair", but not "so" for "Zoe"."""
+        """Replace each unknown word by a known word that sounds the same, such as "pear" by "pair".
+
+        A known word is never replaced, so "so" does not become "Zoe".
+        """
         exact = (word._replace(text=word.spelling) if word.spelling in self._names else word for word in said)
         return [
             word if word.text in self else word._replace(text=self._by_sound.get(sound(word.text), word.text))
@@ -70,7 +74,7 @@ class Lexicon:
 
 
 def lexicon(context: Context) -> Lexicon:
-    """One for each table, whatever the state of play."""
+    """Return the lexicon for these players and cards. The cache key leaves out the state of play."""
     lasting = ("names", "aliases", "games", "house_rules", "decks", "pictures")
     return _lexicon(Context(**{field: getattr(context, field) for field in lasting}))
 

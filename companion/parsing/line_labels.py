@@ -11,11 +11,14 @@ _TIME = r"(?:[\[(]\d+(?::\d\d){1,2}(?:[.,]\d+)?[\])]\s*)?"
 _LABELLED = re.compile(
     rf"\s*{_TIME}(?:(?P<label>[^\s:,?!][^:,?!]{{0,40}}?)\s*{_TIME}:(?!\d)\s*)?{_TIME}(?P<text>.*)", re.S
 )
-LONGEST_LABEL = 3  # words, unless it is a player's name
+LONGEST_LABEL = 3  # A label of more than this many words is treated as speech, unless it is a player's name.
 
 
 def strip_labels(line: str, context: Context) -> tuple[Player | None, str]:
-    """The player that the line is labelled with, if any, and the speech. A comment or a line of Ref's has none."""
+    """Return the player that a line is labelled with, if any, and the speech.
+
+    A comment, or a line that is labelled as the referee's, gives no speech.
+    """
     parts = _LABELLED.fullmatch(line)
     assert parts
     label = tuple(word.text for word in lexicon(context).read(parts["label"] or ""))

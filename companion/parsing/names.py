@@ -16,11 +16,11 @@ from companion.parsing.words import texts_of
 from companion.paths import CONFIG
 
 MAX_NAME = 40
-CLOSE = 0.74  # a strange word this like a name is that name
+CLOSE = 0.74  # An unknown word is taken for a name if their sounds are at least this similar, from 0 to 1.
 
 
 def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Player]]) -> dict[tuple[str, ...], Player]:
-    """Every way to say each name. "Uncle Bob" is also "Bob", unless there is another."""
+    """Map every way to say a name to its player. "Uncle Bob" is also "Bob", unless there is another Bob."""
     called = [*aliases, *((name, player) for player, name in enumerate(names))]
     whole = {texts_of(name): player for name, player in called if texts_of(name)}
     parts = [(part, player) for player, name in enumerate(names) for part in texts_of(name)]
@@ -34,11 +34,12 @@ def spellings(names: Sequence[str], aliases: Sequence[tuple[str, Player]]) -> di
 
 
 def closest(word: str, known: dict[tuple[str, ...], Player], at_least: float = CLOSE) -> Player | None:
-    """Whose name a strange word is, if it is clearly nearest to one."""
+    """Return the player whose name sounds most like an unknown word, if exactly one is closest and close enough."""
     scores: dict[Player, float] = {}
     for texts, player in known.items():
         name = "".join(map(sound, texts))
-        ways = (name, f"{name}E", f"{name.removesuffix('a')}3" if name.endswith("a") else name)  # Sammy; Emmer
+        # A name also matches with "-y" added (Sam, Sammy), or with a final "-a" said as "-er" (Emma, Emmer).
+        ways = (name, f"{name}E", f"{name.removesuffix('a')}3" if name.endswith("a") else name)
         score = max(likeness(sound(word), way) for way in ways)
         scores[player] = max(score, scores.get(player, 0))
     close = [player for player, score in scores.items() if score >= at_least and score == max(scores.values())]
@@ -52,14 +53,15 @@ def _ordinary_words() -> frozenset[str]:
 
 
 def namelike(word: str) -> bool:
-    """Whether a plain word would be taken for a name with no capital to go by."""
+    """Whether a lower-case word looks like a name, without a capital to go by."""
     return word in grammar().lists.names or (word not in _ordinary_words() and not any(map(str.isdigit, word)))
 
 
 def people_called(name: str, people: Sequence[Iterable[str]]) -> set[Player]:
-    """The one rule for whether two names are one person. Each of the people is given by all of their names.
+    """Return the people who go by a name. This is the only rule for whether two names mean one person.
 
-    "Sara" is Sarah. "Bob" is Uncle Bob, and the other way round, unless somebody's whole name sounds like it.
+    Each item of `people` holds all of one person's names. "Sara" matches Sarah. "Bob" matches Uncle Bob, and the other
+    way round, unless somebody's whole name sounds like the one that was given.
     """
     said = texts_of(name)
     for same in (homophones, _one_is_part_of_the_other):
@@ -79,19 +81,19 @@ def _one_is_part_of_the_other(one: Sequence[str], other: Sequence[str]) -> bool:
 
 
 def is_respelled(old: str, new: str) -> bool:
-    """Whether one typing slip parts the two, or the old one was only half typed."""
+    """Whether the new name is one typing slip away from the old one, or completes a half-typed old one."""
     old, new = old.casefold(), new.casefold()
     return new.startswith(old) or OSA.distance(old, new) <= 1
 
 
 def tidy(name: str) -> str:
-    """The name without control characters, which would drive a terminal or a voice, or stray spaces."""
+    """Return the name without extra spaces, or control characters that a terminal or a voice would obey."""
     kept = (c if unicodedata.category(c)[0] != "C" or c == "\u200d" else " " * c.isspace() for c in name)
     return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
 
 
 def checked(names: Sequence[str]) -> tuple[str, ...]:
-    """The names, tidied, if they can be told apart by ear."""
+    """Return the tidied names, or raise Problem if they are too many, too long or hard to tell apart by ear."""
     if len(names) > MAX_PLAYERS:
         raise Problem(f"That is {len(names)} players, and {MAX_PLAYERS} is the most. Play at two tables.")
     names = [tidy(name) for name in names]

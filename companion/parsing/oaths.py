@@ -1,4 +1,4 @@
-"""Swear words and cries, which must never be taken for a name or a picture, and read aloud."""
+"""Detects swear words and exclamations, so that the referee never takes one for a name or a picture and repeats it."""
 
 import re
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ def _oath() -> re.Pattern[str]:
 
 
 def oath_end(words: Sequence[Word], at: int) -> int | None:
-    """Where the oath that begins here ends, if one does. It takes whatever is hyphenated to it."""
+    """Return the index after the oath that begins at word `at`, or None.
+
+    Words hyphenated to the oath are part of it.
+    """
     end = at + 1
     while end < len(words) and words[end].joint == "-":
         end += 1
@@ -30,7 +33,7 @@ def has_oath(words: Sequence[Word]) -> bool:
 
 
 def _is_compound(spellings: Sequence[str]) -> bool:
-    """Recognisers write these as one word or as two, and neither half need be rude."""
+    """Whether the words make a two-word oath. Recognisers may join or split one, and each half may be innocent."""
     return "".join(spellings).removesuffix("s") in _compounds()
 
 

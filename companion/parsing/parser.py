@@ -1,4 +1,4 @@
-"""Words to scored meanings."""
+"""Parses the text of an utterance into scored meanings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,30 +21,31 @@ from companion.parsing.replies import reply_in
 from companion.parsing.segments import Segment, cover
 from companion.parsing.several import for_each_player
 
-MAX_WORDS = 80  # longer than any move, with its asides
-KEPT_WITHIN = 3.0  # nats behind the likeliest meaning
+MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
+KEPT_WITHIN = 3.0  # Meanings that trail the likeliest by more than this many nats are dropped.
+# These bonuses, in nats, go to a call and to an answer that are said in their usual words.
 USUAL_CALL, USUAL_ANSWER = 5.0, 1.5
-STRAY = 0.5  # the cost of "yes" being an answer to an ask that nobody heard
+STRAY = 0.5  # It costs this many nats to treat a bare "yes" as the answer to an ask that the referee missed.
 
 
 class Meaning(NamedTuple):
-    acts: tuple[Act, ...]  # none: chatter
-    cost: float = 0.0  # minus the log of its odds against the likeliest
+    acts: tuple[Act, ...]  # A meaning with no acts is chatter.
+    cost: float = 0.0  # The cost is the negative log-odds against the likeliest meaning, in nats.
 
 
 @dataclass(frozen=True)
 class Parsed:
-    meanings: tuple[Meaning, ...] = (Meaning(()),)  # likeliest first
-    unknown: int = 0  # words that matched no phrase
+    meanings: tuple[Meaning, ...] = (Meaning(()),)  # The likeliest meaning comes first.
+    unknown: int = 0  # This many words matched no phrase.
 
     @property
     def acts(self) -> tuple[Act, ...]:
-        """What the likeliest meaning asks of the referee."""
+        """The acts of the likeliest meaning, leaving out remarks, which ask nothing of the referee."""
         return tuple(act for act in self.meanings[0].acts if not isinstance(act, Remark))
 
     @property
     def stray(self) -> bool:
-        """Whether it is an answer with no ask open: chatter, unless it turns out that an ask was missed."""
+        """Whether the utterance is an answer with no ask open, which is chatter unless an ask was missed."""
         return not self.acts and self.meanings[-1].cost == STRAY
 
 
@@ -86,7 +87,7 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
         return [Meaning(_for_everyone(acts, part, context))]
     favoured = _word_for_word(part, said, context) if whole else {}
     if context.set_word == "book" and said and all(segment.intent == "give" for segment in said):
-        favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only where sets are pairs
+        favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only in a game of pairs.
     meanings = _classified(part, context, favoured)
     if not meanings[0].acts and whole and context.mode == "go-fish" and not context.ask:
         meanings = _answer_to_no_ask(part, said, context) or meanings
@@ -94,13 +95,14 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
         return [Meaning((Request.UNCLEAR,))]
     match meanings[0].acts:
         case [Give() | GoFish() as answer] if not context.ask and isinstance(answer, Give) == context.missed:
-            if any(segment.intent == "correction" for segment in part):  # "Oh wait, no, go fish"
+            # "Oh wait, no, go fish" corrects the previous answer.
+            if any(segment.intent == "correction" for segment in part):
                 return [Meaning((Edit(answer=answer),))]
     return meanings
 
 
 def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Act, ...]:
-    """A command or a repair, word for word."""
+    """Return the act of a command or a repair that matches the phrase table word for word, or no acts."""
     addressed = any(segment.intent == "ref" for segment in part)
     phrase = said[0].phrase if len(said) == 1 else None
     loose = [segment for segment in part if segment.intent in ("", "rank", "number", "player")]
@@ -109,19 +111,19 @@ def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Ac
     if "not" in (word.text for segment in loose for word in segment.words):
         return ()
     if phrase.intent == "lucky" and (said[0].placement is not Placement.ANYWHERE or said[0].get("rank")):
-        return ()  # it depends on what was wished for
+        return ()  # Whether the draw was lucky depends on which rank was asked for, so the classifier decides.
     return (PHRASES[phrase.intent](**said[0].fields or {}),)
 
 
 def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> dict[str, float]:
-    """The kind that an utterance is the usual wording of, if any, and the nats in its favour."""
+    """Return a bonus in nats for the kind of move, if any, whose usual wording the utterance matches."""
     match said:
         case [call] if call.placement is Placement.ANYWHERE and call.intent in ("ask", "book"):
             return {call.intent: USUAL_CALL}
         case [late] if late.intent == "give" and context.fishing and late.get("rank") == context.fishing.rank:
             return {"give": USUAL_CALL} if context.ask else {}
         case [held] if held.intent == "give" and held.get("rank") and held.get("count") == 2 and context.missed:
-            return {"book": USUAL_CALL}  # "I've got two kings", just after a draw
+            return {"book": USUAL_CALL}  # Just after a draw, "I've got two kings" lays a pair.
     answers = [segment for segment in part if segment.intent in (*ANSWERS, "number")]
     kinds = {"go_fish" if answer.intent in ("no", "go-fish") else "give" for answer in answers}
     fitting = context.ask and all(answer.get("rank") in (None, context.ask.rank) for answer in answers)
@@ -129,7 +131,7 @@ def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Co
 
 
 def _answer_to_no_ask(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> list[Meaning]:
-    """An unmistakable one shows that an ask was missed."""
+    """Return the meanings of an answer that comes with no ask open. An unmistakable answer implies a missed ask."""
     if not any(segment.intent in (*ANSWERS, "number") for segment in part) or part[-1].pause == "?":
         return []
     asked = replace(context, ask=Asked(0, None, None))
@@ -137,7 +139,8 @@ def _answer_to_no_ask(part: Sequence[Segment], said: Sequence[Segment], context:
     if not (acts and isinstance(acts[0], Give | GoFish)):
         return []
     firm = any(each.phrase and not each.phrase.weak and each.get("rank") is None for each in said)
-    firm |= context.uncounted and isinstance(acts[0], Give) and acts[0].count is not None  # "Yes. Two."
+    # In "Yes. Two.", the number completes the hand-over that was just heard.
+    firm |= context.uncounted and isinstance(acts[0], Give) and acts[0].count is not None
     return [Meaning(acts)] if firm else [Meaning(()), Meaning(acts, STRAY)]
 
 
@@ -157,13 +160,14 @@ def _for_everyone(acts: Sequence[Act], part: Sequence[Segment], context: Context
 
 
 def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
-    """What the labels leave out, and the phrase table can tell."""
+    """Add the details that the classifier does not predict, using the matched phrases and the context."""
     calls = (segment.fields or {} for segment in part if segment.intent in ("give", "book"))
     fields = {key: value for call in calls for key, value in call.items()}
     missed = context.fishing.rank if context.fishing else None
     match act:
         case Give(count) if context.ask and missed and context.ask.rank != fields.get("rank") == missed:
-            return Edit(rank=missed, answer=act)  # "Oh wait, I do have a two", an ask too late
+            # "Oh wait, I do have a two" corrects the previous miss, although a new ask is already open.
+            return Edit(rank=missed, answer=act)
         case Give(count):
             return Give(count, fields.get("player"))
         case Book(player, rank):

@@ -1,11 +1,12 @@
-"""Parts an utterance that holds several moves: "Leo, any twos? Go fish." Self-corrections stay in one part."""
+"""Splits an utterance that holds several moves, such as "Leo, any twos? Go fish". A self-correction is not split."""
 
 from collections.abc import Iterator, Sequence
 
 from companion.parsing.grammar import Placement
 from companion.parsing.segments import Segment
 
-GLUE = {"", "aside", "ref", "player", "rank", "number", "correction"}  # mean nothing by themselves
+# Segments with these intents are never a move by themselves.
+GLUE = {"", "aside", "ref", "player", "rank", "number", "correction"}
 ANSWERS = {"give", "go-fish", "yes", "no"}
 SENTENCE_ENDS = (".", "?", "!")
 KEYS = ("rank", "player")
@@ -14,7 +15,7 @@ REPEATABLE = {"book", "treat", "failed"}
 
 def parts(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
     start = 0
-    previous: int | None = None  # the latest segment that is a move
+    previous: int | None = None  # This is the index of the latest segment that is a move.
     for at, segment in enumerate(segments):
         if segment.intent in GLUE or _is_a_scrap(segments, at, previous):
             continue
@@ -26,7 +27,10 @@ def parts(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
 
 
 def _is_a_scrap(segments: Sequence[Segment], at: int, previous: int | None) -> bool:
-    """Words that could be a move, but are more likely part of one: "any fives, no, sixes", "a king, got one?"."""
+    """Whether a segment that could be a move is more likely a fragment of another move.
+
+    Examples are the "no" in "any fives, no, sixes" and the "got one" in "a king, got one?".
+    """
     segment, begins_a_sentence = segments[at], at == 0 or segments[at - 1].pause in SENTENCE_ENDS
     if segment.intent not in ANSWERS:
         return segment.intent == "repeat" and len(segment.words) == 1
@@ -50,9 +54,13 @@ def _is_another_move(segments: Sequence[Segment], previous: int, at: int) -> boo
 
 
 def _cut(segments: Sequence[Segment], previous: int, at: int) -> int | None:
-    """At the end of a sentence; failing that, only where every word is accounted for."""
+    """Return the index at which to split two moves, or None to keep them together.
+
+    The split goes at the end of a sentence. Without one, the moves are split only if every word matched a phrase.
+    """
     if ends := [place + 1 for place in range(previous, at) if segments[place].pause in SENTENCE_ENDS]:
         return ends[-1]
     if all(segment.phrase for segment in segments):
-        return at if segments[previous].intent == "ask" else previous + 1  # a name goes with the ask
+        # A name between the two moves belongs to the ask.
+        return at if segments[previous].intent == "ask" else previous + 1
     return None

@@ -1,4 +1,4 @@
-"""Tells a request that was made in so many words from one that was only guessed at."""
+"""Distinguishes a request that was made in explicit words from one that the classifier only inferred."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -17,7 +17,7 @@ def _wordings() -> dict[str, list[str]]:
 
 
 def plainly_asks(text: str, request: HardToUndo) -> bool:
-    """Whether some clause has one of the request's wordings, with nothing before it that takes it back."""
+    """Whether a clause has one of the request's wordings, with no hedge such as "not" or "if" before the wording."""
     leading_up = (
         f"{clause.partition(wording)[0]} "
         for clause in _clauses(text)

@@ -11,7 +11,7 @@ _VALUES = {word: value for value, word in enumerate(NUMBERS)}
 
 
 def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
-    """The utterance as an answer to the referee's question, if it is that and nothing more."""
+    """Return the utterance as a reply to the referee's question, or None if it is anything more than a reply."""
     if context.expects == "count" and (count := _counted_aloud(segments)):
         return Reply(count=count, counting=True)
     if context.expects == "count" and _has_no_sets(segments, context):
@@ -21,7 +21,7 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
         match context.expects, segment.intent:
             case "yes", "yes" | "no":
                 found = Reply(yes=segment.intent == "yes")
-            case "yes", "correction" if any(word.text == "no" for word in segment.words):  # "Yes, wait, no"
+            case "yes", "correction" if any(word.text == "no" for word in segment.words):  # "Yes, wait, no" means no.
                 found = Reply(yes=False)
             case "ready", "yes" if not (segment.phrase and segment.phrase.weak):
                 found = Reply(yes=True)
@@ -30,7 +30,7 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
             case "count", "number" | "give" if segment.get("count") is not None:
                 found = Reply(count=segment.get("count"))
             case "count", "go-fish" if segment.phrase and segment.phrase.weak:
-                found = Reply(count=_VALUES.get(segment.words[-1].text, 0))  # "No, three" corrects a count
+                found = Reply(count=_VALUES.get(segment.words[-1].text, 0))  # "No, three" corrects a count.
             case "player", "player" | "giver":
                 found = Reply(player=segment.get("player"))
             case "rank", "rank":
@@ -43,7 +43,7 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
 
 
 def _counted_aloud(segments: Sequence[Segment]) -> int | None:
-    """ "Let me see: one, two, three books", but not an ask or a list of scores."""
+    """Return the last number of a count such as "one, two, three books". An ask or a list of scores gives None."""
     numbers = [_VALUES[word.text] for segment in segments for word in segment.words if word.text in _VALUES]
     intents = [segment.intent for segment in segments]
     running = len(numbers) > 1 and numbers[-1] == numbers[-2] + 1
@@ -51,6 +51,6 @@ def _counted_aloud(segments: Sequence[Segment]) -> int | None:
 
 
 def _has_no_sets(segments: Sequence[Segment], context: Context) -> bool:
-    """ "No pairs", "I don't have any books"."""
+    """Whether the utterance ends like "no pairs" or "I don't have any books"."""
     texts = [word.text for segment in segments for word in segment.words]
     return texts[-2:] == ["any" if "not" in texts else "no", plural(context.set_word)]

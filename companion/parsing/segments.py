@@ -1,4 +1,4 @@
-"""Covers an utterance with phrases from the table."""
+"""Divides an utterance into segments, each of which is a phrase from the phrase table or an unknown word."""
 
 import re
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ from companion.parsing.words import Word
 from companion.vocabulary import capitalised
 
 _CONTRACTED = re.compile("['\u2019](s|ll|d|ve|re|t|m)$")
-LONGEST_FILLER = 4  # words in a slot's value
+LONGEST_FILLER = 4  # A slot's value has at most this many words.
 FIELDS = {"name": "player", "whose": "player", "ranks": "rank", "number": "count"}
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
-    """A phrase that was said, or, without one, a word that matched nothing."""
+    """A run of words that matched a phrase, or a single word that matched nothing, in which case `phrase` is None."""
 
     words: Sequence[Word]
     phrase: Phrase | None = None
@@ -73,7 +73,7 @@ class Matcher:
             yield at + 1, {field: player}
 
     def _new_name(self, at: int, any_word: bool) -> Matches:
-        """A name that is no player's yet, with its title and its hyphens."""
+        """Match a name that does not yet belong to a player, including its title and any hyphenated parts."""
         table, words = grammar().lists, self.words
         titled = self.texts[at] in table.titles and not words[at].pause and at + 1 < len(words)
         end = first = at + titled
@@ -84,13 +84,13 @@ class Matcher:
         spelling = words[first].spelling
         unknown = spelling not in self.lexicon and (any_word or titled or end > first + 1)
         contracted = _CONTRACTED.search(words[end - 1].written)
-        # "Sara" is the Sarah who is playing, except in "Sara, not Sarah".
+        # "Sara" means a Sarah who is already playing, except in a correction such as "Sara, not Sarah".
         seated = tuple(word.spelling if any_word else word.text for word in words[at:end]) in self.lexicon.slots["name"]
         if (unknown or any(namelike(word.spelling) for word in words[first:end])) and not contracted and not seated:
             yield end, {"word": as_name(words[at:end])}
 
     def _oath(self, at: int) -> Matches:
-        """A player who was given such a name in writing still answers to it."""
+        """Match a swear word or an exclamation, unless it is the name that was typed in for a player."""
         end = oath_end(self.words, at)
         if end and tuple(word.spelling for word in self.words[at:end]) not in self.lexicon.slots["name"]:
             yield end, {}
@@ -104,7 +104,7 @@ def as_name(words: Sequence[Word]) -> str:
 
 
 def cover(words: Sequence[Word], context: Context) -> list[Segment]:
-    """The cover that leaves the fewest words unknown, in the fewest segments."""
+    """Return the segmentation that leaves the fewest words unknown, with ties going to the fewest segments."""
     matcher, phrases = Matcher(words, context), grammar().during(context.mode)
     best: dict[int, tuple[tuple[int, int], list[Segment]]] = {len(words): ((0, 0), [])}
     for at in reversed(range(len(words))):
@@ -124,6 +124,10 @@ def cover(words: Sequence[Word], context: Context) -> list[Segment]:
 
 
 def _unbroken(words: Sequence[Word], phrase: Phrase) -> bool:
-    """A phrase may run over a comma. Asks, which children draw out, and a few others may run over more."""
+    """Whether a phrase may span the punctuation between these words.
+
+    Any phrase may span a comma. Only an ask (which children draw out), a renaming and "go fish" may span the end of a
+    sentence.
+    """
     ends = {word.pause for word in words[:-1]} - {"", ","}
     return not ends or phrase.intent in ("ask", "rename") or [word.text for word in words] == ["go", "fish"]

@@ -25,7 +25,7 @@ class Mention(NamedTuple):
 
 
 def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> list[Act]:
-    """The act, and the same for everyone else of whom the sentence says it."""
+    """Return a copy of the act for each player that the sentence applies it to."""
     words = [word for segment in segments for word in segment.words]
     match act:
         case Dry(player, dry=True) | Likely(player, leaving=False):
@@ -61,12 +61,15 @@ def _mentions(words: Sequence[Word], context: Context, *slots: str) -> list[Ment
 
 
 def _denied(words: Sequence[Word], context: Context) -> list[Mention]:
-    """Sam, in "Jo failed, not Sam"."""
+    """Return the names that follow "not", such as Sam in "Jo failed, not Sam"."""
     return [each for each in _mentions(words, context, "name") if each.start and words[each.start - 1].text == "not"]
 
 
 def _listed_with(player: int | str, words: Sequence[Word], context: Context) -> list[int | str]:
-    """A list needs its "and", since "Tom, Jo is driving" is only said to Tom."""
+    """Return everyone in the same list as the player.
+
+    A list needs an "and" or an "or", because "Tom, Jo is driving" only addresses Tom.
+    """
     speakers = [Mention(at, at + 1, "player", SPEAKER) for at, word in enumerate(words) if word.text in ("i", "me")]
     people = sorted([*_mentions(words, context, "name"), *speakers])
     run = people[:1]
@@ -80,11 +83,11 @@ def _listed_with(player: int | str, words: Sequence[Word], context: Context) -> 
 
 
 def _pairs(mentions: Sequence[Mention]) -> list[dict[str, Any]]:
-    """Each player with their count or rank, if there are several, and the mentions fall neatly into twos."""
+    """Pair each player with a count or a rank, provided that the mentions divide evenly into two or more pairs."""
     pairs = [{each.field: each.value for each in mentions[at : at + 2]} for at in range(0, len(mentions), 2)]
     return pairs if len(pairs) > 1 and all(len(pair) == 2 for pair in pairs) else []
 
 
 def _all_differ(pairs: Sequence[dict[str, Any]], field: str) -> bool:
-    """If not, the speaker is correcting one thing: "not Leo's sevens, Maya's sevens"."""
+    """Whether no value of the field repeats. A repeat is a correction, as in "not Leo's sevens, Maya's sevens"."""
     return len({pair[field] for pair in pairs}) == len(pairs)

@@ -1,7 +1,7 @@
-"""How English words sound, near enough: from the dictionary, or else guessed from their letters.
+"""Approximate pronunciations of English words, taken from the dictionary or else guessed from the spelling.
 
-A sound is a string with one character for each phoneme. Capitals A E I O U are the long vowels, W is "ow",
-Y is "oy", 3 is "er", T is "th", S is "sh", C is "ch" and N is "ng".
+A sound is a string with one character for each phoneme. Capitals A E I O U are the long vowels, W is "ow", Y is "oy", 3
+is "er", T is "th", S is "sh", C is "ch" and N is "ng".
 """
 
 import re
@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from companion.parsing.dictionary import pronunciation
 
-# The dictionary's other phonemes are their own first letters.
+# An ARPAbet phoneme that is not listed here is written as its first letter, in lower case.
 _PHONEMES = {
     "AA": "o", "AO": "o", "AH": "u", "AH0": "a", "AW": "W", "AY": "I", "ER": "3", "EY": "A", "IY": "E", "OW": "O",
     "OY": "Y", "UW": "U", "CH": "C", "DH": "T", "NG": "N", "SH": "S", "TH": "T", "ZH": "S",
@@ -39,7 +39,7 @@ _RULES = [
     ]
 ]  # fmt: skip
 
-# Phonemes that are easily taken for each other.
+# The phonemes within each group are easily confused with each other.
 _KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "szSCj", "mnN", "lrwy"]
 _WITH_KINDS = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_KINDS) for phoneme in kind}
 _SPELLED = str.maketrans(
@@ -48,7 +48,7 @@ _SPELLED = str.maketrans(
 
 
 def plain(text: str) -> str:
-    """Lower case, without accents."""
+    """Return the text in lower case and without accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
 
 
@@ -56,14 +56,18 @@ def plain(text: str) -> str:
 def sound(word: str) -> str:
     if listed := pronunciation(word):
         phonemes = (_PHONEMES.get(each) or _PHONEMES.get(each[:2]) or each[0].lower() for each in listed)
-        return re.sub("z$", "s", "".join(phonemes))  # so that any plural can be made with an "s"
+        # A final "z" becomes "s", so that all plurals end in the same phoneme.
+        return re.sub("z$", "s", "".join(phonemes))
     for pattern, phoneme in _RULES:
         word = pattern.sub(phoneme, word)
     return word
 
 
 def homophones(one: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether two runs of words truly sound the same. The dictionary makes finer distinctions than a guess can."""
+    """Whether two sequences of words sound the same.
+
+    The dictionary is used if it has them all, since it is more exact.
+    """
     if all(map(pronunciation, [*one, *other])):
         return _unstressed(one) == _unstressed(other)
     return "".join(map(sound, one)) == "".join(map(sound, other))
@@ -74,17 +78,17 @@ def _unstressed(words: Sequence[str]) -> list[str]:
 
 
 def blurred(phonemes: str) -> str:
-    """Each phoneme beside its kind, so that in an edit distance a near miss costs half."""
+    """Prefix each phoneme with its group's mark, so that confusing similar phonemes costs half an edit."""
     return phonemes.translate(_WITH_KINDS)
 
 
 def likeness(one: str, other: str) -> float:
-    """How alike two sounds are, from 0 to 1."""
+    """Return the similarity of two sounds, from 0 to 1."""
     return Levenshtein.normalized_similarity(blurred(one), blurred(other))
 
 
 def sound_alikes(word: str) -> list[str]:
-    """Other spellings of a word, whole and then in syllables, for a recogniser that lacks it: "pree ya"."""
+    """Return other spellings of a word for a recogniser that lacks it, whole and in syllables ("pree ya")."""
     phonemes = sound(plain(word))
     syllables = re.findall("[^aeiouAEIOUWY3]*[aeiouAEIOUWY3](?:[^aeiouAEIOUWY3]+$)?", phonemes)
     spellings = [plain(word), phonemes.translate(_SPELLED), " ".join(syllables).translate(_SPELLED)]

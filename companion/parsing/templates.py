@@ -1,4 +1,4 @@
-"""The little language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
+"""The template language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any
 
 Fields = dict[str, Any]
-Matches = Iterator[tuple[int, Fields]]  # where a match ends, and what its slots held
-Slots = Callable[[str, int], Matches]  # the matches of a named slot at a position
-EMPTY, SLOT = "", "{}"  # in `first`: can match nothing; can begin with a slot
+Matches = Iterator[tuple[int, Fields]]  # Each match is the index at which it ends and the values of its slots.
+Slots = Callable[[str, int], Matches]  # This function gives the matches of a named slot at a position.
+# In a template's `first` set, EMPTY means that it can match no words, and SLOT means that it can begin with a slot.
+EMPTY, SLOT = "", "{}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """Any one of several sequences."""
+    """Matches any one of several sequences of templates."""
 
     options: tuple[tuple["Template", ...], ...]
 
@@ -83,7 +84,7 @@ class Compiler:
     def __init__(self, parts: Mapping[str, str], respelled: Mapping[str, str], slots: Collection[str]) -> None:
         self._sources, self._respelled, self._slots = parts, respelled, slots
         self._parts: dict[str, Choice] = {}
-        self.words: set[str] = set()  # all that have been met so far
+        self.words: set[str] = set()  # The compiler collects every word of the templates that it has compiled.
 
     def compile(self, source: str) -> Choice:
         return self._choice(iter(re.findall(r"<[\w-]+>|\{\w+\}|\w+|\S", source)), closer=None)

@@ -1,4 +1,4 @@
-"""Text to words: spelled out, without hesitations or stutters, with the punctuation kept as pauses."""
+"""Splits text into normalised words. Hesitations and stutters are dropped, and punctuation is kept as pauses."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -9,7 +9,7 @@ from companion.parsing.grammar import grammar
 from companion.parsing.sounds import plain, sound
 from companion.vocabulary import NUMBERS, plural
 
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"  # with their accents and vowel signs
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"  # Letters include their combining accents and Indic vowel signs.
 _TOKEN = re.compile(rf"\d+[:.]\d+|{_LETTERS}(?:['\u2019`]{_LETTERS})*|[.!?;\u2026]|[,:\u2013\u2014]| - ")
 _APOSTROPHE = re.compile("['\u2019`]")
 _CARDS = rf"(?:{'|'.join(map(plural, RANKS))}|\d+'?s)\b"
@@ -17,10 +17,10 @@ _TITLE_STOP = re.compile(r"\b(mr|mrs|ms|dr)\.", re.IGNORECASE)
 
 
 class Word(NamedTuple):
-    text: str  # plain, and spelled as the known word that it stands for
+    text: str  # The text is in lower case without accents, and is spelled as the known word that it stands for.
     written: str
-    joint: str = " "  # what joins it to the word before, in a name: a space, a hyphen, or the stop of "Mr."
-    pause: str = ""  # after it: "", "," or the mark that ends the sentence
+    joint: str = " "  # In a name, a space, a hyphen or the full stop of "Mr." joins this word to the one before.
+    pause: str = ""  # The pause after the word is "", "," or the mark that ends the sentence.
 
     @property
     def spelling(self) -> str:
@@ -28,7 +28,7 @@ class Word(NamedTuple):
 
 
 def words(text: str, names: Collection[str] = ()) -> list[Word]:
-    """`names` are kept as they are, even if they are spelled like a hesitation or a contraction."""
+    """Split text into words. `names` are kept as they are, even if spelled like a hesitation or a contraction."""
     table, found, end = grammar().lists, list[Word](), 0
     for pattern, meant in table.respelled:
         text = re.sub(pattern.replace("{cards}", _CARDS), meant, text, flags=re.IGNORECASE)
@@ -46,7 +46,7 @@ def words(text: str, names: Collection[str] = ()) -> list[Word]:
 
 
 def texts_of(phrase: str) -> tuple[str, ...]:
-    """The words of a name or other fixed phrase."""
+    """Return the normalised words of a name or other fixed phrase."""
     return tuple(word.text for word in words(phrase, names=[plain(phrase)] if phrase.isalpha() else ()))
 
 
@@ -60,7 +60,7 @@ def _spelled_out(word: Word) -> list[str]:
         return [plural(spelling[:-1])]
     if re.fullmatch("[0-9]{1,2}", spelling) and int(spelling) < len(NUMBERS):
         return NUMBERS[int(spelling)].split()
-    # Only its apostrophe tells "we're" from "were".
+    # The word is looked up with its apostrophe first, because nothing else distinguishes "we're" from "were".
     return (table.get(_APOSTROPHE.sub("'", word.written.lower())) or table.get(spelling, spelling)).split()
 
 

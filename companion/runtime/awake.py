@@ -4,14 +4,14 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-SETTLING = 1.0  # seconds; the greeting comes first
-LETTING_GO = 0.5  # seconds; the system drops the lock anyway when we exit
+SETTLING = 1.0  # The wake lock is taken after this many seconds, so that it does not delay the greeting.
+LETTING_GO = 0.5  # Exit waits only this many seconds for the release, since the system drops the lock anyway.
 
 
 @contextmanager
 def staying_awake() -> Iterator[None]:
     over = threading.Event()
-    # On a thread, because the desktop may be slow to answer, or never do so.
+    # The lock is held on its own thread, because the desktop may answer slowly or never.
     thread = threading.Thread(target=_hold, args=(over,), daemon=True)
     thread.start()
     try:
@@ -26,5 +26,6 @@ def _hold(over: threading.Event) -> None:
         return
     from wakepy import keep
 
-    with suppress(RuntimeError), keep.presenting(on_fail="pass"):  # it raises if the desktop has since gone
+    # Releasing the lock raises RuntimeError if the desktop has gone away in the meantime.
+    with suppress(RuntimeError), keep.presenting(on_fail="pass"):
         over.wait()

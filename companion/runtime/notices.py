@@ -1,24 +1,27 @@
-"""What is wrong just now, and when each trouble is worth announcing."""
+"""Tracks the current problems, and decides when to announce each one."""
 
 import re
 import time
 from collections import defaultdict
 from collections.abc import Callable
 
-SPOKEN = ("input", "signal", "sound", "recogniser", "faint", "disk", "night")  # since nobody is watching the screen
-PROMPT_TIMES = 3  # times that a trouble is announced as soon as it comes
-RESPITE = 60.0  # seconds before it is announced once more; this doubles each time
+# Notices on these topics are also spoken, because the players may not be watching the screen.
+SPOKEN = ("input", "signal", "sound", "recogniser", "faint", "disk", "night")
+PROMPT_TIMES = 3  # A recurring problem is announced without delay this many times.
+RESPITE = 60.0  # Later announcements are at least this many seconds apart, and the gap doubles each time.
 BACK = "The microphone is back."
 
 
 class Notices:
-    """A trouble is announced once while it lasts, and again if it comes back."""
+    """Announces a problem once while it lasts, and again if it comes back."""
 
     def __init__(self, show: Callable[[str], None]) -> None:
         self._show = show
-        self._standing: dict[str, str] = {}  # by topic
-        self._announced: defaultdict[str, set[str]] = defaultdict(set)  # of each topic, since it was last right
-        self._times: defaultdict[str, list[float]] = defaultdict(list)  # at which each text was announced
+        self._standing: dict[str, str] = {}  # This maps each topic to its current notice.
+        # This maps each topic to the texts that were announced since the topic was last cleared.
+        self._announced: defaultdict[str, set[str]] = defaultdict(set)
+        # This maps each text to the times at which it was announced.
+        self._times: defaultdict[str, list[float]] = defaultdict(list)
         self._unsaid: list[str] = []
 
     @property
@@ -47,5 +50,6 @@ class Notices:
 
     def _announce(self, topic: str, text: str) -> None:
         if topic in SPOKEN:
-            self._unsaid.append(re.split("[;:.]", text)[0] + ".")  # the cause; the cure is on the screen
+            # Only the cause is spoken. The remedy is on the screen.
+            self._unsaid.append(re.split("[;:.]", text)[0] + ".")
         self._show(text)

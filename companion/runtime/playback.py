@@ -1,4 +1,4 @@
-"""Speaks through a voice and a room, without holding up the referee."""
+"""Synthesises and plays the referee's lines in the background, so that the game never waits for speech."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,8 +11,8 @@ from companion.referee.speech_queue import Cue
 from companion.voice import cues
 from companion.voice.voices import Voice
 
-LOUDNESS = 0.7  # leaves room for "louder"
-LATENCY = 0.3  # seconds until what was played has come back to the microphone
+LOUDNESS = 0.7  # Speech plays below full scale, so that the "louder" command has headroom.
+LATENCY = 0.3  # Played sound takes up to this many seconds to come back through the microphone.
 
 
 class LivePlayback:
@@ -23,17 +23,20 @@ class LivePlayback:
         self._render = lru_cache(maxsize=64)(voice.render)
         self._worker = ThreadPoolExecutor(1)
         self._job: Future[None] | None = None
-        self._line = 0  # counts lines, so that one that was hushed while being made is never played
+        self._line = 0  # Hushing advances this number, so that a line that is still being synthesised is never played.
         self._sounding = ("", 0.0, 0.0)
 
     @property
     def busy(self) -> bool:
-        """Speaking, or about to. A cue does not count."""
+        """Whether a line is being synthesised or played. A sound cue does not count."""
         making = self._job is not None and not self._job.done()
         return making or (self._room.playing and time.monotonic() < self._sounding[2] + LATENCY)
 
     def said_during(self, start: float, end: float) -> str:
-        """Our own words, if any were in the air as it began. A prompt reply may well repeat one of them."""
+        """Return the referee's line if it was audible between `start` and `end`, and otherwise an empty string.
+
+        A reply that begins after the line has ended may repeat the line's words, and must not be taken for an echo.
+        """
         text, began, ended = self._sounding
         return text if start < ended + LATENCY and end > began else ""
 

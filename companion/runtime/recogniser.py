@@ -25,14 +25,15 @@ NO_MODEL = "No speech model could be had; put right what is reported above, or n
 def open_recogniser(
     settings: Settings, tell: Tell = print_notice, warn: Tell | None = None, progress: Progress = progress_bar
 ) -> Engine:
-    """`warn` is given what has gone wrong, which is worth keeping on show."""
+    """Open the best usable engine. `tell` receives progress, and `warn` receives problems that should stay on show."""
     model, engine = _first_fit(ModelStore(progress), settings, tell, warn or tell)
     tell(f"Listening with {model.kind.capitalize()} ({model.name}).")
     return engine
 
 
 def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) -> tuple[Model, Engine]:
-    passed_over: list[tuple[Model, str]] = []  # each with its shortcoming
+    # Each rejected model is kept with the message that says what was wrong with it.
+    passed_over: list[tuple[Model, str]] = []
     for model, chosen in candidates(store, settings.engine, settings.model, warn):
         try:
             engine = open_engine(model, warn)
@@ -50,7 +51,7 @@ def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) ->
             return model, engine
         tell(f"{fault} ({model.name}), so I am looking for another model.")
         passed_over.append((model, f"{fault}; {cure}"))
-        del engine  # a small computer has no room for two
+        del engine  # A small computer lacks the memory to hold two models at once.
     if not passed_over:
         raise Problem(NO_MODEL)
     model, shortcoming = passed_over[0]
@@ -59,7 +60,10 @@ def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) ->
 
 
 def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
-    """Whisper's hearing is known, and so is Vosk's speed. The other is tried once, and the verdict kept."""
+    """Return the result of the model's trial, which is run once and cached.
+
+    Whisper is tested only for speed and Vosk only for accuracy, because the other quality of each is known.
+    """
     key = hashlib.sha256(bytes(model.folder.resolve()) + engine.name.encode()).hexdigest()[:16]
     kept = paths.model_cache() / "verdicts" / key
     with suppress(OSError, UnicodeDecodeError):

@@ -11,8 +11,8 @@ from companion.parsing.context import Context
 from companion.understanding.interpreter import Interpreter, is_whole_call
 from companion.understanding.meaning import Understood
 
-STALE = 10.0  # an utterance that has waited this long is dropped, so that a slow computer catches up
-CAUGHT_UP = 10.0  # seconds in which nothing more was dropped
+STALE = 10.0  # An utterance that has waited this many seconds is dropped, so that a slow computer catches up.
+CAUGHT_UP = 10.0  # Recognition counts as caught up after this many seconds without dropping an utterance.
 
 
 class Recognised(NamedTuple):
@@ -22,10 +22,10 @@ class Recognised(NamedTuple):
 
 
 class Recognition:
-    """One utterance at a time, since each is heard in the light of the one before.
+    """Recognises one utterance at a time, because each is interpreted in the context that the previous one left.
 
-    `wake` is called, from the other thread, when there is something to take. `end_early` is given an unfinished
-    utterance that is already a whole call.
+    `wake` is called from the worker thread when a result is ready to take. `end_early` is called with an unfinished
+    utterance that already holds a whole call.
     """
 
     def __init__(
@@ -52,11 +52,14 @@ class Recognition:
 
     def add(self, utterance: Utterance) -> None:
         if self._waiting and not self._waiting[-1].finished:
-            self._waiting.pop()  # this has all of it, and more
+            self._waiting.pop()  # The new utterance contains all of the unfinished one.
         self._waiting.append(utterance)
 
     def take(self) -> Recognised | None:
-        """Raises whatever the recogniser raised, and is then ready for the next utterance."""
+        """Return the finished result, if any.
+
+        An error from the recogniser is raised once, and later utterances still work.
+        """
         if not (self._job and self._job.done()):
             return None
         job, self._job = self._job, None
@@ -64,7 +67,7 @@ class Recognition:
         return recognised if recognised.utterance.finished else None
 
     def go_on(self, context: Callable[[], Context]) -> None:
-        """Once the referee has acted on what was taken."""
+        """Start on the next utterance. Call this only after the referee has acted on the previous result."""
         now = time.monotonic()
         while self._waiting and now - self._waiting[0].end > STALE:
             self._waiting.popleft()

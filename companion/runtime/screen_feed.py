@@ -1,4 +1,4 @@
-"""What the screens read: the latest view, with what is wrong around it. Any thread may post here."""
+"""Holds the latest view and the current notices for the screens to read. Any thread may post to the feed."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -24,14 +24,14 @@ class ScreenFeed:
 
     def report(self, note: Note) -> None:
         if note.type == "heard":
-            if not self._transcripts:  # recognisers invent swear words
+            if not self._transcripts:  # Transcripts are hidden by default, because recognisers invent swear words.
                 return
             self._transcript = note.text
         with self._lock:
             self.show(note)
 
     def complain(self, topic: str, text: str | None) -> None:
-        """Post what is wrong with something, or None once it is right."""
+        """Post a notice on a topic, or clear the topic if `text` is None."""
         with self._lock:
             if text is None:
                 self._notices.clear(topic)
@@ -39,13 +39,13 @@ class ScreenFeed:
                 self._notices.post(topic, text)
 
     def take_unsaid(self) -> list[str]:
-        """The troubles that the referee has yet to say aloud."""
+        """Return the notices that the referee has yet to say aloud, and forget them."""
         with self._lock:
             return self._notices.take_unsaid()
 
     @contextmanager
     def progress(self, title: str, total: int) -> Iterator[Callable[[int], None]]:
-        """Of a download before the game, in the terminal and on the page."""
+        """Show the progress of a download before the game, both in the terminal and on the page."""
         done, before = 0, self._view
 
         def advance(count: int) -> None:

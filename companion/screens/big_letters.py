@@ -2,7 +2,7 @@
 
 import unicodedata
 
-# Each row is a number whose bits are its dots, left to right; the first figure is the letter's width.
+# A glyph is its width followed by its five rows. Each row is a number whose bits are the dots, from left to right.
 _GLYPHS = {
     "A": (4, 6, 9, 15, 9, 9), "B": (4, 14, 9, 14, 9, 14), "C": (4, 7, 8, 8, 8, 7), "D": (4, 14, 9, 9, 9, 14),
     "E": (4, 15, 8, 14, 8, 15), "F": (4, 15, 8, 14, 8, 8), "G": (4, 7, 8, 11, 9, 7), "H": (4, 9, 9, 15, 9, 9),
@@ -16,7 +16,7 @@ _GLYPHS = {
 
 
 def big(text: str, columns: int) -> str | None:
-    """None if it has a letter that the font lacks, or would not fit."""
+    """Draw the text in big letters, or return None if the font lacks a letter or the text would not fit."""
     letters = [c for c in unicodedata.normalize("NFKD", text.upper()) if not unicodedata.combining(c)]
     if not set(letters) <= set(_GLYPHS):
         return None

@@ -1,4 +1,4 @@
-"""The JSON that other programs read, key by key, so that no change to a class can change it."""
+"""The JSON that other programs read. Each key is written out, so that changing a class cannot change the format."""
 
 from typing import Any
 

@@ -9,7 +9,7 @@ _PREFIXES = {"said": "Ref: ", "move": "  ", "heard": "  heard: "}
 
 
 def harmless(text: str) -> str:
-    """The text without characters that would drive a terminal."""
+    """Return the text with a space in place of each control character that a terminal would obey."""
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") or "\u202a" <= c <= "\u202e" else c for c in text)
 
 

@@ -21,13 +21,13 @@ COLOURS = [
     "tan",
     "grey74",
 ]
-METER = 20  # columns
+METER = 20  # The microphone's level meter is this many columns wide.
 
 
 def scoreboard(
     view: View, typing: str, columns: int, rows: int, footer: RenderableType = "", code: str = ""
 ) -> RenderableType:
-    """A QR code goes beside the rest, since it is nearly as tall as a terminal."""
+    """Lay out the scoreboard. A QR code goes beside it, because the code is nearly as tall as a terminal."""
     code_columns = len(code.partition("\n")[0])
     title = " + ".join([view.title, *view.house])
     roomy = rows >= 18 + len(view.players) + len(view.notices)

@@ -13,7 +13,7 @@ Cell = str | int | datetime | None
 def as_csv(rows: Iterable[Iterable[Cell]]) -> bytes:
     file = io.StringIO()
     csv.writer(file).writerows(map(_written, row) for row in rows)
-    return file.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return file.getvalue().encode("utf-8-sig")  # Without a byte-order mark, Excel garbles accents.
 
 
 def _written(cell: Cell) -> str | int | None:
@@ -21,6 +21,7 @@ def _written(cell: Cell) -> str | int | None:
         return f"{cell.astimezone():%Y-%m-%d %H:%M}"
     if not (cell and isinstance(cell, str)):
         return cell
-    text = harmless(cell).replace(";", ",")  # where a semicolon parts the cells, what follows one would begin a cell
+    # In some locales a semicolon separates cells, so the text after one would start a new cell.
+    text = harmless(cell).replace(";", ",")
     plain = text[0].isalpha() and not any(map(str.isdigit, text)) and text.upper() not in ("TRUE", "FALSE")
-    return text if plain else f"'{text}"  # or "=Leo" would be a formula, and "May 5" a date
+    return text if plain else f"'{text}"  # The apostrophe stops "=Leo" from becoming a formula and "May 5" a date.

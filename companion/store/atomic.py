@@ -1,4 +1,4 @@
-"""How gofish writes in its home: whole or not at all, and for the user's eyes alone."""
+"""Writes the files in gofish's home folder atomically, and makes them readable only by the user."""
 
 import os
 import stat
@@ -19,7 +19,7 @@ def write_whole(path: Path, data: bytes) -> None:
     private_folder(path.parent)
     draft = path.with_suffix(f".{token_hex(4)}")
     try:
-        # It is private from its first moment, since whoever opened it sooner could go on reading.
+        # The file is created private, because anyone who opened it before a later chmod could go on reading it.
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, FILE_MODE)) as file:
             _set_mode(draft, FILE_MODE)
             file.write(data)
@@ -31,19 +31,19 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def private_folder(path: Path) -> None:
-    """Makes it, with any parents that it lacks. One that is there already is left as it is."""
+    """Create the folder and any missing parents for the user alone. An existing folder keeps its permissions."""
     for folder in reversed([each for each in (path, *path.parents) if not each.is_dir()]):
         folder.mkdir(FOLDER_MODE, exist_ok=True)
         _set_mode(folder, FOLDER_MODE)
 
 
 def private_lock(path: Path, timeout: float = 0) -> BaseFileLock:
-    """Call `private_folder` before acquiring it, or filelock will make a folder that anyone can read."""
+    """Return a private file lock. Call `private_folder` first, or filelock will make a folder that anyone can read."""
     return FileLock(path, timeout=timeout, mode=FILE_MODE, thread_local=False)
 
 
 def tighten_home() -> None:
-    """Shuts other accounts out of what older releases left readable."""
+    """Remove other accounts' access to the files that older releases left readable."""
     home = paths.home()
     if not os.environ.get("GOFISH_HOME"):  # A folder that the user chose may have other uses.
         _tighten(home)
@@ -61,6 +61,6 @@ def _tighten(path: Path) -> None:
 
 
 def _set_mode(path: Path, mode: int) -> None:
-    """The umask may have taken the user's own rights away."""
-    with suppress(OSError):  # A memory stick has no modes, and can still keep a game.
+    """Set the exact mode, because the umask may have removed the user's own permissions."""
+    with suppress(OSError):  # Some file systems, such as a memory stick's, have no modes but can still hold a game.
         path.chmod(mode)

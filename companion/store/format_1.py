@@ -1,4 +1,4 @@
-"""Upgrades a saved game of format 1, whose repairs did not name what they were about."""
+"""Upgrades a saved game of format 1, in which a repair did not name the entry that it changed."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -12,7 +12,7 @@ from companion.game.repairs import Edit, looks_the_same
 from companion.store.format_4 import Dry, talk_or_fact
 from companion.variants import open_game
 
-EDITABLE = 6  # how many utterances back an amendment reached
+EDITABLE = 6  # In format 1, an amendment could reach this many utterances back.
 
 
 class Heard(Record, frozen=True, tag="heard"):
@@ -39,7 +39,7 @@ OldEntry = Heard | Amend | Undo | Redo | Recast | Dry | Alias | Result
 
 
 def upgrade(begin: Begin, entries: Iterable[OldEntry]) -> list[Entry]:
-    """Plays the game through, and finds the target of each repair as format 1 did."""
+    """Replay the game, finding the target of each repair in the way that format 1 did."""
     game, done, undone = open_game(begin), list[int](), list[int]()
     for old in entries:
         if isinstance(old, Undo) and done:
@@ -75,7 +75,7 @@ def _upgraded(old: OldEntry, game: Game) -> Entry | None:
 
 
 def _amendment(game: Game, edit: Edit) -> log.Amend | None:
-    """Only moves that were heard could be edited, and a giver only through the ask."""
+    """Find the move that an edit changed. Format 1 could edit only heard moves, and a giver only through the ask."""
     drops: list[int] = []
     spoken = (step for step, *_ in game.backwards() if not isinstance(game.log.entries[step.entry], log.Dry))
     for step in islice(spoken, EDITABLE):

@@ -1,4 +1,7 @@
-"""Upgrades a saved game of formats 2 to 4, which kept corrections as talk and let undo end someone's water."""
+"""Upgrades a saved game of formats 2 to 4.
+
+Those formats logged corrections as overheard talk, and let an undo put a player back to drinking.
+"""
 
 from collections.abc import Sequence
 
@@ -6,20 +9,20 @@ from companion.game import log
 from companion.game.log import Alias, Amend, Begin, Entry, Fact, Heard, Join, Log, Pause, Recast, Redo, Result, Undo
 from companion.game.moves import Leave, Player, Record, Repair, Stop
 
-NOTHING = Fact(())  # holds the place of an entry, since others are named by their numbers
+NOTHING = Fact(())  # This empty entry replaces a dropped one, because entries refer to each other by position.
 
 
 class Dry(Record, frozen=True, tag="dry"):
     player: Player
     dry: bool = True
-    kept: bool = False  # undo passed over it
+    kept: bool = False  # Undo skipped an entry that was marked as kept.
 
 
 OldEntry = Heard | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
 
 
 def upgrade(begin: Begin, entries: Sequence[OldEntry]) -> list[Entry]:
-    """Someone whose water was undone at the time went on drinking, so it stays undone."""
+    """Upgrade the entries. A "not drinking" entry that was undone is dropped, because the player went on drinking."""
     as_it_was = Log(begin, (NOTHING if _could_be_undone(old) else _upgraded(old) for old in entries))
     return [
         NOTHING if _could_be_undone(old) and number not in as_it_was.standing else _upgraded(old)

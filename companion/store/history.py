@@ -18,7 +18,7 @@ class PastGame(Struct):
     over: bool
     winners: tuple[str, ...]
     names: tuple[str, ...]
-    players: tuple[Standing, ...]  # empty until the game is over, unless there was drinking
+    players: tuple[Standing, ...]  # An unfinished game has standings only if it was a drinking game.
 
 
 class Totals(Struct):
@@ -48,12 +48,12 @@ def history(archive: Archive, now: datetime) -> History:
 
 
 def _past(saved: SavedGame) -> PastGame | None:
-    """None for a game that was dealt and never played."""
+    """Summarise a saved game, or return None if it was dealt but never played."""
     game, result = saved.outline(), saved.result
     if not game.begun:
         return None
     rules, winners, players = game.rules, result.winners if result else (), result.players if result else ()
-    if not result and rules.drinks != "none":  # what was drunk in an abandoned game was still drunk
+    if not result and rules.drinks != "none":  # The sips of an abandoned game still count.
         players = saved.replay().result().players
     names = tuple(player.name for player in players) or saved.header.game.names
     return PastGame(saved.header.started, rules.name, rules.house, result is not None, winners, names, players)

@@ -1,4 +1,4 @@
-"""Who is not drinking tonight: by name, through the games that they sit out, and through restarts."""
+"""The names of those who are not drinking tonight, which last across games and restarts."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -11,8 +11,8 @@ from companion.errors import Complain, refusal
 from companion.store.atomic import private_folder, private_lock, write_whole
 
 FORMAT = 1
-PATIENCE = 1.0  # seconds to wait while another copy writes
-NIGHT_ENDS = timedelta(hours=5)  # one in the morning belongs to the evening before
+PATIENCE = 1.0  # A save waits this many seconds for another running gofish to finish writing.
+NIGHT_ENDS = timedelta(hours=5)  # A night ends at 5 a.m., so the small hours belong to the evening before.
 
 
 def night_of(moment: datetime) -> date:
@@ -26,7 +26,10 @@ class Saved(msgspec.Struct):
 
 
 class Night:
-    """Other copies of gofish may share the file, so each change is merged into what is there."""
+    """Tonight's non-drinkers.
+
+    Another running gofish may share the file, so each change is merged into the saved list.
+    """
 
     def __init__(
         self,
@@ -34,11 +37,12 @@ class Night:
         complain: Complain = lambda topic, text: None,
         clock: Callable[[], datetime] = datetime.now,
     ) -> None:
-        """With no home, nothing is kept."""
+        """If `home` is None, the list is kept only in memory."""
         self._path, self._complain, self._clock = home and home / "night.json", complain, clock
         self.date = night_of(clock())
         self.not_drinking: frozenset[str] = frozenset()
-        self._unsaved: dict[str, bool] = {}  # whether each of these names is now on the list
+        # This maps each name with an unsaved change to whether the name is now on the list.
+        self._unsaved: dict[str, bool] = {}
         self.refresh()
 
     def add(self, names: Iterable[str]) -> None:
@@ -57,7 +61,7 @@ class Night:
             self.date, self.not_drinking, self._unsaved = tonight, frozenset(), {}
 
     def refresh(self) -> None:
-        """Takes in what other copies have heard, and saves what the disk has so far refused."""
+        """Read the changes that another running gofish has made, and try again to save any unsaved changes."""
         self._pass_time()
         self.not_drinking = self._changed(self.not_drinking)
         if self._path is None:
@@ -82,13 +86,13 @@ class Night:
             saved = msgspec.json.decode(path.read_bytes(), type=Saved)
         except (FileNotFoundError, NotADirectoryError):
             return frozenset()
-        # A night that is yet to come shows that the clock has been set back, and that is no reason to drink.
+        # A saved night in the future means that the clock was set back, so its list still applies.
         return saved.not_drinking if saved.night >= self.date else frozenset()
 
     def _save(self, path: Path) -> None:
         private_folder(path.parent)
         with private_lock(path.with_suffix(".lock"), PATIENCE):
-            with suppress(msgspec.DecodeError):  # a damaged list is replaced by the one in memory
+            with suppress(msgspec.DecodeError):  # A damaged list is replaced by the one in memory.
                 self.not_drinking = self._changed(self._read(path))
             write_whole(path, msgspec.json.encode(Saved(FORMAT, self.date, self.not_drinking), order="sorted"))
         self._unsaved = {}

@@ -1,4 +1,4 @@
-"""The secret in the page's link on this computer. It is kept, so that an open tab finds a restarted referee."""
+"""The secret in the page's local link, which is saved so that an open tab can reconnect after a restart."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -22,11 +22,11 @@ class Saved(Version):
 
 
 def page_secret(home: Path) -> str:
-    """One that cannot be kept serves for this run."""
+    """Return the saved secret, or make and save a new one. A secret that cannot be saved lasts for this run only."""
     path, fresh = home / "page.json", token_urlsafe(12)
     with suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
         if msgspec.json.decode(data := path.read_bytes(), type=Version).format > FORMAT:
-            return fresh  # The file is a newer gofish's, which will want it again.
+            return fresh  # A newer gofish wrote the file, so it must not be overwritten.
         return msgspec.json.decode(data, type=Saved).secret
     with suppress(OSError):
         write_whole(path, msgspec.json.encode(Saved(FORMAT, fresh)))

@@ -1,4 +1,4 @@
-"""Reads the user's settings.toml and presets, and keeps the few things that gofish remembers by itself."""
+"""Reads the user's settings.toml and presets, and remembers the chosen microphone and speaker."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +25,7 @@ def load_settings(home: Path) -> Settings:
 
 
 def load_rulebook(home: Path) -> Rulebook:
-    """The presets that ship, and the user's own."""
+    """Return a rulebook with both the shipped presets and the user's own."""
     return Rulebook((home / "presets").glob("*.[tT][oO][mM][lL]"), read_toml)
 
 
@@ -39,11 +39,11 @@ def recall(home: Path) -> Memory:
     try:
         return msgspec.json.decode((home / "remembered.json").read_bytes(), type=Memory)
     except (OSError, msgspec.DecodeError):
-        return Memory()  # nothing in it is worth stopping a game for
+        return Memory()  # Losing the remembered devices is no reason to stop a game.
 
 
 def remember(home: Path, memory: Memory) -> None:
     if memory.format > FORMAT or memory == recall(home):
         return
-    with suppress(OSError):  # a disk that refuses this is reported when the game is saved
+    with suppress(OSError):  # A disk that cannot be written to is reported later, when the game is saved.
         write_whole(home / "remembered.json", msgspec.json.encode(memory))

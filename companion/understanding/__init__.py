@@ -1,1 +1,1 @@
-"""Ranks the readings of an utterance and decides whether to act, ask or ignore."""
+"""Ranks the meanings of an utterance and decides whether to act, ask or ignore."""

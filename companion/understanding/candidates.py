@@ -16,7 +16,7 @@ from companion.parsing.sounds import blurred
 from companion.parsing.words import sounds_of
 from companion.vocabulary import plural, singular
 
-REMOTE = 0.42  # a phrasing less alike than this is not worth scoring
+REMOTE = 0.42  # A phrasing whose similarity to the transcript (0 to 1) is below this is not worth scoring.
 BEGINS = 0.75
 LOOKED_AT = 30
 MAX_SENTENCES = 3
@@ -24,7 +24,7 @@ MAX_SENTENCES = 3
 
 @lru_cache(maxsize=8)
 def _rank_words(deck: tuple[Rank, ...]) -> re.Pattern[str]:
-    """The group is a plural."""
+    """Return a pattern for any rank of the deck. Group 1 matches only if the rank is in the plural."""
     return re.compile(rf"\b(?:({'|'.join(map(plural, deck))})|{'|'.join(map(singular, deck))})\b", re.I)
 
 
@@ -43,7 +43,7 @@ def _sounds(texts: tuple[str, ...]) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    """Without the repeats that a recogniser falls into."""
+    """Split text into sentences, dropping the repeats that a recogniser sometimes produces."""
     found: list[str] = []
     for part in map(str.strip, re.findall(r"[^.?!]*\w[^.?!]*[.?!]*", text)):
         if not any(earlier.startswith(part) for earlier in found):
@@ -60,9 +60,9 @@ def nearest(text: str, context: Context) -> Iterator[tuple[float, str]]:
 
 
 def shortlist(guesses: Sequence[str], context: Context, size: int) -> list[str]:
-    """The nearest wording of each of the nearest meanings."""
+    """Return the phrasings that sound most like the guesses, with one phrasing for each of up to `size` meanings."""
     found = [match for guess in guesses for match in nearest(guess, context)]
-    # An ask and its answer may come together, with one of them garbled.
+    # An ask and its answer may share one utterance, with only one of the two garbled.
     parts = sentences(guesses[0])
     for index, part in enumerate(parts) if 1 < len(parts) <= MAX_SENTENCES else ():
         others = parts[:index] + parts[index + 1 :]
@@ -83,7 +83,7 @@ def mentions_cards(text: str, context: Context) -> bool:
 
 
 def begins_a_call(text: str, context: Context) -> bool:
-    """Whether it sounds like an ask or a set with its end still to come: "Leo, do you have any..."."""
+    """Whether the text sounds like the unfinished start of an ask or a set, such as "Leo, do you have any..."."""
     beginnings = _beginnings(phrasings(context), context.deck)
     return bool(
         process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS)

@@ -1,4 +1,4 @@
-"""Understands utterances one after another."""
+"""Interprets a sequence of utterances, ignoring the referee's own echo and joining calls that were split by a pause."""
 
 from companion.engines.protocol import Engine, Hints
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky
@@ -23,7 +23,7 @@ class Interpreter:
         self._joiner = Joiner(self.recognise)
 
     def recognise(self, samples: Samples, context: Context) -> Understood:
-        """By itself, with no regard to what came before and no effect on what comes after."""
+        """Interpret one utterance in isolation, without reading or changing the interpreter's state."""
         return understand(Evidence(self._engine.hear(samples, hints(context)), context), self._limits)
 
     def hear(
@@ -35,7 +35,7 @@ class Interpreter:
         own_words: str = "",
         recognised: Understood | None = None,
     ) -> Understood:
-        """`own_words` are what the referee was saying at the time."""
+        """Interpret the next utterance. `own_words` are what the referee was saying at the time."""
         understood = recognised or self.recognise(samples, context)
         if not understood.text or (own_words and is_own_voice(understood.text, own_words)):
             return Understood(understood.text, (Meaning(()),), "ignore")
@@ -43,7 +43,10 @@ class Interpreter:
 
 
 def is_whole_call(understood: Understood, context: Context) -> bool:
-    """Whether there is nothing more to wait for. A bare "no" or "yes" may be how a sentence begins."""
+    """Whether the call is complete, so that the pause need not be waited out.
+
+    A bare "no" or "yes" may begin a sentence.
+    """
     match understood.acts[-1:]:
         case [Ask(player)]:
             return player is not None or len(context.names) == 2

@@ -12,7 +12,7 @@ from companion.sampling import RATE, Samples
 from companion.understanding.candidates import begins_a_call
 from companion.understanding.meaning import Understood, understand_text
 
-THINKING = 4.0  # seconds that a child may pause in the middle of an ask
+THINKING = 4.0  # A child may pause for up to this many seconds in the middle of an ask.
 LONGEST = 8 * RATE
 
 
@@ -43,7 +43,10 @@ class Joiner:
 
 
 def _may_be_an_ending(understood: Understood) -> bool:
-    """A whole move needs no beginning, unless it is an ask that could use a name, or a count that is really a rank."""
+    """Whether the utterance could complete an earlier one.
+
+    Apart from chatter, that is true only of an ask that lacks a name, and of a count that may really be a rank.
+    """
     return all(
         (isinstance(act, Ask) and act.player is None) or (isinstance(act, Give) and act.count)
         for act in understood.acts

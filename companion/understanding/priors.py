@@ -1,4 +1,4 @@
-"""How unexpected each act is just now, in nats. The game is a prior, never a filter."""
+"""The prior cost of each act in the current state, in nats. An unexpected act costs more, but is never ruled out."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from companion.parsing.context import Context
 
 UNUSUAL = 1.0
 OUT_OF_PLACE = 2.0
-RARE = 3.5  # repairs and requests must be heard clearly
+RARE = 3.5  # Repairs and requests are rare, so they must be heard clearly.
 
 
 def surprise(acts: Sequence[Act], context: Context) -> float:
@@ -31,7 +31,7 @@ def _surprise(act: Act, asked: bool, context: Context) -> float:
         case Lucky():
             return 0.0 if context.fishing else UNUSUAL
         case Book(player, rank):
-            # A set that has just been scored unprompted is no longer in play, and is still called.
+            # A rank that is out of play costs nothing, because players still call a set that was scored unprompted.
             return UNUSUAL * (asked + (player is not None) + (rank is None))
         case Out():
             return OUT_OF_PLACE

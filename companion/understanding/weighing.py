@@ -1,4 +1,4 @@
-"""Ranks the meanings of an utterance by the recogniser's scores, by sound and by the game, and decides."""
+"""Ranks an utterance's meanings by recogniser score, similarity of sound and game prior, and decides whether to act."""
 
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -15,27 +15,28 @@ from companion.understanding.candidates import alike, mentions_cards, sentences,
 from companion.understanding.meaning import Understood
 from companion.understanding.priors import surprise
 
-LONGEST_CALL, LONGEST_GARBLED = 16, 6  # words; a longer move, or longer talk, is taken as it was transcribed
+# A move of more than LONGEST_CALL words, or chatter of more than LONGEST_GARBLED words, is taken as transcribed.
+LONGEST_CALL, LONGEST_GARBLED = 16, 6
 SHORTLIST = 3
-KEPT, KEPT_WITHIN = 4, 6.0  # how many meanings are passed on, and how far behind the best
-Costs = dict[tuple[Act, ...], float]  # of each meaning; no acts is chatter
+KEPT, KEPT_WITHIN = 4, 6.0  # At most KEPT meanings are passed on, each within KEPT_WITHIN nats of the best.
+Costs = dict[tuple[Act, ...], float]  # Costs map each meaning to its cost in nats. The empty tuple of acts is chatter.
 
 
 class Thresholds(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    """In nats. Fitted for each engine by python -m training.thresholds."""
+    """One engine's costs and margins, in nats. They are fitted by python -m training.thresholds."""
 
-    sure: float  # a transcript that the engine scores above this is not questioned, if it is a move
-    sure_of_talk: float  # and if it is not
-    trust: float  # nats for each unit of the engine's scores
-    sound: float  # the cost of sounding nothing like the transcript
-    chatter: float  # the cost of being idle talk
-    card_talk: float  # on top, when it has a word like "sevens" in it
-    stray_word: float  # the cost of leaving a word unexplained
-    unheard: float  # the cost of its being chatter that was not transcribed
-    per_word: float  # on top, for each word of the transcript
-    margin: float  # the lead over chatter that a move needs to be acted on
-    move_margin: float  # and over other moves
-    doubt: float  # a move that trails by less is asked about
+    sure: float  # A transcript of a move is accepted without scoring alternatives if its log-likelihood is above this.
+    sure_of_talk: float  # This is the same threshold for a transcript that is not a move.
+    trust: float  # The engine's scores are multiplied by this factor to give nats.
+    sound: float  # A candidate that sounds nothing like the transcript pays this cost, and a closer one pays a part.
+    chatter: float  # A candidate that is chatter pays this cost.
+    card_talk: float  # Chatter pays this extra cost if it has a plural rank such as "sevens" in it.
+    stray_word: float  # A move pays this cost if any of its words matched no phrase.
+    unheard: float  # This is the cost of the utterance being chatter that none of the candidates spells out.
+    per_word: float  # That cost grows by this much for each word of the transcript.
+    margin: float  # A move is acted on only if it leads chatter by this margin.
+    move_margin: float  # The move must also lead every other move by this margin.
+    doubt: float  # If chatter leads a move by less than this margin, the referee may ask about the move.
 
 
 @cache
@@ -44,11 +45,11 @@ def thresholds() -> dict[str, Thresholds]:
 
 
 class Candidate(NamedTuple):
-    """Something that may have been said."""
+    """One candidate wording of an utterance, with the terms of its cost."""
 
     acts: tuple[Act, ...]
     score: float
-    unlike: float  # the transcript, from 0 to 1
+    unlike: float  # This is how different the wording sounds from the transcript, from 0 to 1.
     surprise: float
     stray_word: bool
     card_talk: bool
@@ -63,7 +64,7 @@ class Candidate(NamedTuple):
 
 
 class Evidence:
-    """What an engine made of an utterance. Its rivals are scored only if that is not plain."""
+    """An engine's transcript and its parse. Alternative wordings are scored only if the transcript is in doubt."""
 
     def __init__(self, hearing: Hearing, context: Context) -> None:
         self._hearing, self._context = hearing, context
@@ -72,7 +73,7 @@ class Evidence:
 
     def plain(self, limits: Thresholds) -> bool:
         confidence = self._hearing.confidence
-        # No list of phrasings can help with new names.
+        # New names are taken as transcribed, because no list of phrasings can contain them.
         naming = any(isinstance(act, Names) for act in self.literal.acts) and not self._context.names
         sure, longest = (limits.sure, LONGEST_CALL) if self.literal.acts else (limits.sure_of_talk, LONGEST_GARBLED)
         if naming or not 0 < self._words <= LONGEST_CALL:
@@ -111,7 +112,8 @@ def understand(evidence: Evidence, limits: Thresholds) -> Understood:
     if meanings[0].acts:
         clear = all(cost >= (limits.move_margin if acts else limits.margin) for acts, cost in meanings[1:])
         return Understood(text, meanings, "act" if clear else "ask")
-    if not literal.acts and (literal.stray or literal.meanings[0].acts):  # as it was written, it is evidence
+    # A remark or an answer with no ask open is passed on as transcribed, because the deduction uses it as evidence.
+    if not literal.acts and (literal.stray or literal.meanings[0].acts):
         return as_written
     return Understood(text, meanings, "ask" if any(cost < limits.doubt for _, cost in meanings[1:]) else "ignore")
 

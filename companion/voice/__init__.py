@@ -1,1 +1,1 @@
-"""Lines and cues to samples."""
+"""Turns the referee's lines and sound cues into audio samples."""

@@ -1,7 +1,7 @@
-"""Run as a program: speaks one line into a file with pyttsx3.
+"""A child process that speaks one line into a file with pyttsx3.
 
-pyttsx3 is reliable only for one line for each engine, on a main thread, so each line gets a process.
-It is started early and waits on standard input, which takes its start-up out of the delay.
+A pyttsx3 engine is reliable only for a single line, and only on a main thread, so each line gets its own process. The
+process is started in advance and waits on standard input, so that its start-up does not delay the speech.
 """
 
 import json
@@ -11,8 +11,9 @@ from typing import Any
 
 
 def installed_voices(engine: Any) -> dict[str, str]:
-    """Names by their ids."""
-    if sys.platform == "win32":  # pyttsx3's own list fails on any voice with two languages, such as "409;9"
+    """Return the name of each installed voice, keyed by the voice's id."""
+    # On Windows, pyttsx3's own listing fails on any voice with two languages, such as "409;9".
+    if sys.platform == "win32":
         return {token.Id: token.GetDescription() for token in engine.proxy._driver._tts.GetVoices()}
     return {voice.id: voice.name for voice in engine.getProperty("voices")}
 
@@ -30,7 +31,8 @@ def main() -> None:
     engine.connect("finished-utterance", lambda **_: finished.set())
     engine.save_to_file(request["text"], request["path"])
     engine.runAndWait()
-    if sys.platform not in ("win32", "darwin"):  # espeak returns before it has written; the others send no event
+    # The espeak driver returns before it has written the file. The Windows and macOS drivers send no event to wait for.
+    if sys.platform not in ("win32", "darwin"):
         finished.wait()
 
 

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from companion.errors import Problem
 from companion.sampling import RATE
 
-Speech = tuple[NDArray[np.float32], int]  # samples, and their rate
+Speech = tuple[NDArray[np.float32], int]  # Speech is a pair of the samples and their rate in hertz.
 WORDS_A_MINUTE = 175
-HUNG = 8.0  # seconds
-TRIES = 2  # macOS sometimes writes an empty file
+HUNG = 8.0  # A voice process that takes longer than this many seconds is killed.
+TRIES = 2  # A line gets a second try, because macOS sometimes writes an empty file.
 SILENCE: Speech = np.zeros(0, np.float32), RATE
 
 
@@ -29,7 +29,7 @@ class Voice(Protocol):
 
 
 def speakable(text: str) -> str:
-    """Only letters and plain punctuation: voices obey control characters, <xml> and [[phonemes]]."""
+    """Keep only words and plain punctuation, because voices obey control characters, <xml> and [[phonemes]]."""
     return " ".join(
         re.sub(r"[^\w\s.,!?:;'\u0300-\u036f\u0900-\u0dff-]|[\x00-\x1f_]", " ", text.replace("\u2019", "'")).split()
     )
@@ -67,7 +67,8 @@ class SystemVoice:
             request = {"text": text, "path": str(path), "rate": round(WORDS_A_MINUTE * speed), "voice": self._name}
             try:
                 complaint = child.communicate(json.dumps(request) + "\n", timeout=HUNG)[1]
-                samples, rate = soundfile.read(path, dtype="float32", always_2d=True)  # macOS writes AIFF
+                # On macOS the file is AIFF, despite its name.
+                samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
             except subprocess.TimeoutExpired as error:
                 child.kill()
                 child.communicate()

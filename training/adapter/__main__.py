@@ -1,4 +1,4 @@
-"""Trains an adapter on one processor core. Run again, it carries on from its last checkpoint."""
+"""Trains an adapter on one processor core. An interrupted run resumes from its last checkpoint."""
 
 import argparse
 import time
@@ -19,7 +19,7 @@ from training.adapter.real_speech import recorded
 
 SEED, BATCH = 0, 8
 LEARNING_RATE, WARM_UP = 8e-4, 30
-CHECKPOINT = 100  # steps
+CHECKPOINT = 100  # A checkpoint is saved after every 100 steps.
 
 
 def train(network: Network, tokens: Tokens, speech: list[voices.Spoken], steps: int, checkpoint: Path) -> None:
@@ -31,7 +31,8 @@ def train(network: Network, tokens: Tokens, speech: list[voices.Spoken], steps: 
             change.data.copy_(changes[name])
     for first in range(done, steps, CHECKPOINT):
         started, losses = time.monotonic(), []
-        stream = examples(speech, SEED + first)  # so that an interruption changes nothing
+        # Seeding each stretch separately gives a resumed run the same examples.
+        stream = examples(speech, SEED + first)
         for step in range(first, min(first + CHECKPOINT, steps)):
             optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP, 1 - step / steps)
             loss = _loss(network, tokens, stream)

@@ -1,4 +1,4 @@
-"""An endless stream of sounds with their transcripts: synthetic and real speech, in made-up rooms."""
+"""An endless stream of training examples: synthetic and real speech in simulated rooms, with transcripts."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ from training.adapter.splicing import joined, splices
 from training.adapter.voices import Spoken
 
 SHARES = {"kokoro": 23, "piper": 26, "flite": 10, "spliced": 12, "sentence": 17, "word": 6, "cut": 4, "noise": 2}
-SYNTHETIC = ("kokoro", "piper", "flite")  # these are clear enough to bear more noise
-RUN_ON = 0.12  # the share of lines that are followed at once by another speaker
+SYNTHETIC = ("kokoro", "piper", "flite")  # Synthetic voices are clear enough to be mixed with more noise.
+RUN_ON = 0.12  # This fraction of the lines is followed at once by another speaker.
 NOISES = 300
 
 
@@ -37,10 +37,10 @@ class Rooms:
         self.noises: list[Sound] = [household(talk, self.chance) for _ in range(NOISES)]
 
     def hear(self, speech: Sound, level: float) -> Samples:
-        """As an utterance, with 0.3 s of the room on either side."""
+        """Return the speech in a random room, `level` dB above the noise, with 0.3 s of room sound on each side."""
         chance = self.chance
         colouring = chance.normal(0, 3, len(PITCHES))
-        colouring[[0, -1]] -= chance.uniform(0, 20, 2)  # small microphones have no bass, and some no treble
+        colouring[[0, -1]] -= chance.uniform(0, 20, 2)  # Small microphones lose the bass, and some lose the treble.
         noise, rings = self.noises[chance.integers(NOISES)], chance.uniform(0.15, 0.8)
         echoes = 0 if chance.random() < 0.15 else chance.uniform(0.1, 1.4)
         return Room(noise, level, rings, echoes, colouring.tolist()).hear(speech, chance)
@@ -79,7 +79,7 @@ def _in_turn(speech: list[Spoken], chance: random.Random) -> Iterator[Spoken]:
 
 
 def _distorted(spectrogram: NDArray[np.float32], chance: random.Random) -> NDArray[np.float32]:
-    """Children drawl and hurry by turns, and an echo canceller takes bites out of a voice."""
+    """Randomly warp time and mask patches, to imitate children's uneven pace and an echo canceller's dropouts."""
     bands, frames = spectrogram.shape
     if chance.random() < 0.4:
         paces = np.repeat([chance.uniform(0.65, 1.25) for _ in range(frames // 10 + 1)], 25)

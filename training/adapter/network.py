@@ -16,7 +16,10 @@ EMBEDDINGS = "decoder/embeddings/weight"
 
 
 class Network:
-    """The samples of a batch are laid end to end, so that nothing is spent on padding."""
+    """Whisper with a trainable adapter.
+
+    The examples of a batch are concatenated, so that no time is spent on padding.
+    """
 
     def __init__(self, folder: Path) -> None:
         model = variables(folder)
@@ -39,7 +42,7 @@ class Network:
             change.requires_grad_()
 
     def loss(self, sounds: Sequence[Tensor], tokens: Sequence[list[int]], given: Sequence[int]) -> Tensor:
-        """For each token after those that are `given`, in nats."""
+        """Return the mean cross-entropy per token, in nats, leaving out each example's first `given` tokens."""
         decoded = self._decode([torch.tensor(each[:-1]) for each in tokens], *self._encode(sounds))
         asked = torch.cat([each[skip - 1 :] for each, skip in zip(decoded, given, strict=True)])
         wanted = torch.tensor([token for each, skip in zip(tokens, given, strict=True) for token in each[skip:]])
@@ -96,7 +99,7 @@ class Network:
 
 
 def _attend(queries: Sequence[Tensor], memories: Sequence[Tensor], causal: bool = False) -> Tensor:
-    """A memory is keys and values, side by side."""
+    """Apply multi-head attention to each example. A memory holds the keys and the values side by side."""
 
     def by_head(x: Tensor) -> Tensor:
         return x.unflatten(1, (-1, HEAD)).transpose(0, 1)[None]

@@ -1,4 +1,4 @@
-"""Real people's sentences and words, and more words cut out of the sentences where Whisper's attention puts them."""
+"""Real speakers' sentences and words, plus single words that are cut from the sentences using Whisper's alignment."""
 
 import json
 import re
@@ -21,12 +21,15 @@ from training.adapter.script import Line
 from training.adapter.voices import Spoken
 from training.speakers import Speaker
 
-HEADS = [*product([2], [2]), *product([3], [0, 2, 3, 4, 5])]  # of tiny, that OpenAI found to follow the words
-STEP = 2 * mel.HOP  # samples for each position of the encoder
-EARLIER, LATER = 7, 2  # positions by which a cut may move to a quieter place; attention lags the sound
-CLEAN = 0.12  # the loudest that a cut may be, against its word
-SHORTEST, LONGEST = 0.26 * RATE, 1.2 * RATE  # a briefer word was too slurred to stand alone
-LONGEST_SENTENCE = 5 * RATE  # a longer one takes more time than it teaches
+# OpenAI found that these attention heads of Whisper tiny follow the timing of the words.
+HEADS = [*product([2], [2]), *product([3], [0, 2, 3, 4, 5])]
+STEP = 2 * mel.HOP  # Each position of the encoder covers this many samples (20 ms).
+# A cut may move by this many positions to a quieter place. It may move further back, because attention lags the sound.
+EARLIER, LATER = 7, 2
+CLEAN = 0.12  # A cut is clean if its amplitude is below this fraction of the word's loudest moment.
+# A word's length must be within these limits, in samples. A shorter word is too slurred to stand alone.
+SHORTEST, LONGEST = 0.26 * RATE, 1.2 * RATE
+LONGEST_SENTENCE = 5 * RATE  # A sentence of more than five seconds costs more training time than it is worth.
 QUESTION = re.compile(r"(what|who|why|where|how|which|do|does|did|is|are|can|could|will|would|have|shall) ")
 HOMOPHONES = {"to": "two", "too": "two", "for": "four", "ate": "eight", "won": "one", "know": "no", "hear": "here"}
 
@@ -42,7 +45,7 @@ def recorded(speakers: Sequence[Speaker], work: Path) -> list[Spoken]:
 
 
 def _written(words: str) -> Line:
-    """Their labels have no capitals or stops."""
+    """Add the capitals and the final punctuation that the recordings' transcripts lack."""
     return Line("real", capitalised(re.sub(r"\bi\b", "I", words)) + ("?" if QUESTION.match(words) else "."), (), ())
 
 

@@ -37,7 +37,7 @@ FAMILY = [
     "Uncle",
 ]
 KEPT_FOR_TRIALS = {"Maya", "Leo", "Sam", "Priya", "Marcus", "Noah", "Zoe"}
-LONGEST = 11  # words
+LONGEST = 11  # Corpus lines of more than this many words are left out.
 KINDS = {"ask": 23, "set": 6, "usual": 9, "answer": 7, "move": 15, "talk": 27, "piece": 6, "set-up": 7}
 ANSWERS = [
     *("Go fish.", "Go fish.", "Go fish.", "No, go fish.", "Nope, go fish.", "Sorry, go fish.", "No.", "Nope.", "Yes."),
@@ -65,12 +65,12 @@ INTRODUCTIONS += ["Me, {all}.", "And {0}.", "I'm {0}, and this is {1}.", "{0} is
 class Line(NamedTuple):
     kind: str
     text: str
-    names: tuple[str, ...]  # that the referee knows
+    names: tuple[str, ...]  # These are the names that the referee knows, which may differ from those in the text.
     pictures: tuple[Rank, ...]
 
 
 def held_out(word: str) -> bool:
-    """A quarter of the names and nouns are never trained on."""
+    """Whether a name or a noun is kept out of training, as about a quarter of them are."""
     return word in KEPT_FOR_TRIALS or (word not in FAMILY and crc32(word.encode()) % 4 == 0)
 
 
@@ -90,7 +90,7 @@ def nouns(unseen: bool) -> list[str]:
 
 @cache
 def _written(moves: bool) -> list[str]:
-    """Lines of the corpus that are spelled and punctuated as the recogniser should write them."""
+    """Return the lines of the corpus that are spelled and punctuated as the recogniser should write them."""
     lines = read(*sorted(set(CORPUS.glob("*.tsv")) - {CORPUS / "misheard.tsv"}))
     texts = [line.text for line in lines if (line.label != "none") == moves and len(line.text.split()) <= LONGEST]
     return [text for text in texts if re.fullmatch(r"[A-Z][A-Za-z ,.?!']*", text)]
@@ -106,12 +106,12 @@ def table(chance: random.Random, unseen: bool = False) -> Context:
 
 
 def lines(seed: int, unseen: bool = False, kinds: Mapping[str, int] = KINDS) -> Iterator[Line]:
-    """Without end. `unseen` ones have only the names and nouns that are held out."""
+    """Yield random lines without end. With `unseen`, the lines use only the held-out names and nouns."""
     chance = random.Random(seed)
     while True:
         (kind,), context = chance.choices(list(kinds), list(kinds.values())), table(chance, unseen)
         text = re.sub(r"(?<=\w)$", ".", capitalised(_say(kind, context, chance)).replace("!", "."))
-        # A name may be said that the referee does not know: in set-up, or a visitor's.
+        # The referee may not know a name that is said, because it is new at set-up or belongs to a visitor.
         strangers = kind == "set-up" or chance.random() < 0.04
         known = table(chance, unseen).names[: chance.randrange(3) if kind == "set-up" else None] if strangers else None
         yield Line(kind, text, context.names if known is None else known, context.pictures)
@@ -141,12 +141,13 @@ def _say(kind: str, context: Context, chance: random.Random) -> str:
     words = chance.choice(asks).split()
     if kind == "ask":
         return " ".join(words)
-    cut = chance.choice([len(words) - 1, chance.randrange(1, len(words))])  # where a child stops to think
+    # The ask is cut where a child might stop to think.
+    cut = chance.choice([len(words) - 1, chance.randrange(1, len(words))])
     return " ".join(words[cut:]) if chance.random() < 0.5 else " ".join(words[:cut]).rstrip(",") + "..."
 
 
 def _recast(text: str, names: list[str], context: Context, chance: random.Random) -> str:
-    """A line of the corpus, with this table's names, and other ranks."""
+    """Return a line of the corpus with this table's names and with random ranks."""
     cast = dict(zip(NAMES, names * 2, strict=False))
     text = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda found: cast[found[1]], text)
     return re.sub(rf"\b({'|'.join(map(plural, RANKS))})\b", lambda _: plural(chance.choice(context.deck)), text)

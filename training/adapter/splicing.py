@@ -1,7 +1,7 @@
 """Asks that begin in one voice and end in another.
 
-No real speaker in the data makes a call, so without these the model learns that a real voice never does. They also
-teach it to hear through a pause before the card.
+No real speaker in the data makes a call, so without spliced asks the model learns that a real voice never does. Spliced
+asks also teach the model to hear through a pause before the card.
 """
 
 import random

@@ -1,4 +1,4 @@
-"""Speaks the script in synthetic voices. Each line is kept in the work folder, so a run can be carried on."""
+"""Speaks the script in synthetic voices. Each line is cached in the work folder, so that a run can be resumed."""
 
 import json
 import random
@@ -43,7 +43,8 @@ TRAINING_VOICES = [
 ]
 FITTING_VOICES = ["af_sarah", "am_liam", "bf_lily", "bm_fable", "hf_beta", "hm_psi", "jf_tebukuro", "zf_xiaoyi"]
 KOKORO_RATE = 24_000
-Voice = Callable[[str, float, random.Random], tuple[Samples, int]]  # given the words, and how slowly to say them
+# A Voice takes the text, a factor that slows the speech and a random generator. It returns samples and their rate.
+Voice = Callable[[str, float, random.Random], tuple[Samples, int]]
 
 
 class Spoken(NamedTuple):
@@ -59,7 +60,7 @@ def _one_thread(model: Path) -> onnxruntime.InferenceSession:
 
 
 def kokoro(folder: Path, voices: list[str]) -> Voice:
-    """Each line is in a new voice, mixed from two."""
+    """Return a Kokoro voice that says each line in a new random blend of two of `voices`."""
     session = cache(lambda: _one_thread(folder / "onnx" / "model.onnx"))
     symbols = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
 
@@ -115,7 +116,10 @@ def speak(source: str, voice: Voice, count: int, work: Path) -> Iterator[Spoken]
 
 
 def _vary(voice: Voice, line: Line, seed: str) -> Samples:
-    """Played faster, a voice has a smaller throat: two in five are a little like a child's."""
+    """Speak a line at a random pitch and pace.
+
+    Speeding a voice up imitates a shorter vocal tract, which makes two lines in five sound a little like a child.
+    """
     chance = random.Random(seed)
     size = chance.uniform(1.12, 1.35) if chance.random() < 0.4 else chance.uniform(0.9, 1.1)
     samples, rate = voice(line.text, size**0.5 * chance.uniform(0.85, 1.2), chance)
@@ -134,10 +138,10 @@ def for_training(kokoro_folder: Path, work: Path) -> list[Spoken]:
 
 
 def pieces(work: Path) -> list[Spoken]:
-    """Halves of asks."""
+    """Return spoken beginnings and endings of asks."""
     return [*speak("piper-pieces", piper, 350, work), *speak("flite-pieces", flite, 400, work)]
 
 
 def for_fitting(kokoro_folder: Path, work: Path) -> list[Spoken]:
-    """In voices, names and nouns that no adapter was trained on."""
+    """Return speech for fitting the thresholds, with voices, names and nouns that no adapter was trained on."""
     return list(speak("held-out", kokoro(kokoro_folder, FITTING_VOICES), 260, work))

@@ -1,1 +1,1 @@
-"""The table page: a live picture for a tablet or a television."""
+"""The table page, a live web view of the game for a tablet or a television."""

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-RECONNECTING = 1.5  # seconds, in which a page that was left open finds the referee again
+RECONNECTING = 1.5  # A page that was left open gets this many seconds to reconnect before a new one is opened.
 
 
 def has_desktop() -> bool:
@@ -16,11 +16,14 @@ def has_desktop() -> bool:
 
 
 def open_unless_visited(ticket: Callable[[], str], visited: threading.Event) -> None:
-    """`ticket` makes a link that works once, since other accounts can read a command line."""
+    """Open the page in a browser, unless an open page reconnects first.
+
+    `ticket` makes a single-use link, because other accounts can read the browser's command line.
+    """
 
     def open_it() -> None:
         if not visited.wait(RECONNECTING):
-            # In a process of its own, since a browser would write over the scoreboard, and close with the terminal.
+            # The browser is started detached, or it would print over the scoreboard and close with the terminal.
             quiet = subprocess.DEVNULL
             command = [sys.executable, "-I", "-m", "webbrowser", ticket()]
             subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True, check=False)

@@ -1,4 +1,4 @@
-"""One address at which the page is served, and who is let in there."""
+"""One address at which the page is served, and the checks that a request to that address must pass."""
 
 import secrets
 import socket
@@ -10,7 +10,7 @@ from aiohttp import web
 from companion.errors import Problem
 
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
-TICKET_LASTS = 120  # seconds, in which the slowest browser has started
+TICKET_LASTS = 120  # A single-use link is valid for this many seconds, which is enough for a slow browser to start.
 WRONG_LINK = "Open the page from the link that gofish shows in its terminal, or scan the code if it shows one."
 
 
@@ -24,15 +24,15 @@ def _is_under(root: str, request: web.Request) -> bool:
 
 class Door:
     def __init__(self, secret: str | None = None, address: str = LOOPBACK) -> None:
-        """With no secret, it makes its own."""
+        """If no secret is given, a random one is made."""
         self.root = f"/{secret}/" if secret else _fresh_root()
-        self.port = 0  # until it listens
+        self.port = 0  # The port is set by listen().
         self.visited = threading.Event()
         self._address = address
         self._ticket, self._ticket_ends = "", 0.0
 
     def listen(self, port: int | None) -> socket.socket:
-        """With no port, it takes the usual one, or any that is free."""
+        """Open the listening socket. With no port given, try the usual port and then any free one."""
         try:
             listening = socket.create_server((self._address, USUAL_PORT if port is None else port))
         except (OSError, OverflowError) as error:
@@ -47,15 +47,18 @@ class Door:
         return f"http://{self._address}:{self.port}{self.root}"
 
     def ticket(self) -> str:
-        """A link that leads to the real one, once and soon. It is for a command line, which any account can read."""
+        """Return a short-lived, single-use link that redirects to the secret link.
+
+        The ticket is for passing on a command line, which any account on the computer can read.
+        """
         self._ticket, self._ticket_ends = _fresh_root(), time.monotonic() + TICKET_LASTS
         return f"http://{self._address}:{self.port}{self._ticket}"
 
     def admit(self, request: web.Request) -> str:
-        """The name of what is asked for. A refusal or a redirection is raised."""
+        """Return the name of the requested resource, or raise an HTTP refusal or redirection."""
         names = (LOOPBACK, "localhost") if self._address == LOOPBACK else (self._address,)
         hosts, own = {f"{name}:{self.port}".removesuffix(":80") for name in names}, f"http://{request.host}"
-        # Host stops another site from rebinding its name to us, and Origin stops it from opening the socket.
+        # Checking Host prevents DNS rebinding, and checking Origin stops another site from opening the WebSocket.
         if request.host not in hosts or request.headers.get("Origin", own) != own:
             raise web.HTTPForbidden(text=WRONG_LINK)
         if self._ticket and time.monotonic() < self._ticket_ends and _is_under(self._ticket, request):
@@ -63,6 +66,6 @@ class Door:
             raise web.HTTPFound(self.root)
         if not _is_under(self.root, request):
             raise web.HTTPNotFound(text=WRONG_LINK)
-        if not request.path.startswith(self.root):  # It was typed without its trailing slash.
+        if not request.path.startswith(self.root):  # The link was typed without its trailing slash.
             raise web.HTTPFound(self.root)
         return request.path.removeprefix(self.root)

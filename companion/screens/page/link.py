@@ -1,4 +1,4 @@
-"""How another device finds the page."""
+"""Finds this computer's address on the home network, and draws the shared link as a QR code."""
 
 import io
 import socket
@@ -10,17 +10,20 @@ import segno
 
 from companion.errors import Problem
 
-# Home routers hand out the first; the last is most often a container's bridge.
+# The likeliest range comes first. Home routers usually use 192.168, and 172.16 is most often a container's bridge.
 HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
-NOWHERE = ("192.0.2.1", 9)  # kept for documentation, so that only the default route leads to it
+NOWHERE = ("192.0.2.1", 9)  # This address is reserved for documentation, so only the default route leads to it.
 
 
 def home_address() -> str:
-    """The default route's, or else the likeliest: a virtual machine's adapter looks just like a home network."""
+    """Return this computer's private address on the default route, or else its likeliest private address.
+
+    The default route is preferred because a virtual machine's adapter looks just like a home network.
+    """
     addresses = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     at_home = [address for network in HOME_NETWORKS for address in addresses if IPv4Address(address) in network]
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(NOWHERE)  # picks a route, and sends nothing
+        probe.connect(NOWHERE)  # Connecting a UDP socket picks a route, but sends nothing.
         at_home.sort(key=lambda address: address != probe.getsockname()[0])
     if at_home:
         return at_home[0]

@@ -35,13 +35,15 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-REFRESH = 0.08  # seconds between looks at the view
-BEAT = 1.0  # seconds between signs of life, since a browser does not show its page a ping
-PING = 4.0  # seconds; a page that does not answer is dropped, so that its stranded taps are not played late
-# A browser that speaks nonsense or hangs up is no news, and aiohttp would report it over the scoreboard.
+REFRESH = 0.08  # The view is checked for changes this often, in seconds.
+BEAT = 1.0  # An idle page is sent a heartbeat this often, in seconds, because its script cannot see WebSocket pings.
+# Pings are this many seconds apart. A page that does not answer is dropped, so that its delayed taps are never played.
+PING = 4.0
+# This logger discards aiohttp's reports of bad requests and hang-ups, which would print over the scoreboard.
 UNHEARD = logging.Logger(__name__, logging.CRITICAL + 1)
 
-Documents = Mapping[str, Callable[[], bytes]]  # made afresh for each request, by name
+# Each document's name maps to a function that builds it for every request.
+Documents = Mapping[str, Callable[[], bytes]]
 
 
 @dataclass
@@ -114,9 +116,9 @@ class Page:
 
 @contextmanager
 def _running_loop() -> Iterator[asyncio.AbstractEventLoop]:
-    # The usual loop on Windows closes a listening socket for good if a tablet resets while it is connecting.
+    # The default loop on Windows closes a listening socket for good if a tablet resets while it is connecting.
     loop = asyncio.SelectorEventLoop()
-    loop.set_exception_handler(lambda loop, context: None)  # The default one prints over the scoreboard.
+    loop.set_exception_handler(lambda loop, context: None)  # The default handler prints over the scoreboard.
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:
@@ -152,7 +154,10 @@ def serve(
     local: Door | None = None,
     complain: Complain = lambda topic, text: None,
 ) -> Iterator[str]:
-    """Yields the link to hand out. `shared_at` is this computer's address on the home network, if it is shared."""
+    """Serve the page and yield its link.
+
+    To share the page, give this computer's home-network address as `shared_at`.
+    """
     local, shared = local or Door(), Door(address=shared_at) if shared_at else None
     files = {file.name: file.read_bytes for file in STATIC.iterdir() if file.suffix in TYPES}
     files |= {**(documents or {}), "hello.json": lambda: msgspec.json.encode({"shared": shared is not None})}

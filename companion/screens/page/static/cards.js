@@ -1,8 +1,9 @@
-// Cards, drawn so that a child who cannot read can match them to those in their hand.
+// Draws cards so that a child who cannot read can match them to the cards in their hand.
 
 import { CREATURES, element, shape } from "./parts.js";
 
-const SUITS = ["heart", "spade", "diamond", "club"]; // all four, since any suit will do
+// A card's pips mix all four suits, because the suit does not matter in Go Fish.
+const SUITS = ["heart", "spade", "diamond", "club"];
 const COURT = { J: "cap", Q: "tiara", K: "crown" };
 const pairsAt = (...rows) => rows.flatMap((y) => [[32, y], [68, y]]);
 const middlesAt = (...rows) => rows.map((y) => [50, y]);
@@ -45,7 +46,7 @@ export function largeCard(rank, deck) {
     ...(isPlayingCard(rank) ? face(rank) : [drawing(rank, deck), name()]));
 }
 
-// A set whose rank was never heard has none.
+// `rank` is null for a set whose rank was never heard, and the card then shows a question mark.
 export function smallCard(rank, deck) {
   const picture = rank && !isPlayingCard(rank) && shape("svg", { viewBox: "4 12 92 92" }, drawing(rank, deck));
   return element("span", { className: "card", "aria-hidden": true }, picture || (rank ?? "?"));

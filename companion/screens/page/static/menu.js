@@ -1,4 +1,4 @@
-// What is seldom needed: joining, counting up, stopping, and the night's results.
+// The More menu, for actions that are seldom needed: joining, counting up, stopping, and the night's results.
 
 import { element } from "./parts.js";
 import { play, send, shared, view } from "./referee.js";

@@ -1,13 +1,13 @@
-// Moves by touch, for when the room is too loud or too quiet. Each finds out what it needs, and gives the move.
+// The buttons for making moves by touch. Each move's function asks for the details that it needs, and returns the move.
 
 import { $, button, capitalised, counted, redraw } from "./parts.js";
 import { play, view } from "./referee.js";
 import { askFirst, close, pick, pickPlayer, pickRank } from "./sheet.js";
 
 const HAND_OVERS = [1, 2, 3];
-let askingAfter; // the latest move, while an ask is being tapped out
+let askingAfter; // While the user is entering an ask, this holds the move that was latest when they began.
 
-// A set that is laid does not overtake an ask, and it may be this page's own last tap, showing late.
+// Sets are skipped. Laying one does not make an ask out of date, and it may be a late echo of this page's last tap.
 const latestMove = () => JSON.stringify([view.turn, view.moves.find((move) => move.kind !== "book")]);
 
 export async function ask(asker, allowed) {
@@ -28,7 +28,7 @@ function nextAsk() {
   return ask(view.turn);
 }
 
-// The set may already have been heard, or made by a hand-over.
+// Ask before adding a set that the player already has, because it may have been heard or made by a hand-over.
 async function nextBook() {
   const move = await book();
   const { name, sets, guesses } = view.players[move.player];
@@ -42,7 +42,7 @@ export const naming = (type, title, how) => async () => ({ type, player: await p
 export const failed = naming("failed", "Who fell short?");
 export const out = naming("out", "Who has no cards left?");
 
-// A label, what the game must be waiting for, and how to get the move.
+// Each key is a label, the states of play in which the key is enabled, and a function that returns the move.
 function keys() {
   if (!view.set_word) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
   return [
@@ -55,7 +55,7 @@ function keys() {
 }
 
 export function drawPad() {
-  if (askingAfter && askingAfter !== latestMove()) close(); // play has overtaken it
+  if (askingAfter && askingAfter !== latestMove()) close(); // Play has moved on since the user began this ask.
   redraw($("pad"), view.set_word, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
   keys().forEach(([, when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
 }

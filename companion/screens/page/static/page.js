@@ -11,8 +11,8 @@ import { close, drawSheet, open } from "./sheet.js";
 import { drawStage } from "./stage.js";
 import { closeTightFans, drawTiles } from "./tiles.js";
 
-let drawn; // the view, but for the level, which changes all the time
-let scene; // what an open sheet is about
+let drawn; // This is the last view drawn, as JSON, without the microphone level, which changes all the time.
+let scene; // This identifies the game and its players. An open dialog is closed when they change.
 
 function pond({ pond: cards, unassigned_sips: unclaimed, sip_word: sipWord }) {
   const [fewest, most] = cards ?? [];
@@ -20,7 +20,7 @@ function pond({ pond: cards, unassigned_sips: unclaimed, sip_word: sipWord }) {
   return [cards && size, unclaimed && `${counted(unclaimed, sipWord)} unclaimed`].filter(Boolean).join(" · ");
 }
 
-// There is room only for the latest cause; the cures are a tap away.
+// The header has room only for the cause of the latest notice. A tap opens every notice in full.
 function drawNotices(notices) {
   const cures = () => open("Something is wrong", () => notices.map((text) => element("p", {}, text)));
   redraw($("notices"), notices, () => notices.length > 0 && button(notices.at(-1).split(/[;.](?: |$)/)[0], cures));
@@ -54,7 +54,7 @@ function draw() {
   const phase = view.loading ? "loading" : view.offered ? "offered" : view.phase;
   if (scene !== (scene = JSON.stringify([view.game, view.phase === "setup" || view.players.map((player) => player.name)]))) close();
   document.body.dataset.phase = phase;
-  if (isLost()) clearSetup(); // A name that was typed as the line died may never have arrived.
+  if (isLost()) clearSetup(); // A name that was typed as the connection dropped may never have arrived.
   markLost(false);
   drawHeader();
   drawStage();
@@ -93,7 +93,7 @@ $("more").onclick = more;
 $("night").onclick = gameNight;
 $("bubbles").append(...scatter(14));
 addEventListener("resize", arrange);
-// A tablet in the middle of the table should not go to sleep; browsers allow this only on this computer.
+// Keep the screen awake. Browsers allow a wake lock over plain HTTP only on localhost, so a shared page gets none.
 addEventListener("click", () => navigator.wakeLock?.request().catch(() => {}));
 afterWaiting(drawAgain);
 connect(draw, drawLost);

@@ -1,9 +1,9 @@
-// Small builders. Text only ever goes in as text, so a name cannot become markup.
+// Small DOM builders. Text is always inserted as text nodes, so a name cannot become markup.
 
 import { mustWait } from "./press.js";
 
 export const CREATURES = ["fish", "whale", "turtle", "octopus", "starfish", "crab", "jellyfish", "snail", "puffer", "shark"];
-const SMALLEST = 10; // px, to which text shrinks to fit
+const SMALLEST = 10; // Text shrinks to fit its box until it is about this many pixels high.
 const drawn = new WeakMap();
 
 export const $ = (id) => document.getElementById(id);
@@ -34,7 +34,7 @@ export const creature = (seat) =>
   shape("svg", { class: `creature seat-${seat}`, viewBox: "0 0 100 100", "aria-hidden": true },
     shape("use", { href: `creatures.svg#${CREATURES[seat]}` }));
 
-// Redraws a part only when what it shows has changed, which keeps taps, focus and screen readers calm.
+// Redraws a part only when `shown` has changed, so that taps, focus and screen readers are not disturbed.
 export function redraw(part, shown, children) {
   const key = JSON.stringify(shown);
   if (drawn.get(part) === key) return;
@@ -49,7 +49,8 @@ export function redraw(part, shown, children) {
 
 export const write = (part, text) => redraw(part, text, () => text);
 
-// Shrinks text to its box. A name is broken only when no size will do. A headline takes the room that its caption leaves.
+// Shrinks text to fit its box, and breaks a word only when no size fits.
+// Boxes are fitted in reverse order, so that a headline takes the room that its caption leaves.
 export function fitText() {
   const boxes = [...document.querySelectorAll(".fit")].reverse();
   for (const box of boxes) {

@@ -1,7 +1,8 @@
-// The button that is under a finger. If it were replaced before the finger lifts, the tap would be lost.
+// Tracks the button that is being pressed.
+// If a redraw replaced that button before the finger lifted, the tap would be lost.
 
-const LONGEST_MS = 3000; // after which it is an elbow or a card, and the page must move on
-const CLICK_MS = 300; // from the finger's lifting to its click, if one is coming
+const LONGEST_MS = 3000; // A longer press is probably an elbow or a card on the screen, so redrawing resumes.
+const CLICK_MS = 300; // If a click is coming, it arrives within this time after the finger lifts.
 let pressed;
 let timer;
 let catchUp;
@@ -10,7 +11,7 @@ let behind = false;
 const label = (button) => button.getAttribute("aria-label") ?? button.textContent;
 const buttonsIn = (node) => (node instanceof Element ? [node, ...node.querySelectorAll("button")].filter((each) => each.matches("button")) : []);
 
-// Whether a part must wait for the finger, because it would be drawn again with that same button.
+// Returns whether a part's redraw must wait, because it would replace the pressed button with one of the same label.
 export function mustWait(part, children) {
   const waits = Boolean(pressed) && part.contains(pressed) && children.flatMap(buttonsIn).some((each) => label(each) === label(pressed));
   behind ||= waits;

@@ -1,17 +1,18 @@
-// The line to the referee: its view comes in, and commands go out.
+// The connection to the referee, which receives views and sends commands.
 
 const RETRY_MS = 1000;
-const SILENCE_MS = 4000; // after which the line is dead, since the referee beats every second
-const TOUCH_MS = 10_000; // between reports that a hand is on the page
-const HOLD_MS = 60_000; // for which the referee waits for it
+const SILENCE_MS = 4000; // The referee sends a heartbeat every second, so this much silence means a dead connection.
+const TOUCH_MS = 10_000; // The page reports that it is being touched at most this often.
+// The referee waits this long after a touch, so a more recent touch is reported again on reconnecting.
+const HOLD_MS = 60_000;
 const DOUBLE_TAP = { ms: 400, px: 40 };
-const HERE = ["127.0.0.1", "localhost"].includes(location.hostname); // on the referee's own computer
+const HERE = ["127.0.0.1", "localhost"].includes(location.hostname); // The page is on the referee's own computer.
 const LOST = `Looking for the referee…${HERE ? "" : " Check the Wi-Fi. If gofish was started again, scan its new code."}`;
 const ENDED = HERE
   ? "Open the page again. This link has ended, and gofish shows the new one in its terminal."
   : "Scan the code again. This link ended when gofish was restarted.";
 
-export let shared = false; // whether other screens can be added
+export let shared = false; // Other screens can be added only if the page is shared.
 export let view;
 let socket;
 let touchedAt = -Infinity;
@@ -25,7 +26,7 @@ export function send(command, details = {}) {
 
 export const play = ({ type, ...details }) => send(type, details);
 
-// The status of the referee's reply, if there is one.
+// Returns the HTTP status of the referee's reply, or null if there is no reply.
 async function greet() {
   const patience = new AbortController();
   setTimeout(() => patience.abort(), SILENCE_MS);
@@ -38,7 +39,7 @@ async function greet() {
   }
 }
 
-// Lasts until the line closes or falls silent. A socket that has lost its Wi-Fi can take minutes to close.
+// Resolves when the socket closes or falls silent. A socket that has lost its Wi-Fi can take minutes to close.
 function listen(draw) {
   return new Promise((resolve) => {
     const hangUp = () => {
@@ -63,7 +64,7 @@ function listen(draw) {
   });
 }
 
-// A socket is opened only once the referee has replied, because Firefox waits ever longer after each that fails.
+// A socket is opened only once the referee has replied, because Firefox waits longer after each socket that fails.
 export async function connect(draw, complain) {
   for (;;) {
     const status = await greet();
@@ -79,9 +80,10 @@ function touched() {
   send("touch");
 }
 
-// The second tap would land on whatever the first one put there.
+// The second tap of a double tap would land on whatever button the first tap brought up.
 function ignoreDoubleTap(event) {
-  if (!event.detail || event.target.closest("label, input, .repeats")) return; // a key, or meant twice
+  // Keyboard clicks, and controls that are meant to be tapped repeatedly, are let through.
+  if (!event.detail || event.target.closest("label, input, .repeats")) return;
   const near = lastTap && Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < DOUBLE_TAP.px;
   if (near && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms) {
     event.stopPropagation();

@@ -1,4 +1,4 @@
-// Putting things right: a player, one of their sets, or one of the latest moves.
+// The dialogs for correcting a player, one of their sets, or one of the latest moves.
 
 import { smallCard } from "./cards.js";
 import * as pad from "./pad.js";
@@ -89,7 +89,7 @@ function moveRow({ entry, place, kind, text }) {
     action("Remove", () => change([]), { "aria-label": `Remove: ${text}` }));
 }
 
-// The list stands still while it is open, so that a new move cannot push another under a finger.
+// The list is not updated while it is open, so that a new move cannot shift the rows under a finger.
 export function fixMoves() {
   const rows = view.moves.map(moveRow);
   open("The latest moves", () => (rows.length ? element("ol", { className: "moves" }, ...rows) : element("p", {}, "Nothing has happened yet.")));

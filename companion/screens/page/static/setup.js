@@ -1,4 +1,5 @@
-// The set-up form. It shows the referee's plan, and sends each change, so every screen and the voice share one.
+// The set-up form.
+// It shows the referee's plan and sends back each change, so that all screens and the voice stay in step.
 
 import { $, creature, element, redraw, write } from "./parts.js";
 import { isForGrownUps, send, view } from "./referee.js";
@@ -6,8 +7,8 @@ import { isForGrownUps, send, view } from "./referee.js";
 const MAX_PLAYERS = 10;
 const FIRST_BOXES = 4;
 export const MAX_NAME = 40;
-let known; // the plan's names, as they were last drawn
-let onTheirWay = []; // lists of names that this page has sent, and that have yet to come back in a view
+let known; // These are the plan's names as they were last drawn.
+let onTheirWay = []; // This page has sent these lists of names, and they have yet to come back in a view.
 
 const boxes = () => [...$("names").querySelectorAll("[type=text]")];
 const typed = () => boxes().map((box) => box.value.trim()).filter(Boolean);
@@ -21,7 +22,7 @@ function sendNames() {
   send("seating", { names: typed() });
 }
 
-// Which of the plan's players a box holds, since empty boxes are not sent.
+// Returns the seat of the player in a box. Empty boxes are not sent, so they do not count.
 const seatOf = (box) => boxes().filter((each) => each.defaultValue.trim()).indexOf(box);
 
 function nameRow(number) {
@@ -39,7 +40,7 @@ function nameRow(number) {
   return element("div", {}, creature(number), box, element("label", { className: "water" }, water, "Not drinking"));
 }
 
-// There is always one to spare. None is taken away, or the form would move.
+// Adds name boxes so that one is always spare. No box is ever removed, because the form would jump.
 function addBoxes() {
   const filled = boxes().findLastIndex((box) => box.value) + 1;
   while (boxes().length < Math.min(MAX_PLAYERS, Math.max(FIRST_BOXES, filled + 1, view.players.length + 2))) $("names").append(nameRow(boxes().length));
@@ -65,7 +66,7 @@ function drawNames() {
   const names = view.players.map((player) => player.name);
   const kept = boxes().map((box) => box.defaultValue.trim()).filter(Boolean);
   addBoxes();
-  // A view may only be catching up with an earlier list, and must not empty a box that has been filled since.
+  // The view may only be echoing a list that this page sent earlier, and must not empty a box that was filled since.
   const own = onTheirWay.findIndex((sent) => same(sent, names));
   if (own >= 0) onTheirWay = onTheirWay.slice(own + 1);
   else if (!same(names, known) && !same(names, kept)) fillNames(names);

@@ -1,4 +1,5 @@
-// The one dialog, and the small questions that the page itself asks in it. One that is closed is never answered.
+// The page's only dialog (the "sheet"), and the questions that the page asks in it.
+// If the user closes the dialog, the question's promise never resolves.
 
 import { largeCard } from "./cards.js";
 import { $, button, capitalised, creature, element, fitText, redraw, write } from "./parts.js";
@@ -9,7 +10,7 @@ let opened = 0;
 
 export const close = () => $("sheet").close();
 
-// `shown` is what its content depends on, if it is to keep up with the game.
+// `shown` returns the data that the content depends on, so that the dialog is redrawn when that data changes.
 export function open(title, build, shown = () => null) {
   content = { build, shown, number: ++opened };
   write($("sheet-title"), title);
@@ -26,7 +27,7 @@ export function drawSheet() {
 
 export const group = (className, buttons) => element("div", { className }, ...buttons);
 
-// A button that closes the sheet before it acts.
+// Makes a button that closes the dialog before it acts.
 export const action = (label, act, properties) => button(label, () => { close(); act(); }, properties);
 
 // Each option is a label, a value, and any properties of its button.
@@ -57,4 +58,5 @@ export function askFirst(warning, yes) {
 }
 
 $("close").onclick = close;
-$("sheet").onclick = (event) => { if (event.target === $("sheet")) close(); }; // on the backdrop
+// A click on the backdrop closes the dialog.
+$("sheet").onclick = (event) => { if (event.target === $("sheet")) close(); };

@@ -12,7 +12,7 @@ function words() {
   const { prompt, headline, caption, loading, offered, form } = view;
   if (loading) return [headline, `${loading.title}…`];
   if (!prompt) return [headline, caption];
-  const stillMatters = view.card || view.over; // under the question
+  const stillMatters = view.card || view.over; // A wanted card or the final result stays on show under a question.
   return [prompt.text, stillMatters && !offered && !form ? `${headline} ${caption}` : ""];
 }
 

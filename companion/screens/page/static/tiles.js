@@ -4,7 +4,7 @@ import { $, button, counted, creature, element, redraw } from "./parts.js";
 import { isForGrownUps } from "./referee.js";
 import { fixPlayer, setButtons } from "./repairs.js";
 
-const FINGER = 24; // px of a card that must show, for it to be tapped
+const FINGER = 24; // At least this many pixels of a card's width must show for the card to be tappable.
 
 function facts(player, shown) {
   const count = player.sets.length;
@@ -44,7 +44,7 @@ export function drawTiles(shown) {
   redraw($("players"), [players, turn, asked, setWord, preset], () => players.map((player, seat) => tile(player, seat, shown)));
 }
 
-// A tap on a tight fan goes through to the tile, whose sheet lays the sets out.
+// When the cards overlap too much to tap, a tap goes through to the tile, whose dialog lays the sets out.
 export function closeTightFans() {
   for (const fan of document.querySelectorAll(".cards")) fan.inert = fan.clientWidth < FINGER * fan.children.length;
 }
