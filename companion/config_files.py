@@ -1,6 +1,5 @@
 """Reads the files that ship in config/."""
 
-import tomllib
 from typing import TypeVar
 
 import msgspec
@@ -13,8 +12,8 @@ Shape = TypeVar("Shape")
 
 def read_config(name: str, shape: type[Shape]) -> Shape:
     try:
-        return msgspec.convert(tomllib.loads((CONFIG / name).read_text(encoding="utf-8-sig")), shape)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
+        return msgspec.toml.decode((CONFIG / name).read_text(encoding="utf-8-sig"), type=shape)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
         raise broken(name, error) from error
 
 

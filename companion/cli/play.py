@@ -1,12 +1,14 @@
 """gofish play"""
 
-import re
+import mimetypes
 import signal
 import sys
 from argparse import Namespace
 from collections import deque
 from contextlib import ExitStack, suppress
 from pathlib import Path
+
+import filetype  # type: ignore[import-untyped]
 
 from companion import paths
 from companion.cli import output, wiring
@@ -27,9 +29,6 @@ from companion.store.games import Archive
 from companion.store.night import Night
 from companion.store.settings import load_rulebook
 from companion.store.text import lines_of, read_lines, read_text
-
-AUDIO_MARKS = re.compile(rb"RIFF|RF64|fLaC|OggS|FORM|ID3|\0...ftyp", re.DOTALL)
-AUDIO_SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aiff", ".m4a", ".mp4", ".aac"}
 
 
 def run(options: Namespace) -> int:
@@ -134,10 +133,9 @@ def _play_input(referee: Referee, source: str, settings: Settings, watch: Watche
 
 
 def _is_audio(path: Path) -> bool:
-    if path.suffix.lower() in AUDIO_SUFFIXES:
-        return True
+    """Whether its name or its contents say so. A pipe is not looked into, since it can be read only once."""
+    kinds = [mimetypes.guess_type(path)[0]]
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return bool(AUDIO_MARKS.match(file.read(16)))
-    return False
+            kinds.append(filetype.guess_mime(path))
+    return any(kind.startswith(("audio/", "video/")) for kind in kinds if kind)

@@ -1,4 +1,4 @@
-"""Turns OpenAI's Whisper checkpoint into an int8 CTranslate2 model, with NumPy alone."""
+"""Turns OpenAI's Whisper checkpoint into an int8 CTranslate2 model, without PyTorch."""
 
 import json
 import shutil
@@ -8,22 +8,17 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 
 class Checkpoint:
-    """The tensors of a .safetensors file, mapped from disk."""
+    """Fills the layers of a CTranslate2 model from the tensors of a .safetensors file."""
 
     def __init__(self, path: Path) -> None:
-        with path.open("rb") as file:
-            size = int.from_bytes(file.read(8), "little")
-            self._index = json.loads(file.read(size))
-        self._data = np.memmap(path, mode="r", offset=8 + size)
+        self._file: Any = safe_open(path, framework="numpy")  # The library does not annotate its methods.
 
     def __getitem__(self, name: str) -> NDArray[np.float32]:
-        entry = self._index[f"model.{name}"]
-        start, end = entry["data_offsets"]
-        kind = {"F32": "<f4", "F16": "<f2"}[entry["dtype"]]
-        return np.array(self._data[start:end].view(kind), dtype=np.float32).reshape(entry["shape"])
+        return np.asarray(self._file.get_tensor(f"model.{name}"), dtype=np.float32)
 
     def dense(self, spec: Any, *names: str) -> None:
         """Fill one layer from several projections, joined. Whisper's keys have no bias."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 import shutil
 import tempfile
-import tomllib
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,6 +15,7 @@ from typing import Literal
 
 import msgspec
 from filelock import FileLock
+from safetensors import SafetensorError
 
 from companion import paths
 from companion.errors import Problem
@@ -49,9 +49,7 @@ class Model:
 
 @cache
 def catalogue() -> dict[str, Listing]:
-    return msgspec.convert(
-        tomllib.loads((paths.MODELS / "catalogue.toml").read_text(encoding="utf-8")), dict[str, Listing]
-    )
+    return msgspec.toml.decode((paths.MODELS / "catalogue.toml").read_bytes(), type=dict[str, Listing])
 
 
 def full_name(name: str) -> str | None:
@@ -213,8 +211,8 @@ def _prepare(source: Path, scratch: Path) -> Path:
         FileNotFoundError,
         ValueError,
         KeyError,
-        MemoryError,
-        OverflowError,
+        TypeError,  # NumPy lacks some types of weight, such as bfloat16.
+        SafetensorError,
     ) as error:
         raise Problem(f"{source} is damaged or incomplete; {cure}.") from error
     return target

@@ -15,11 +15,11 @@ from companion.audio import detector, devices, health, listener, room, streams, 
 from companion.audio.devices import Device
 from companion.audio.echo import BLOCK
 from companion.audio.files import read_blocks
+from companion.cli.play import _is_audio
 from companion.cli.wiring import open_voice
 from companion.errors import Problem
 from companion.runtime.playback import LivePlayback
 from companion.sampling import RATE
-from companion.screens.keyboard import Keyboard, windows_key
 from companion.voice import child, voices
 from companion.voice.voices import PiperVoice, SystemVoice
 from simulation.sound_card import eventually
@@ -210,12 +210,17 @@ def test_a_phone_s_recording_without_the_extra(memo, gofish, monkeypatch):
     assert (run.status, run.err.endswith("-m pip install av\n")) == (2, True)
 
 
-def test_special_keys_on_windows_type_nothing():
-    pressed, keyboard = iter("àH\0;àKTomàs\0M!"), Keyboard(pytest.fail)
-    while not keyboard.line.endswith("!"):
-        for key in windows_key(pressed.__next__):
-            keyboard.press(key)
-    assert keyboard.line == "Tomàs!"
+@pytest.mark.parametrize("kind", ["WAV", "FLAC", "OGG", "MP3", "AIFF"])
+@pytest.mark.parametrize("name", ["game.txt", "game"])
+def test_a_recording_is_known_under_any_name(tmp_path, kind, name):
+    soundfile.write(tmp_path / name, TONE, 44100, format=kind)
+    assert _is_audio(tmp_path / name)
+    pitch, _, seconds = pitch_level_and_seconds(tmp_path / name)
+    assert (pitch, seconds) == pytest.approx((440, 2), rel=0.02)
+
+
+def test_a_phone_s_recording_is_known_under_any_name(memo):
+    assert _is_audio(memo.rename(memo.with_suffix(".txt")))
 
 
 def test_endless_talk_is_cut_up_with_nothing_lost(monkeypatch):

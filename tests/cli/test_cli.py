@@ -65,12 +65,10 @@ def test_transcripts_as_people_save_them(gofish, tmp_path, how, piped):
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_presets_and_settings_as_people_save_them(gofish, home, how):
     (home / "presets").mkdir(parents=True)
-    preset = "Based-On = \u201cDrinking\u201d\n\nMISS_SIPS = 3\nclosing-sips = False\n"
-    preset += "ranks = [2, 3, 4, 5, 6, \u201ck\u201d]\n"
+    preset = 'Based-On = "Drinking"\n\nMISS_SIPS = 3\nclosing-sips = false\nranks = [2, 3, 4, 5, 6, "k"]\n'
+    preset += 'title = "Zoë\u2019s \u201crules\u201d"\n'
     (home / "presets" / "Ours.toml").write_bytes(SAVED_AS[how](preset))
-    (home / "settings.toml").write_bytes(
-        SAVED_AS[how]("Players = [\u201cZoë\u201d, \u201cLeo\u201d]\nrules = \u201cours\u201d\n")
-    )
+    (home / "settings.toml").write_bytes(SAVED_AS[how]('Players = ["Zoë", "Leo"]\nrules = "ours"\n'))
     run = gofish("--input", "-", "--mute", "--json", typed=["Leo, any kings?", "Go fish"])
     assert run.json[-1]["players"][0] == {"name": "Zoë", "sets": 0, "sips": 3}
     assert "the asker takes three sips" in gofish("rules", "ours").out
@@ -87,6 +85,8 @@ def test_presets_and_settings_as_people_save_them(gofish, home, how):
         ("presets/ours.toml", 'ranks = ["2", "1"]', '"ranks" cannot have "1"'),
         ("presets/ours.toml", "miss-sips = 1", '"miss-sips" does nothing while "drinks" is "none"'),
         ("presets/ours.toml", "tie = shared", "line 1"),
+        ("presets/ours.toml", "closing-sips = True", "true or false in lower case"),
+        ("settings.toml", "rules = \u201cfamily\u201d", "straight quotes (not curly ones)"),
         ("settings.toml", "nudge = 3", 'no key "nudge". Did you mean "nudge-after"?'),
         ("settings.toml", 'speed = "fast"', '"speed" cannot be'),
         ("settings.toml", 'rules = "famly"', '"rules"'),
@@ -95,7 +95,7 @@ def test_presets_and_settings_as_people_save_them(gofish, home, how):
 )
 def test_a_mistake_in_a_file_names_the_file_and_the_key(gofish, home, file, text, complaint):
     (home / "presets").mkdir(parents=True)
-    (home / file).write_text(text)
+    (home / file).write_text(text, encoding="utf-8")
     run = gofish("--input", "-", "--mute", *(["--rules", "ours"] if "presets" in file else []))
     assert (run.status, run.out) == (2, "")
     assert complaint in run.err and str(home / file) in run.err
@@ -138,6 +138,19 @@ def test_limits_on_files_and_lines(gofish, tmp_path):
     assert "over 10 MB" in gofish(*PLAY, path).err
     path.write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     assert "is not text" in gofish(*PLAY, path).err
+
+
+@pytest.mark.parametrize("data", [b"", b"<html>Not found</html>"])
+def test_a_recording_that_failed_to_save_is_not_played_as_text(gofish, tmp_path, data):
+    (path := tmp_path / "game.WAV").write_bytes(data)
+    run = gofish(*PLAY, path)
+    assert (run.status, "is damaged" in run.err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no /dev/stdin")
+def test_a_pipe_that_is_given_by_its_path_loses_nothing():
+    run = python("main()", *PLAY, "/dev/stdin", typed="Leo has a book of twos\n")
+    assert json.loads(run.stdout.splitlines()[-1])["players"][1]["sets"] == 1
 
 
 def test_hear_gives_one_line_for_each_and_saves_nothing(gofish, home):

@@ -10,10 +10,13 @@ from contextlib import nullcontext
 from itertools import chain, repeat
 from pathlib import Path
 
+import numpy as np
 import pytest
+import safetensors.numpy
 
 from companion import paths
 from companion.engines import download
+from companion.engines.convert import Checkpoint
 from companion.engines.models import ModelStore
 from companion.errors import Problem
 from tests.hub import FILES, zipped
@@ -172,6 +175,22 @@ def test_a_named_file_that_is_no_model(hub, tmp_path, data, complaint):
     (tmp_path / "mine.zip").write_bytes(data)
     with pytest.raises(Problem, match=complaint):
         ModelStore().get(str(tmp_path / "mine.zip"))
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+def test_a_checkpoint_is_read_at_full_precision(tmp_path, kind):
+    safetensors.numpy.save_file({"model.weight": np.array([[0.5, -2]], kind)}, tmp_path / "model.safetensors")
+    weight = Checkpoint(tmp_path / "model.safetensors")["weight"]
+    assert (weight.dtype, weight.tolist()) == (np.float32, [[0.5, -2]])
+
+
+@pytest.mark.parametrize("kept", [0, 20, -1])
+def test_a_checkpoint_that_was_cut_short(hub, tmp_path, kept):
+    (folder := tmp_path / "checkpoint").mkdir()
+    (folder / "config.json").write_text("{}")
+    (folder / "model.safetensors").write_bytes(safetensors.numpy.save({"model.weight": np.ones(4)})[:kept])
+    with pytest.raises(Problem, match="damaged or incomplete"):
+        ModelStore().get(str(folder))
 
 
 def test_a_zip_that_python_cannot_unpack(hub, tmp_path):

@@ -4,6 +4,8 @@ import io
 import re
 from dataclasses import replace
 
+import pytest
+from prompt_toolkit.input import create_pipe_input
 from rich.console import Console
 
 from companion.screens.big_letters import big
@@ -31,11 +33,27 @@ def test_the_scoreboard():
     assert "LEO IT'S YOUR TURN" in drawn(table.referee.view, columns=40, rows=12)
 
 
+def type_on(keyboard, text):
+    with create_pipe_input() as keys:
+        keys.send_text(text)
+        for pressed in keys.read_keys():
+            keyboard.press(pressed.key)
+
+
 def test_the_keyboard_edits_a_line():
-    keyboard = Keyboard((sent := []).append)
-    for key in "oops\x15go fisk\x7fh\r\x04":
-        keyboard.press(key)
-    assert [sent[0].text, sent[1]] == ["go fish", None]
+    type_on(Keyboard((sent := []).append), "oops\x15go fisk\x7fh\ryez\bs\n\x04")
+    assert [sent[0].text, sent[1].text, sent[2]] == ["go fish", "yes", None]
+
+
+def test_special_keys_type_nothing():
+    up, f1, delete, ctrl_right, escape = "\x1b[A", "\x1bOP", "\x1b[3~", "\x1b[1;5C", "\x1b"
+    type_on(keyboard := Keyboard(pytest.fail), f"{up}T{f1}o{delete}m{ctrl_right}à\t{escape}s")
+    assert keyboard.line == "Tomàs"
+
+
+def test_ctrl_c_interrupts():
+    with pytest.raises(KeyboardInterrupt):
+        type_on(Keyboard(pytest.fail), "\x03")
 
 
 def test_the_whole_qr_code_fits_a_small_terminal_beside_ten_players():
