@@ -1,1 +1,1 @@
-"""A table with nobody at it, for the tests and benchmarks: dealt cards, synthetic voices, a sound card."""
+"""Simulated players, rooms and sound hardware, for the tests, the benchmarks and training."""

@@ -1,4 +1,4 @@
-"""Kills a referee in mid-game."""
+"""Kills gofish in the middle of a game, to see what its saved game keeps."""
 
 import json
 import os
@@ -6,20 +6,22 @@ import random
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from companion.store.games import load
 from simulation.dealer import Deal
 from simulation.table import Table
 
-NEW = ["play", "--input", "-", "--mute", "--json", "--players", "Maya,Leo", "--rules", "family"]
+NEW_GAME = ["play", "--input", "-", "--mute", "--json", "--players", "Maya,Leo", "--rules", "family"]
 
 
-def kill_at_a_random_moment(seed, home):
-    """Returns how many moves had been announced, and how many are in the log."""
+def kill_at_a_random_moment(seed: int, home: Path) -> tuple[list[str], list[str]]:
+    """Returns the moves that were announced before the kill, and the moves that the saved game holds."""
     chance, deal = random.Random(seed), Deal(seed, 2)
-    command = [sys.executable, "-m", "companion", *NEW]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | {"GOFISH_HOME": str(home)}}
-    with subprocess.Popen(command, text=True, **pipes) as referee:
+    command = [sys.executable, "-m", "companion", *NEW_GAME]
+    env = os.environ | {"GOFISH_HOME": str(home)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env, text=True) as referee:
+        assert referee.stdin and referee.stdout
         referee.stdin.write("\n".join(deal.words) + "\n")
         referee.stdin.flush()
         shown = [referee.stdout.readline() for _ in range(chance.randrange(2, 60))]
@@ -30,6 +32,7 @@ def kill_at_a_random_moment(seed, home):
         note["text"] for note in (json.loads(line) for line in shown if line.endswith("\n")) if note["type"] == "move"
     ]
     saved = load(next((home / "games").glob("*.jsonl")))
+    assert saved is not None, "the saved game is empty"
     again = Table(deal.names)
     again.say(*deal.words[: sum(type(entry).__name__ == "Heard" for entry in saved.entries)])
     assert saved.replay().table == again.game.table

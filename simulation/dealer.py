@@ -1,11 +1,13 @@
-"""Deals real cards, plays them out, and writes down what the table says.
+"""Shuffles and deals a deck, plays the game to its end, and writes down what the players say.
 
-It knows the rules by the names of the presets and house rules, not from config/, so its sums are a second opinion.
+The rules are written out again here instead of being read from config/, so the scores check the referee independently.
 """
 
 import random
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 PLURAL = dict(
@@ -32,25 +34,45 @@ PLURAL = dict(
 NAMES = ["Maya", "Leo", "Sam", "Grandma", "Oliver", "Nina", "Ben", "Rosa", "Hugo", "Priya"]
 CHATTER = ["Any more juice?", "Tea is at six.", "I've got two cats.", "Who wants a biscuit?", "We had fish on Friday."]
 
+MoveKind = Literal["ask", "give", "go_fish", "lucky", "book"]
+LaidSets = tuple[tuple[str, str], ...]  # The owner and the rank of each set, in the order that they were laid.
 
-class Done(NamedTuple):
-    """A move, and the table once it has been made."""
 
-    kind: str  # ask, give, go_fish, lucky or book
+@dataclass(frozen=True)
+class Done:
+    """A move that was made, with the sets and the sips as they stood after it."""
+
+    kind: MoveKind
     player: str  # who made it
     rank: str
     other: str  # who was asked
-    count: int
-    laid: tuple[tuple[str, str], ...]  # who, and which rank
+    count: int  # how many cards were given
+    laid: LaidSets
     sips: dict[str, int]
 
 
-class Deal:
-    """`loose` talk leaves out names and counts, and has chatter in it."""
+class Checkpoint(NamedTuple):
+    """The true state of the game just before an ask."""
 
-    def __init__(self, seed, players=3, preset="family", house=(), loose=False, names=NAMES):
+    hand_sizes: tuple[int, ...]
+    pond_size: int
+    turn: int  # the seat of the player who is about to ask
+
+
+class Deal:
+    """One whole game, played from a seed. If `loose`, the players chat and sometimes leave out names and counts."""
+
+    def __init__(
+        self,
+        seed: int | str,
+        players: int = 3,
+        preset: str = "family",
+        house: Collection[str] = (),
+        loose: bool = False,
+        names: Sequence[str] = NAMES,
+    ) -> None:
         self.random, self.loose = random.Random(seed), loose
-        self.names, self.preset = names[:players], preset
+        self.names, self.preset = list(names[:players]), preset
         self.house = set(house) | ({"two-decks"} if players > 6 else set())
         self.family = preset == "family"
         in_books = (self.family and "pairs" not in house) or self.house & {"books", "two-decks"}
@@ -58,40 +80,42 @@ class Deal:
         self.pond = (RANKS[1:7] if "mini" in house else RANKS) * (8 if "two-decks" in self.house else 4)
         self.random.shuffle(self.pond)
         self.deck = len(self.pond)
-        self.hands = {name: Counter() for name in self.names}
-        self.sips, self.makers = Counter(), []
-        self.moves, self._laid = [], ()
-        self.lines = []  # (speaker, words)
-        self.checkpoints = {}  # by the number of lines said: (hand sizes, pond, whose turn)
+        self.hands: dict[str, Counter[str]] = {name: Counter() for name in self.names}
+        self.sips: Counter[str] = Counter()
+        self.makers: list[str] = []  # The owner of each set, in the order that they were laid.
+        self.moves: list[Done] = []
+        self._laid: LaidSets = ()
+        self.lines: list[tuple[str, str]] = []  # The speaker and the words of each line.
+        self.checkpoints: dict[int, Checkpoint] = {}  # The key is the number of lines said so far.
         self._play()
 
     @property
-    def words(self):
+    def words(self) -> list[str]:
         return [words for _, words in self.lines]
 
     @property
-    def sets(self):
+    def sets(self) -> dict[str, int]:
         return {name: self.makers.count(name) for name in self.names}
 
     @property
-    def winners(self):
-        level = [name for name, count in self.sets.items() if count == max(self.sets.values())]
+    def winners(self) -> list[str]:
+        leaders = [name for name, count in self.sets.items() if count == max(self.sets.values())]
         if self.family and "shared-wins" not in self.house and self.makers:
-            return [next(name for name in reversed(self.makers) if name in level)]
-        return level
+            return [next(name for name in reversed(self.makers) if name in leaders)]
+        return leaders
 
     @property
-    def final_sips(self):
+    def final_sips(self) -> dict[str, int]:
         best = max(self.sets.values())
         return {name: (self.sips[name] + best - self.sets[name]) * (self.preset == "drinking") for name in self.names}
 
-    def _over(self):
+    def _over(self) -> bool:
         return len(self.makers) * self.size == self.deck or ("quick" in self.house and not self.pond)
 
-    def _play(self):
-        big = "mini" not in self.house and len(self.names) <= (3 if self.family else 2)
+    def _play(self) -> None:
+        big_hands = "mini" not in self.house and len(self.names) <= (3 if self.family else 2)
         for name in self.names:
-            self._draw(name, 7 if big else 5)
+            self._draw(name, 7 if big_hands else 5)
         for name in self.names:
             self._lay(name, named=True)
         turn = self.names[0]
@@ -104,40 +128,42 @@ class Deal:
                 break
             turn = self._ask(turn) if self.hands[turn] else self._left_of(turn)
 
-    def _left_of(self, name):
+    def _left_of(self, name: str) -> str:
         return self.names[(self.names.index(name) + 1) % len(self.names)]
 
-    def _ask(self, asker):
+    def _ask(self, asker: str) -> str:
+        """Plays one ask and its answer, and returns the player whose turn comes next."""
         sizes = tuple(self.hands[name].total() for name in self.names)
-        self.checkpoints[len(self.lines)] = (sizes, len(self.pond), self.names.index(asker))
+        self.checkpoints[len(self.lines)] = Checkpoint(sizes, len(self.pond), self.names.index(asker))
         others = [name for name in self.names if name != asker]
         rank = self.random.choice(sorted(self.hands[asker]))
         holders = [name for name in others if self.hands[name][rank]]
-        sharp = holders and self.random.random() < 0.3
-        target = self.random.choice(holders if sharp else [name for name in others if self.hands[name]] or others)
-        if self._slips(0.15):
+        knows_a_holder = holders and self.random.random() < 0.3
+        with_cards = [name for name in others if self.hands[name]]
+        target = self.random.choice(holders if knows_a_holder else with_cards or others)
+        if self._talks_loosely(0.15):
             self._say(target, self.random.choice(CHATTER))
-        unnamed = self.family and "turn-to-asked" not in self.house and self._slips(0.25)
+        unnamed = self.family and "turn-to-asked" not in self.house and self._talks_loosely(0.25)
         wordings = ["{0}, any {1}?", "{0}, do you have any {1}?", "Got any {1}, {0}?"]
         self._say(
             asker, ("Do you have any {1}?" if unnamed else self.random.choice(wordings)).format(target, PLURAL[rank])
         )
-        self._do("ask", asker, rank, target)
+        self._record("ask", asker, rank, target)
         count = self.hands[target].pop(rank, 0)
         again = bool(count)
         if count:
-            uncounted = (self.family or self.size == 2) and self._slips(0.4)
+            uncounted = (self.family or self.size == 2) and self._talks_loosely(0.4)
             self._say(target, "Here you go." if uncounted else f"Yes, here's {['one', 'two', 'three'][count - 1]}.")
             self.hands[asker][rank] += count
             self.sips[target] += count * (3 if rank in "AJQK" else 2)
-            self._do("give", target, rank, count=count)
+            self._record("give", target, rank, count=count)
         else:
             self._say(target, "Go fish!")
             self.sips[asker] += 1
-            self._do("go_fish", target, rank)
+            self._record("go_fish", target, rank)
             if again := self._draw(asker, 1) == [rank]:
                 self._say(asker, "I fished my wish!")
-                self._do("lucky", asker, rank)
+                self._record("lucky", asker, rank)
         self._lay(asker, giver=target if count else None)
         for name in (asker, target):
             self._refill(name)
@@ -149,16 +175,17 @@ class Deal:
             self._say(asker, f"{asker} is out of cards.")
         return asker if again else target if "turn-to-asked" in self.house else self._left_of(asker)
 
-    def _draw(self, name, count):
+    def _draw(self, name: str, count: int) -> list[str]:
         cards = [self.pond.pop() for _ in range(min(count, len(self.pond)))]
         self.hands[name].update(cards)
         return cards
 
-    def _refill(self, name):
+    def _refill(self, name: str) -> None:
         while self.family and not self.hands[name] and self._draw(name, 5):
             self._lay(name, named=True)
 
-    def _lay(self, name, named=False, giver=None):
+    def _lay(self, name: str, named: bool = False, giver: str | None = None) -> None:
+        """Lays down every complete set in a player's hand. If `named`, the call says whose set it is."""
         for rank in sorted(self.hands[name]):
             for nth in range(self.hands[name][rank] // self.size):
                 self.hands[name] -= Counter({rank: self.size})
@@ -166,18 +193,19 @@ class Deal:
                 for payer in [giver] if giver and "giver-pays" in self.house else set(self.names) - {name}:
                     self.sips[payer] += 4 if rank in "AJQK" and "face-tax" in self.house else 2
                 self._laid += ((name, rank),)
-                self._do("book", name, rank)
+                self._record("book", name, rank)
                 self._call(name, rank, nth, named)
 
-    def _do(self, kind, player, rank, other="", count=0):
+    def _record(self, kind: MoveKind, player: str, rank: str, other: str = "", count: int = 0) -> None:
         self.moves.append(Done(kind, player, rank, other, count, self._laid, dict(self.sips)))
 
-    def _call(self, name, rank, nth, named):
+    def _call(self, name: str, rank: str, nth: int, named: bool) -> None:
+        """Announces a set. `nth` counts from 0 among the sets of this rank that are laid together."""
         called = f"{self.word} of {PLURAL[rank]}"
         self._say(name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!")
 
-    def _slips(self, chance):
+    def _talks_loosely(self, chance: float) -> bool:
         return self.loose and self.random.random() < chance
 
-    def _say(self, speaker, words):
+    def _say(self, speaker: str, words: str) -> None:
         self.lines.append((speaker, words))

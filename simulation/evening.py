@@ -1,12 +1,14 @@
-"""Plays a real table's game to the referee, answers its questions, and marks what it believed."""
+"""Plays a `RealDeal` to the referee, answers its questions, and counts how often it has the game right."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator
+from typing import Unpack
 
+from companion.referee.questions import Question
 from companion.vocabulary import number
 from simulation.real_table import RealDeal, Truth
-from simulation.table import Table
+from simulation.table import SettingsOverrides, Table
 
 TABLES = [
     ("family", (), 2),
@@ -16,8 +18,8 @@ TABLES = [
     ("drinking", (), 3),
     ("drinking", (), 6),
 ]
-UNPLACED = 0.15  # of voices
-IGNORED = 0.15  # of questions in mid-game
+UNKNOWN_SPEAKER = 0.15  # The share of lines whose speaker is not recognised.
+IGNORED = 0.15  # The share of the referee's mid-game questions that nobody answers.
 
 
 def deals(seed: str, count: int) -> Iterator[RealDeal]:
@@ -27,18 +29,21 @@ def deals(seed: str, count: int) -> Iterator[RealDeal]:
 
 
 class Evening:
-    """With `voices`, most lines are labelled with a speaker, and some wrongly."""
+    """One game in front of a referee. With `voices`, most lines are labelled with a speaker, some with a wrong one."""
 
-    def __init__(self, deal: RealDeal, voices: bool, **options):
+    def __init__(self, deal: RealDeal, voices: bool, **options: Unpack[SettingsOverrides]) -> None:
         self.deal, self._voices, self._chance = deal, voices, random.Random(str(deal.script[-1]))
         self.table = Table(deal.names, deal.preset, sorted(deal.house - {"two-decks"}), **options)
-        self.marks, self.transcript = Counter(), [f"Ref: {self.table.opening}"]
-        self._answered = None
+        self.marks: Counter[str] = Counter()
+        self.transcript = [f"Ref: {self.table.opening}"]
+        self._answered: Question | None = None
 
-    def play(self) -> Counter:
+    def play(self) -> Counter[str]:
+        """Plays the whole game, and returns counts such as "asks", "turns_right" and "questions"."""
         deal, table, first = self.deal, self.table, min(self.deal.starts)
         self._answer(deal.starts[first], mid_game=False)
-        for at in range(first if deal.size == 2 else 0, len(deal.script)):  # pairs were counted at the deal
+        # In a game of pairs the referee has just asked for the dealt pairs, so their calls are skipped.
+        for at in range(first if deal.size == 2 else 0, len(deal.script)):
             line = deal.script[at]
             if at in deal.starts:
                 self._check(deal.starts[at])
@@ -54,27 +59,28 @@ class Evening:
         self.marks.update(games=1, ended_right=right, sips=sum(deal.final_sips.values()), sips_off=off)
         return self.marks
 
-    def _check(self, truth: Truth):
+    def _check(self, truth: Truth) -> None:
         scores = Counter(name for name, _ in truth.laid)
         over = self.table.referee.result.over
         turn_right = not over and self.table.turn == truth.turn
         self.marks.update(asks=1, turns_right=turn_right, early_winners=over)
-        if self.deal.habits.uncalled_set < 0.5:  # or the score is not in the words
+        if self.deal.habits.uncalled_set < 0.5:  # Nobody can follow the score if most sets go uncalled.
             right = sum(count == scores[name] for name, count in self.table.sets.items())
             self.marks.update(scores=len(self.deal.names), scores_right=right)
         self.transcript.append(f"# {truth.turn} to ask{'' if turn_right else ' (missed)'}, {dict(scores)}")
 
-    def _say(self, speaker, words):
+    def _say(self, speaker: str, words: str) -> None:
         if self._chance.random() < self.deal.habits.wrong_voice:
             speaker = self._chance.choice(self.deal.names)
-        placed = self._chance.random() > UNPLACED and self._voices
-        self.transcript.append(f"{speaker}: {words}" if placed else words)
+        labelled = self._chance.random() > UNKNOWN_SPEAKER and self._voices
+        self.transcript.append(f"{speaker}: {words}" if labelled else words)
         self._hear(self.table.say(self.transcript[-1]))
 
-    def _hear(self, said):
+    def _hear(self, said: str) -> None:
         self.transcript += [f"Ref: {said}"] * bool(said)
 
-    def _answer(self, truth: Truth, mid_game: bool):
+    def _answer(self, truth: Truth, mid_game: bool) -> None:
+        """Answers the referee until it stops asking. Asking each player for their sets counts as one question."""
         roll_call = False
         while (question := self.table.referee.session.questions.spoken) and question is not self._answered:
             self._answered = question
@@ -86,7 +92,7 @@ class Evening:
             if words := self._reply(question, truth, mid_game):
                 self._say(question.player or self.deal.names[-1], words)
 
-    def _reply(self, question, truth: Truth, mid_game: bool):
+    def _reply(self, question: Question, truth: Truth, mid_game: bool) -> str | None:
         owners = [name for name, rank in truth.laid if question.rank in (None, rank)]
         makers = [name for name in owners if name in question.choices]
         match question.about:
@@ -99,6 +105,7 @@ class Evening:
             case "owner" if makers:
                 return makers[-1]
             case "laid":
+                assert question.player is not None
                 scored = self.table.game.table.sets_of(self.table.game.names.index(question.player))
                 more = owners.count(question.player) > sum(question.rank in (None, laid.rank) for laid in scored)
                 return "Yes." if more else "No."

@@ -1,6 +1,7 @@
-"""Synthetic noises of a home, beside room.py's babble and rumble."""
+"""Synthetic household noises. Babble and rumble are in room.py."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,11 +12,13 @@ LENGTH = 4 * RATE
 
 
 def household(talk: Sequence[Sound], chance: np.random.Generator) -> Sound:
-    """One kind of noise, or two at once."""
+    """Returns one random kind of noise, or two kinds mixed. Babble is made from the speech in `talk`."""
+    voices = partial(babble, talk)
+    kinds: list[Callable[[np.random.Generator], Sound]] = [voices, voices, rumble, clatter, music]
 
     def one() -> Sound:
-        kind = chance.choice([babble, babble, rumble, clatter, music])
-        noise = np.resize(babble(talk, chance) if kind is babble else kind(chance), LENGTH)
+        kind = kinds[chance.choice(len(kinds))]
+        noise = np.resize(kind(chance), LENGTH)
         return np.asarray(noise / noise.std())
 
     mixed = one() + one() * chance.uniform(0, 1) if chance.random() < 0.4 else one()

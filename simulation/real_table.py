@@ -1,49 +1,53 @@
-"""A dealt game at a table that says nothing for a referee's benefit."""
+"""A dealt game whose players talk as real people do: they leave moves unsaid, repeat themselves, chat and cheat."""
 
 import random
 import tomllib
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from simulation.dealer import NAMES, PLURAL, Deal
+from simulation.dealer import NAMES, PLURAL, Deal, LaidSets
 
-WORDINGS = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
+WORDINGS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True)
 class Habits:
-    """How often a table does each thing. By default it does none of them."""
+    """The probability that a table does each thing when it has the chance. By default it does none of them."""
 
     unnamed_ask: float = 0
     repeated_ask: float = 0
-    coaching: float = 0  # a grown-up prompts an ask or a miss, or relays an ask
-    remembering: float = 0
+    coaching: float = 0  # A grown-up prompts an ask or a "go fish", or passes an ask on.
+    remembering: float = 0  # The asker goes for a card that an earlier ask gave away.
     silent_give: float = 0
     uncounted_give: float = 0
-    bare_no: float = 0
+    bare_no: float = 0  # The answer is "no" without "go fish".
     repeated_miss: float = 0
     fib: float = 0
     extra_draw: float = 0
     uncalled_set: float = 0
-    uncalled_pair: float = 0  # made by the ask
+    uncalled_pair: float = 0  # The pair that an ask has just won is laid without a word.
     rankless_set: float = 0
     late_call: float = 0
     turn_talk: float = 0
     out_of_turn: float = 0
     chatter: float = 0
-    lost: float = 0  # of lines: never heard
-    wrong_voice: float = 0
-    chorus: float = 0  # anyone may be the one to repeat a miss
+    lost: float = 0  # The referee does not hear a line.
+    wrong_voice: float = 0  # A line is put down to a random speaker.
+    chorus: float = 0  # A repeated "go fish" comes from a random player.
 
     @classmethod
     def of_some_table(cls, chance: random.Random) -> "Habits":
-        """The ranges are guesses, wide enough to take in one transcribed family game and a table that says all."""
+        """Draws the habits of a random table.
+
+        The ranges are guesses. They cover both one transcribed family game and a table that announces every move.
+        """
 
         def up_to(most: float) -> float:
             return most * chance.random() ** 2
 
-        quiet = chance.random() < 0.15  # hands over, and lays sets, without a word
+        quiet = chance.random() < 0.15  # A quiet table mostly hands over cards and lays sets without a word.
         uncalled = chance.uniform(0.7, 1) if quiet else up_to(0.3)
         return cls(
             unnamed_ask=chance.uniform(0, 0.6),
@@ -70,65 +74,82 @@ class Habits:
 
 
 class Truth(NamedTuple):
+    """The true state of the game at one moment."""
+
     turn: str
-    asked: str | None
-    laid: tuple[tuple[str, str], ...]  # who, and which rank
+    asked: str | None  # the player who was asked most recently
+    laid: LaidSets
 
 
 class Line(NamedTuple):
-    kind: str  # a key of WORDINGS, or what it is a repeat of with "_again"
+    kind: str  # What the line is for, such as "ask". The kind of a repeated line ends in "_again".
     speaker: str
-    wording: str  # before its names and ranks are filled in
-    words: str  # none if it went unsaid, or unheard
-    truth: Truth  # once it has been said
+    wording: str  # The template from WORDINGS, before its names and ranks are filled in.
+    words: str  # This is empty if the line was not said, or was not heard.
+    truth: Truth  # The state of the game after the line.
 
 
 class RealDeal(Deal):
-    def __init__(self, seed, players=3, preset="family", house=(), habits=None, names=NAMES):
+    """One whole game at a table with the given habits, or with random ones. The talk is in `script`."""
+
+    def __init__(
+        self,
+        seed: int | str,
+        players: int = 3,
+        preset: str = "family",
+        house: Collection[str] = (),
+        habits: Habits | None = None,
+        names: Sequence[str] = NAMES,
+    ) -> None:
         self.habits = habits or Habits.of_some_table(random.Random(f"habits {seed}"))
         self.script: list[Line] = []
-        self.starts: dict[int, Truth] = {}  # by the line that begins each exchange
-        self.decisions: list[tuple[str, bool]] = []  # each habit that had its chance, and whether it showed
-        self._turn, self._asked, self._ranks, self._rank = names[0], None, [], None
-        self._shown, self._late = set(), []
+        self.starts: dict[int, Truth] = {}  # The state before each ask, keyed by its place in the script.
+        self.decisions: list[tuple[str, bool]] = []  # Each chance for a habit, and whether the table took it.
+        self._turn, self._missed = names[0], False
+        self._asked: str | None = None
+        self._laid_ranks: list[str] = []
+        self._rank_just_won: str | None = None
+        self._shown: set[tuple[str, str]] = set()  # The players and ranks that earlier asks gave away.
+        self._late_calls: list[tuple[str, str, bool]] = []  # The owner, the rank, and whether an ask won the pair.
         super().__init__(seed, players, preset, house, names=names)
         self._tell_late()
         self._tell("closing", self._anyone())
 
     @property
-    def truth(self):
-        return Truth(self._turn, self._asked, tuple(zip(self.makers, self._ranks, strict=True)))
+    def truth(self) -> Truth:
+        return Truth(self._turn, self._asked, tuple(zip(self.makers, self._laid_ranks, strict=True)))
 
-    def _does(self, habit):
+    def _does(self, habit: str) -> bool:
         self.decisions.append((habit, self.random.random() < getattr(self.habits, habit)))
         return self.decisions[-1][1]
 
-    def _anyone(self, *but):
+    def _anyone(self, *but: str) -> str:
         return self.random.choice([name for name in self.names if name not in but] or self.names)
 
-    def _ask(self, asker):
-        thieves = [name for name in self.names if name != asker and self.hands[name]]
+    def _ask(self, asker: str) -> str:
+        could_jump_in = [name for name in self.names if name != asker and self.hands[name]]
         new_turn, self._turn = asker != self._turn or not self._asked or self._missed, asker
         self.starts[len(self.script)] = self.truth
-        if thieves and self._does("out_of_turn"):
-            asker = self._turn = self.random.choice(thieves)
+        if could_jump_in and self._does("out_of_turn"):
+            asker = self._turn = self.random.choice(could_jump_in)
         self._chat(self.habits.chatter)
         if new_turn and self._does("turn_talk"):
             own = self.random.random() < 0.2
             self._tell("my_turn" if own else "turn_talk", asker if own else self._anyone(asker), name=asker)
         target, rank = self._choose(asker)
-        self._put(asker, target, rank)
+        self._tell_ask(asker, target, rank)
         self._tell_late()
         count = self.hands[target].pop(rank, 0)
         again = self._hit(asker, target, rank, count) if count else self._miss(asker, target, rank)
-        self._missed, self._rank = not again, rank if again else None
+        self._missed, self._rank_just_won = not again, rank if again else None
         self._lay(asker, giver=target if count else None)
-        self._rank = None
+        self._rank_just_won = None
         for name in (asker, target):
             self._refill(name)
         return asker if again else self._turn
 
-    def _choose(self, asker):
+    def _choose(self, asker: str) -> tuple[str, str]:
+        """Returns the player to ask, and the rank to ask for."""
         others = [name for name in self.names if name != asker]
         targets = [name for name in others if self.hands[name]] or others
         options = [(name, rank) for name in targets for rank in sorted(self.hands[asker])]
@@ -137,7 +158,7 @@ class RealDeal(Deal):
         self._shown = self._shown - {(target, rank)} | {(asker, rank)}
         return target, rank
 
-    def _put(self, asker, target, rank):
+    def _tell_ask(self, asker: str, target: str, rank: str) -> None:
         self._asked, coach = target, self._anyone(asker, target)
         coached = self.random.choice(["prompt", "relay"]) if self._does("coaching") and len(self.names) > 2 else None
         if coached == "prompt":
@@ -149,7 +170,8 @@ class RealDeal(Deal):
         if self._does("repeated_ask"):
             self._tell("ask_again", asker, "ask", name=target, rank=rank)
 
-    def _hit(self, asker, target, rank, count):
+    def _hit(self, asker: str, target: str, rank: str, count: int) -> bool:
+        """Hands the cards over. Returns whether the asker goes again, which they always do."""
         self.hands[asker][rank] += count
         self.sips[target] += count * (3 if rank in "AJQK" else 2)
         wording = "give_uncounted" if self._does("uncounted_give") else "give"
@@ -160,7 +182,8 @@ class RealDeal(Deal):
         self._tell("give", target, None if self._does("silent_give") else wording, count=count)
         return True
 
-    def _miss(self, asker, target, rank):
+    def _miss(self, asker: str, target: str, rank: str) -> bool:
+        """Sends the asker fishing. Returns whether they drew the rank that they asked for, and so go again."""
         self.sips[asker] += 1
         caught = self._draw(asker, 1) == [rank]
         if self._does("extra_draw"):
@@ -175,26 +198,36 @@ class RealDeal(Deal):
             self._tell("lucky", asker, rank=rank)
         return caught
 
-    def _call(self, name, rank, nth, named):
-        self._ranks.append(rank)
-        seen = self.size == 2 and rank == self._rank
-        silent = self._does("uncalled_pair" if seen else "uncalled_set")
+    def _call(self, name: str, rank: str, nth: int, named: bool) -> None:
+        self._laid_ranks.append(rank)
+        won_by_ask = self.size == 2 and rank == self._rank_just_won
+        silent = self._does("uncalled_pair" if won_by_ask else "uncalled_set")
         wording = None if silent else "set_rankless" if self._does("rankless_set") else "set"
         if wording == "set" and self._asked and self._does("late_call"):
-            self._late.append((name, rank, seen))
+            self._late_calls.append((name, rank, won_by_ask))
         else:
-            self._tell("pair" if seen else "set", name, wording, rank=rank)
+            self._tell("pair" if won_by_ask else "set", name, wording, rank=rank)
 
-    def _tell_late(self):
-        for name, rank, seen in self._late:
-            self._tell("pair" if seen else "set", name, "set", rank=rank)
-        self._late = []
+    def _tell_late(self) -> None:
+        for name, rank, won_by_ask in self._late_calls:
+            self._tell("pair" if won_by_ask else "set", name, "set", rank=rank)
+        self._late_calls = []
 
-    def _chat(self, odds):
-        while self.random.random() < odds:
+    def _chat(self, probability: float) -> None:
+        while self.random.random() < probability:
             self._tell("chatter", self._anyone(), "stray" if self.random.random() < 0.1 else "chatter")
 
-    def _tell(self, kind, speaker, wording="", name="", rank="A", count=1, asker=""):
+    def _tell(
+        self,
+        kind: str,
+        speaker: str,
+        wording: str | None = "",
+        name: str = "",
+        rank: str = "A",
+        count: int = 1,
+        asker: str = "",
+    ) -> None:
+        """Adds a line to the script. `wording` is a key of WORDINGS, by default `kind`, or None for a silent move."""
         heard = wording is not None and (kind == "closing" or not self._does("lost"))
         wording = self.random.choice(WORDINGS[wording or kind]) if heard else ""
         words = worded(wording, self.word, name, asker, rank, count)

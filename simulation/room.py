@@ -1,4 +1,4 @@
-"""What a room, its noise and a microphone make of a voice."""
+"""Adds a room's echoes, its noise and a microphone's frequency response to clean speech."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from companion.sampling import RATE, Samples
 
 Sound = NDArray[np.floating[Any]]
-PITCHES = np.geomspace(60, RATE / 2, 9)  # Hz, at which a microphone's colouring is given
+PITCHES = np.geomspace(60, RATE / 2, 9)  # The frequencies, in Hz, at which a microphone's gain is given.
 
 
 def in_room(speech: Sound, noise: Sound, level: float, chance: np.random.Generator) -> Sound:
-    """From a random seat in a living room, `level` dB over the noise."""
+    """Returns the speech as heard from a random seat in a living room, `level` dB louder than the noise."""
     mixed = _with_noise(_convolved(np.pad(speech, RATE // 2), _response(chance, 0.45, 0.7)), noise, level, chance)
     return mixed * chance.uniform(0.1, 0.7)
 
@@ -24,8 +24,8 @@ class Room:
     noise: Sound
     level: float = 18  # dB of speech over noise, comparing their loudest eighths of a second
     rings: float = 0.45  # seconds for the echoes to fall by 60 dB
-    echoes: float = 0.7  # their amplitude against the direct sound's, at a middling seat
-    colouring: Sequence[float] = (0,) * len(PITCHES)  # dB
+    echoes: float = 0.7  # The amplitude of the echoes relative to the direct sound, at an average seat.
+    colouring: Sequence[float] = (0,) * len(PITCHES)  # The microphone's gain, in dB, at each of PITCHES.
 
     @classmethod
     def random(cls, talk: Sequence[Sound], chance: np.random.Generator) -> Self:
@@ -35,7 +35,7 @@ class Room:
         return cls(noise, chance.uniform(10, 35), chance.uniform(0.2, 0.7), chance.uniform(0.1, 1), colouring.tolist())
 
     def hear(self, speech: Sound, chance: np.random.Generator, seat: int | None = None) -> Samples:
-        """As an utterance, with 0.3 s of the room on either side. Without a seat, from a random one."""
+        """Returns the speech as heard from `seat`, or from a random seat, with 0.3 s of noise before and after it."""
         place = chance if seat is None else np.random.default_rng(seat)
         response = _response(place, self.rings, self.echoes * place.uniform(0.7, 1.3))
         padded = np.pad(speech, int(0.3 * RATE))
@@ -60,14 +60,15 @@ def rumble(chance: np.random.Generator) -> Sound:
 
 
 def _response(chance: np.random.Generator, rings: float, echoes: float) -> Sound:
-    length = int(RATE * max(0.5, 0.6 * rings))  # until the echoes are at least 36 dB down
+    """Returns a random impulse response: the direct sound, a gap of 5 ms, and then decaying echoes."""
+    length = int(RATE * max(0.5, 0.6 * rings))  # This is long enough for the echoes to fall by 36 dB.
     tail = chance.normal(size=length) * 10 ** (-3 * np.arange(length) / RATE / rings)
     return np.concatenate([[1.0], np.zeros(80), tail / np.linalg.norm(tail) * echoes])
 
 
 def _convolved(sound: Sound, response: Sound, colouring: Sequence[float] = Room.colouring) -> Sound:
     length = len(sound) + len(response) - 1
-    size = -(-length // 8192) * 8192  # transforms are quick only where the size has small factors
+    size = -(-length // 8192) * 8192  # An FFT is fast only if its size has small factors, so round it up.
     gains = 10 ** (np.interp(np.fft.rfftfreq(size, 1 / RATE), PITCHES, colouring) / 20)
     return np.fft.irfft(np.fft.rfft(sound.astype(float), size) * np.fft.rfft(response, size) * gains)[:length]
 
@@ -79,6 +80,7 @@ def _with_noise(sound: Sound, noise: Sound, level: float, chance: np.random.Gene
 
 
 def _loudest(sound: Sound) -> np.floating[Any]:
+    """Returns the RMS amplitude of the loudest eighth of a second."""
     eighths = sound[: len(sound) // 2000 * 2000].reshape(-1, 2000)
     loudest: np.floating[Any] = np.sqrt(np.square(eighths).mean(axis=1).max())
     return loudest

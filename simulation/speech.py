@@ -11,7 +11,7 @@ VOICES = ["piper-ljspeech", "piper-john", "piper-cori"]
 
 
 class Speakers:
-    """Piper's three voices. At a `pitch` of 1.25, a major third higher, one is a little like a child."""
+    """Speaks in three of Piper's voices. A `pitch` of 1.25 is a major third higher, and sounds a little childlike."""
 
     def __init__(self) -> None:
         self._voices: dict[str, PiperVoice] = {}

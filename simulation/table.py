@@ -1,42 +1,61 @@
-"""A table to talk to, with a clock that the test turns."""
+"""A referee that is given typed lines, on a simulated clock that moves only when the caller lets time pass."""
 
 import re
 import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal, Self, TypedDict, Unpack
 
+from companion.errors import Complain
+from companion.game.game import Game
 from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
 from companion.referee.drinkers import Drinkers
+from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute
+from companion.referee.speech_queue import Mute, Note, Playback
 from companion.runtime.loops import LINE_GAP, pass_time
+from companion.store.games import Archive
 from companion.store.night import Night
 
 RULEBOOK = Rulebook()
 
 
-def bare(line):
+class SettingsOverrides(TypedDict, total=False):
+    """The fields of `Settings` that a simulated table may change."""
+
+    aliases: dict[str, str]
+    not_drinking: tuple[str, ...]
+    talk: Literal["score", "less", "normal", "more"]
+    nudge_after: float
+    example_after: float
+
+
+def bare(line: str) -> str:
+    """Returns the line as Vosk would write it, with no capitals or punctuation."""
     return " ".join(re.sub(r"[^\w']", " ", line.lower()).split())
 
 
 class Table:
-    transcribe = staticmethod(str)
+    """A referee with a game started for `names`. Without names, the referee begins by asking who is playing."""
+
+    transcribe: Callable[[str], str] = staticmethod(str)  # A test may replace this with `bare`.
 
     def __init__(
         self,
-        names="Maya Leo Sam",
-        preset="family",
-        house=(),
-        dry=(),
-        archive=None,
-        night=None,
-        playback=None,
-        cards=(),
-        complain=None,
-        **settings,
-    ):
-        self.notes = []
-        settings = Settings(**settings)
+        names: str | Sequence[str] | None = "Maya Leo Sam",
+        preset: str = "family",
+        house: Iterable[str] = (),
+        dry: Iterable[str] = (),
+        archive: Archive | None = None,
+        night: Night | None = None,
+        playback: Playback | None = None,
+        cards: Iterable[str] = (),
+        complain: Complain | None = None,
+        **overrides: Unpack[SettingsOverrides],
+    ) -> None:
+        self.notes: list[Note] = []
+        settings = Settings(**overrides)
         drinkers = Drinkers(night or Night(), settings, dry)
         self.referee = Referee(RULEBOOK, settings, playback or Mute(), self.notes.append, archive, drinkers, complain)
         if names:
@@ -46,27 +65,28 @@ class Table:
             self.referee.welcome(Plan())
         self.opening = self.wait(0.25)
 
-    def wait(self, seconds, talking=False):
-        """What the referee says meanwhile."""
+    def wait(self, seconds: float, talking: bool = False) -> str:
+        """Lets time pass, and returns what the referee says meanwhile."""
         before = len(self.notes)
         pass_time(self.referee, self.referee.session.now + seconds, talking)
         return " ".join(note.text for note in self.notes[before:] if note.type == "said")
 
-    def say(self, *lines, pause=LINE_GAP):
-        """What the referee says after the last of the lines."""
+    def say(self, *lines: str, pause: float = LINE_GAP) -> str:
+        """Says each line and waits `pause` seconds after it. Returns the referee's reply to the last line."""
         reply = ""
         for line in lines:
             self.referee.read(self.transcribe(line))
             reply = self.wait(pause)
         return reply
 
-    def count_up(self, sets):
-        """Answer a roll call, if one is open."""
+    def count_up(self, sets: Mapping[str, int]) -> None:
+        """Answers from `sets` for as long as the referee asks how many sets a player has."""
         while (question := self.referee.view.question) and question.about == "sets":
+            assert question.player is not None
             self.say(str(sets[question.player]))
 
-    def talk(self, script):
-        """Play "Name: words" lines. After each, the referee must say just what the script has for "Ref"."""
+    def talk(self, script: str) -> Self:
+        """Plays a script of "Name: words" lines, and asserts that the referee says exactly the "Ref" lines."""
         turns = [line.partition(": ")[::2] for line in textwrap.dedent(script).strip().splitlines()]
         spoken = [("Ref", self.opening)] if turns[0][0] == "Ref" else []
         for speaker, words in turns:
@@ -77,22 +97,24 @@ class Table:
         return self
 
     @property
-    def game(self):
+    def game(self) -> Game:
+        assert isinstance(self.referee.stage, Match), "no game has been started"
         return self.referee.stage.game
 
     @property
-    def sets(self):
+    def sets(self) -> dict[str, int]:
         return {player.name: player.sets for player in self.referee.result.players}
 
     @property
-    def sips(self):
+    def sips(self) -> dict[str, int]:
         return {player.name: player.sips for player in self.referee.result.players}
 
     @property
-    def turn(self):
+    def turn(self) -> str:
         view = self.referee.view
+        assert view.turn is not None, "it is nobody's turn"
         return view.players[view.turn].name
 
     @property
-    def said(self):
+    def said(self) -> list[str]:
         return [note.text for note in self.notes if note.type == "said"]

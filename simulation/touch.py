@@ -1,4 +1,4 @@
-"""Plays really dealt games by the page's own messages, and holds the screen to the cards after every tap."""
+"""Plays dealt games with the messages that the page sends, and checks the view against the cards after every tap."""
 
 import json
 import random
@@ -26,13 +26,14 @@ ACE_HIGH = [*RANKS[1:], RANKS[0]]
 
 
 class Finger:
+    """Taps the page's buttons, without a browser."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
 
     @property
     def view(self) -> View:
-        view: View = self._table.referee.view
-        return view
+        return self._table.referee.view
 
     def tap(self, command: str, **fields: object) -> None:
         self._table.referee.press(pressed(json.dumps({"command": command, **fields})).command)
@@ -40,17 +41,17 @@ class Finger:
 
     def answer(self, label: object) -> None:
         prompt = self.view.prompt
-        assert prompt, f"nothing was asked, to which {label} is the answer"
+        assert prompt, f"the player wanted to answer {label}, but no question is on the screen"
         self.tap("answer", question=prompt.key, choice=[choice.label for choice in prompt.choices].index(str(label)))
 
 
 def play_by_touch(seed: int) -> int:
-    """Returns the number of taps that were checked."""
+    """Plays one of GAMES, chosen and dealt by the seed. Returns the number of taps that were checked."""
     preset, players, house = GAMES[seed % len(GAMES)]
     finger = Finger(Table(NAMES[:players], preset, house))
     if preset == "fish-pond":
-        return sum(1 for _ in _fish_pond(finger, NAMES[:players], random.Random(seed)))
-    return sum(1 for _ in _go_fish(finger, Deal(seed, players, preset, house)))
+        return len(list(_fish_pond(finger, NAMES[:players], random.Random(seed))))
+    return len(list(_go_fish(finger, Deal(seed, players, preset, house))))
 
 
 def _go_fish(finger: Finger, deal: Deal) -> Iterator[View]:
@@ -59,14 +60,14 @@ def _go_fish(finger: Finger, deal: Deal) -> Iterator[View]:
         exchange, next_asker = deal.moves[start:end], [move.player for move in deal.moves[end : end + 1]]
         for at, move in enumerate(exchange):
             if move.kind == "book" and len(_sets(finger.view)) >= len(move.laid):
-                continue  # the cards forced it, so it is on the screen already
+                continue  # The referee has deduced this set, so it is on the screen already.
             if not finger.view.over and not (move.kind != "ask" and _counting(finger.view) and start):
                 _tap(finger, deal, move)
                 _check(finger.view, deal, exchange[at:], exchange[0], next_asker)
                 yield finger.view
-        while not start and _counting(finger.view):  # those who were dealt no pair
+        while not start and _counting(finger.view):  # After the deal, the players who are still asked have no pairs.
             finger.answer(0)
-    while finger.view.prompt and "quick" in deal.house:  # with cards left, the table is asked to count
+    while finger.view.prompt and "quick" in deal.house:  # A quick game ends with cards left, so sets are counted.
         asked = finger.view.prompt.text
         name = asked.partition(",")[0]
         last = next(maker for maker in reversed(deal.makers) if maker in deal.winners)
@@ -78,6 +79,7 @@ def _go_fish(finger: Finger, deal: Deal) -> Iterator[View]:
 
 
 def _counting(view: View) -> bool:
+    """Whether the screen is asking how many sets a player has."""
     return view.prompt is not None and "how many" in view.prompt.text
 
 
@@ -100,7 +102,11 @@ def _tap(finger: Finger, deal: Deal, move: Done) -> None:
 
 
 def _check(view: View, deal: Deal, rest: Sequence[Done], ask: Done, next_asker: list[str]) -> None:
-    """`rest` begins with the move that was tapped. The screen may be ahead of it only by the sets that it makes."""
+    """Asserts that the view shows the true state of the game.
+
+    `rest` is the move that was just tapped, followed by the moves that come before the next ask. The view may already
+    show the sets that the tapped move completes, but nothing else from later moves.
+    """
     move, *later = rest
     while later and later[0].kind == "book" and len(move.laid) < len(_sets(view)):
         move = later.pop(0)
@@ -118,7 +124,7 @@ def _check(view: View, deal: Deal, rest: Sequence[Done], ask: Done, next_asker: 
         assert turn == move.player, move
     elif not later:
         assert [turn] == next_asker or not next_asker, (move, turn, next_asker)
-    elif ask.kind == "ask":  # a catch or a set is still to be tapped, so the turn is as the answer left it
+    elif ask.kind == "ask":  # A lucky catch or a set is still to be tapped, so the turn may not be final yet.
         left = deal.names[(deal.names.index(ask.player) + 1) % len(deal.names)]
         passed = ask.other if "turn-to-asked" in deal.house else left
         assert turn in ([passed, *next_asker] if move.kind == "go_fish" else [ask.player, *next_asker]), (move, turn)
