@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import accuracy, endurance, live, real, tables, typed, voices
+from benchmarks.options import Options
 
 PARTS = {
     "accuracy": accuracy.measure,
@@ -31,12 +32,14 @@ def main() -> None:
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
     parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for real and voices")
     parser.add_argument("--hours", type=float, default=3, help="of talk, for endurance")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
+    arguments = vars(parser.parse_args())
+    parts: list[str] = arguments.pop("parts")
+    if unknown := set(parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        options.scratch, os.environ["GOFISH_HOME"] = Path(scratch), f"{scratch}/home"
-        for name in options.parts or PARTS:
+        os.environ["GOFISH_HOME"] = f"{scratch}/home"
+        options = Options(Path(scratch), **arguments)
+        for name in parts or PARTS:
             print(f"\n{name}", flush=True)
             PARTS[name](options)
 

@@ -1,4 +1,4 @@
-"""`gofish hear` and the peer, on the same clips."""
+"""Compares the accuracy and the speed of `gofish hear` with those of peer.py, on the same clips."""
 
 import csv
 import importlib.util
@@ -6,17 +6,18 @@ import json
 import subprocess
 import sys
 import time
-from argparse import Namespace
 
 from benchmarks import clips
+from benchmarks.options import Options
 from benchmarks.releases import releases
 from companion.engines.models import ModelStore
 from simulation.labels import labels
 
-RACE = 80  # clips
+TIMED_CLIPS = 80
+Row = dict[str, str]  # One clip's row of index.tsv, by column name.
 
 
-def contestants(options: Namespace) -> dict[str, list[str]]:
+def contestants(options: Options) -> dict[str, list[str]]:
     found = {
         name: [*program, "hear", "--json", "--model", options.model] for name, program in releases(options).items()
     }
@@ -27,7 +28,7 @@ def contestants(options: Namespace) -> dict[str, list[str]]:
     return found
 
 
-def index(options: Namespace) -> list[dict]:
+def index(options: Options) -> list[Row]:
     folder = options.clips or clips.make(options.scratch / "clips")
     with (folder / "index.tsv").open(encoding="utf-8-sig") as file:
         return [
@@ -35,12 +36,13 @@ def index(options: Namespace) -> list[dict]:
         ]
 
 
-def table_of(row: dict) -> tuple[str, str, str]:
+def table_of(row: Row) -> tuple[str, str, str]:
+    """Returns the context, the players and the picture cards that a clip is to be heard with."""
     return row["context"], row.get("players") or "", row.get("cards") or ""
 
 
-def hear(program: list[str], rows: list[dict], usual_players: str) -> list[str]:
-    """Clips that are all of one table."""
+def hear(program: list[str], rows: list[Row], usual_players: str) -> list[str]:
+    """Returns the label that the program gives each clip. The clips must all have the same `table_of`."""
     context, players, cards = table_of(rows[0])
     flags = ["--players", players := players or usual_players, *(["--cards", cards] if cards else [])]
     flags += ["--after", f"{players.split(',')[1]}, any sevens?"] if context == "asked" else []
@@ -48,12 +50,12 @@ def hear(program: list[str], rows: list[dict], usual_players: str) -> list[str]:
     return labels(map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines()))
 
 
-def measure(options: Namespace) -> None:
+def measure(options: Options) -> None:
     rows = index(options)
     for name, program in contestants(options).items():
-        results = []
+        results: list[tuple[Row, str]] = []
         for table in dict.fromkeys(map(table_of, rows)):
-            if not (name == "peer" and table[2]):  # it knows no picture decks
+            if not (name == "peer" and table[2]):  # The peer does not support picture decks.
                 batch = [row for row in rows if table_of(row) == table]
                 results += zip(batch, hear(program, batch, options.players), strict=True)
         moves = [(row["group"], row["expected"], got) for row, got in results if row["expected"] != "none"]
@@ -66,9 +68,10 @@ def measure(options: Namespace) -> None:
         print(f"{name}: {wrong} of {len(moves)} taken for another move; {taken} of {len(chatter)} chatter clips taken")
 
 
-def race(options: Namespace) -> None:
-    rows, seconds = [row for row in index(options) if table_of(row) == ("turn", "", "")][:RACE], {}
-    hear(contestants(options)["gofish"], rows[:1], options.players)  # the model is fetched and adapted only once
+def race(options: Options) -> None:
+    rows, seconds = [row for row in index(options) if table_of(row) == ("turn", "", "")][:TIMED_CLIPS], {}
+    # An untimed run comes first, so that fetching and adapting the model are not counted.
+    hear(contestants(options)["gofish"], rows[:1], options.players)
     for name, program in contestants(options).items():
         started = time.monotonic()
         hear(program, rows, options.players)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 from companion.vocabulary import plural
 from simulation.dealer import CHATTER, NAMES, PLURAL, RANKS
 from simulation.room import in_room
@@ -24,8 +24,9 @@ TALK = [
     "Move your elbow.",
     "She starts at the new school on Monday, so we need shoes, a bag and two jumpers.",
 ]
-UNSEEN, PITCHES = 2, (1, 1.25, 0.85)  # the one voice of Piper's that no adapter was trained on, as three people
-# Nor was any trained on these
+UNSEEN_VOICE = 2  # This is the one Piper voice that no adapter was trained on.
+PITCHES = (1, 1.25, 0.85)  # At three pitches, it stands in for three people.
+# Each table has players and picture cards, with names or nouns that no adapter was trained on.
 TABLES = [
     ("Priya,Marcus,Zoe,Noah", ""),
     ("Isabela,Micha,Balhaar,Neil,Ekanta", ""),
@@ -35,12 +36,13 @@ TABLES = [
 say = cache(Speakers().say)
 
 
-def player(words: str, number: int) -> np.ndarray:
-    return say(words, UNSEEN, PITCHES[number % len(PITCHES)])
+def player(words: str, number: int) -> Samples:
+    """Returns the words as spoken by the player with this number."""
+    return say(words, UNSEEN_VOICE, PITCHES[number % len(PITCHES)])
 
 
 def calls(chance: random.Random) -> list[tuple[str, str, str]]:
-    """What is said, in which context, and what it means."""
+    """Returns the words, the context and the expected label of some usual calls and some chatter."""
     found = []
     for wording in ("{}, any {}?", "{}, do you have any {}?", "Got any {1}, {0}?", "{}, have you got any {}?"):
         name, rank = chance.choice(NAMES[1:4]), chance.choice(RANKS)
@@ -59,6 +61,7 @@ def calls(chance: random.Random) -> list[tuple[str, str, str]]:
 
 
 def new_words(players: str, cards: str, chance: random.Random) -> list[tuple[str, str, str]]:
+    """Returns asks that use the names and the cards of one of TABLES, in the same form as `calls`."""
     asks = [(chance.choice(players.split(",")[1:]), rank) for rank in (cards.split(",") if cards else RANKS[:10])]
     return [(f"{name}, do you have any {plural(rank)}?", "turn", f"ask {name} {rank}") for name, rank in asks]
 
@@ -66,10 +69,11 @@ def new_words(players: str, cards: str, chance: random.Random) -> list[tuple[str
 @cache
 def make(folder: Path) -> Path:
     folder.mkdir()
-    babble = sum(np.resize(np.roll(say(line, n % 2), n * 7919), 20 * RATE) for n, line in enumerate(TALK * 2))
-    rows, chance = [], random.Random(1)
+    talkers = [np.resize(np.roll(say(line, n % 2), n * 7919), 20 * RATE) for n, line in enumerate(TALK * 2)]
+    babble, chance = np.asarray(sum(talkers)), random.Random(1)
+    rows: list[list[str]] = []
 
-    def write(sound: np.ndarray, level: int, *columns: str) -> None:
+    def write(sound: Samples, level: int, *columns: str) -> None:
         name = f"{len(rows):03}.wav"
         soundfile.write(folder / name, in_room(sound, babble, level, np.random.default_rng(len(rows))), RATE)
         rows.append([name, *columns])

@@ -1,19 +1,22 @@
-"""Hours of constant talk. The sound is fed as fast as it is taken, and the lag is worked out on its clock."""
+"""Measures lag and memory over hours of constant talk.
+
+The sound is fed in as fast as gofish can take it. The lag is what it would have been had the sound come in real time.
+"""
 
 import random
 import time
-from argparse import Namespace
 from collections.abc import Iterator
 
 import numpy as np
 
 from benchmarks.clips import TALK, say
 from benchmarks.live import megabytes
-from companion.audio.utterances import cut
+from benchmarks.options import Options
+from companion.audio.utterances import Utterance, cut
 from companion.engines.choosing import open_engine
 from companion.engines.models import ModelStore
 from companion.runtime.loops import play_recording
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 from companion.understanding.interpreter import Interpreter
 from simulation.dealer import Deal
 from simulation.speech import silence
@@ -22,7 +25,7 @@ from simulation.table import Table
 DEAL = Deal(0, 3, house=["mini"], loose=True)
 
 
-def talk(seconds: float) -> Iterator[np.ndarray]:
+def talk(seconds: float) -> Iterator[Samples]:
     """The same game over and over, with long remarks between its calls and hardly a pause."""
     chance, made = random.Random(0), 0.0
     while made < seconds:
@@ -35,12 +38,12 @@ def talk(seconds: float) -> Iterator[np.ndarray]:
                 return
 
 
-def measure(options: Namespace) -> None:
-    sum(map(len, talk(900)))  # so that making the speech is neither timed nor counted as growth
+def measure(options: Options) -> None:
+    sum(map(len, talk(900)))  # This caches the speech, so that making it adds to neither the lag nor the memory growth.
     table, interpreter = Table(DEAL.names, house=["mini"]), Interpreter(open_engine(ModelStore().get(options.model)))
     free_at, lags, memory = 0.0, [], []
 
-    def timed(utterances: Iterator) -> Iterator:
+    def timed(utterances: Iterator[Utterance]) -> Iterator[Utterance]:
         nonlocal free_at
         for utterance in utterances:
             started = time.monotonic()

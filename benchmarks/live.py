@@ -2,14 +2,14 @@
 
 import os
 import time
-from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.clips import player
+from benchmarks.options import Options
 from benchmarks.releases import releases
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 from simulation.dealer import PLURAL, Deal
 from simulation.sound_card import LiveGofish, SoundCard, eventually
 
@@ -22,7 +22,7 @@ def processor_seconds(pid: int) -> float:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
 
-def table(options: Namespace, names: list[str]) -> list[str]:
+def table(options: Options, names: list[str]) -> list[str]:
     return ["--players", ",".join(names), "--rules", "family", "--model", options.model]
 
 
@@ -31,8 +31,8 @@ def wait_for_quiet(card: SoundCard) -> None:
     eventually(lambda: not card.sounding())
 
 
-def measure(options: Namespace) -> None:
-    """A whole game with the echo at -12 dB. The first sound back is the tick, the splash or the voice."""
+def measure(options: Options) -> None:
+    """Plays a whole game with the echo at -12 dB, and times the first sound after each move, be it a cue or speech."""
     deals = (Deal(seed, 3, house=["mini"], loose=True) for seed in range(99))
     deal = next(deal for deal in deals if 50 <= len(deal.lines) <= 60)
     sounds = [player(words, deal.names.index(speaker)) for speaker, words in deal.lines]
@@ -41,10 +41,12 @@ def measure(options: Namespace) -> None:
         print(f"{name}:")
         figures.append(play(options, program, deal, sounds))
     if options.against:
-        print("ratios: median {:.2f}, 95th percentile {:.2f}, quiet room {:.2f}".format(*np.divide(*figures)))
+        ours, theirs = figures
+        print("ratios: median {:.2f}, 95th percentile {:.2f}, quiet room {:.2f}".format(*np.divide(ours, theirs)))
 
 
-def play(options: Namespace, program: list[str], deal: Deal, sounds: list[np.ndarray]) -> tuple[float, float, float]:
+def play(options: Options, program: list[str], deal: Deal, sounds: list[Samples]) -> tuple[float, float, float]:
+    """Returns the median and 95th-percentile delays in seconds, and the share of a core used in a quiet room."""
     with SoundCard() as card:
         card.echo(-12)
         card.hiss()
@@ -73,8 +75,8 @@ def play(options: Namespace, program: list[str], deal: Deal, sounds: list[np.nda
     return median, slow, quiet
 
 
-def talk_over(options: Namespace) -> None:
-    """Asks spoken while the referee explains the rules, with the echo at -12 dB."""
+def talk_over(options: Options) -> None:
+    """Counts the asks that are heard while the referee is explaining the rules, with the echo at -12 dB."""
     asks = [(name, ranks) for name in ("Leo", "Sam") for ranks in list(PLURAL.values())[:10]]
     sounds = [player(f"{name}, do you have any {ranks}?", voice) for voice, (name, ranks) in enumerate(asks)]
     heard = others = 0

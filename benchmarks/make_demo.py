@@ -22,7 +22,8 @@ CHATTER = [
 ]
 
 
-def a_good_story(deal: Deal) -> bool:
+def makes_a_good_demo(deal: Deal) -> bool:
+    """Whether the game is short and close, with several misses and a lucky catch."""
     said = " ".join(deal.words)
     return len(deal.lines) <= 42 and said.count("Go fish") >= 4 and "wish" in said and min(deal.sets.values()) >= 2
 
@@ -40,7 +41,8 @@ def record(name: str, said: list[tuple[int, str]], **facts: object) -> None:
 
 
 def main() -> None:
-    deal = next(filter(a_good_story, (Deal(seed, 2, house=["mini"]) for seed in range(5000))))
+    deals = (Deal(seed, 2, house=["mini"]) for seed in range(5000))
+    deal = next(deal for deal in deals if makes_a_good_demo(deal))
     record("game", [(deal.names.index(who), words) for who, words in deal.lines], sets=deal.sets, winners=deal.winners)
     record("set-up", list(enumerate(SET_UP)))
     record("chatter", list(enumerate(CHATTER)))

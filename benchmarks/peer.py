@@ -1,4 +1,7 @@
-"""The peer: stock faster-whisper with its voice filter and a prompt, then keywords. It answers like `gofish hear`."""
+"""The baseline that gofish is compared with. It prints the same JSON as `gofish hear`.
+
+It transcribes with stock faster-whisper, using its voice filter and a prompt, and then looks for keywords.
+"""
 
 import argparse
 import json
@@ -8,13 +11,14 @@ from faster_whisper import WhisperModel
 
 from companion.game.deck import RANKS
 from companion.vocabulary import plural, singular
+from simulation.labels import HeardMove
 
 PLURAL = {rank: plural(rank) for rank in RANKS}
 SPELLINGS = {rank: {PLURAL[rank], singular(rank), *([rank, f"{rank}s"] if rank.isdigit() else [])} for rank in PLURAL}
 COUNTS = {"one": 1, "1": 1, "two": 2, "2": 2, "three": 3, "3": 3}
 
 
-def moves(text: str, names: list[str], answering: bool) -> list[dict]:
+def moves(text: str, names: list[str], answering: bool) -> list[HeardMove]:
     words = re.findall(r"\w+", text.lower().replace("'", ""))
     said = set(words)
     about = {

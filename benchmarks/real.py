@@ -1,23 +1,23 @@
-"""How well real people's sentences are written down. No adapter was trained on these speakers or these sentences."""
+"""Measures the word error rate on real people's speech. No adapter was trained on these speakers or sentences."""
 
 import json
 import re
 import subprocess
 import sys
-from argparse import Namespace
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from rapidfuzz.distance import Levenshtein
 
+from benchmarks.options import Options
 from benchmarks.releases import releases
 from companion.sampling import RATE
 from companion.vocabulary import NUMBERS
 from simulation.room import Room, rumble
 from training.speakers import Speaker, read
 
-EACH = 4  # sentences
+SENTENCES_PER_SPEAKER = 4
 
 
 def words(text: str) -> list[str]:
@@ -25,8 +25,12 @@ def words(text: str) -> list[str]:
 
 
 def record(speakers: list[Speaker], trained_on: set[str], folder: Path) -> dict[str, str]:
-    """The words of each file. Numbers are left out, since they can be written in two ways."""
-    chance, said = np.random.default_rng(0), {}
+    """Writes sentences to files as heard in a room, and returns the text of each file by its path.
+
+    Sentences with numbers are left out, since a number can be written in words or in digits.
+    """
+    chance = np.random.default_rng(0)
+    said: dict[str, str] = {}
     room = Room(rumble(chance))
     folder.mkdir()
     for speaker in speakers:
@@ -35,20 +39,24 @@ def record(speakers: list[Speaker], trained_on: set[str], folder: Path) -> dict[
             for sound, text in zip(speaker.sentences, speaker.words, strict=True)
             if text not in trained_on and not set(words(text)) & set(NUMBERS)
         ]
-        for sound, text in fresh[:EACH]:
+        for sound, text in fresh[:SENTENCES_PER_SPEAKER]:
             soundfile.write(path := folder / f"{len(said)}.wav", room.hear(sound, chance), RATE)
             said[str(path)] = text
     return said
 
 
-def measure(options: Namespace) -> None:
+def measure(options: Options) -> None:
     if not options.speech:
         print("skipped: it needs a folder of recorded speakers, given with --speech")
         return
     everyone = read(options.speech)
     trained_on = {text for speaker in everyone if not speaker.held_out for text in speaker.words}
-    for group, belongs in {"children": lambda each: each.child, "adults": lambda each: each.adult}.items():
-        speakers = [speaker for speaker in everyone if speaker.held_out and belongs(speaker)]
+    held_out = [speaker for speaker in everyone if speaker.held_out]
+    groups = {
+        "children": [speaker for speaker in held_out if speaker.child],
+        "adults": [speaker for speaker in held_out if speaker.adult],
+    }
+    for group, speakers in groups.items():
         said = record(speakers, trained_on, options.scratch / group)
         total = sum(len(words(text)) for text in said.values())
         for name, program in releases(options).items():

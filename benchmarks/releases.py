@@ -1,10 +1,10 @@
 """The copies of gofish that a benchmark compares."""
 
-from argparse import Namespace
+from benchmarks.options import Options
 
 
-def releases(options: Namespace) -> dict[str, list[str]]:
-    """Python's arguments to run each."""
+def releases(options: Options) -> dict[str, list[str]]:
+    """Returns the name of each copy, with the arguments that make Python run it."""
     found = {"gofish": ["-m", "companion"]}
     if options.against:
         path = f"import sys; sys.path.insert(0, {str(options.against.resolve())!r})"

@@ -1,8 +1,8 @@
-"""Whole games: typed, at tables that say nothing for the referee's benefit, or tapped move by move."""
+"""Measures how well whole games are followed, from the typed talk of realistic tables or from taps on the page."""
 
-from argparse import Namespace
 from collections import Counter
 
+from benchmarks.options import Options
 from simulation.evening import Evening, deals
 from simulation.touch import play_by_touch
 
@@ -10,7 +10,7 @@ GAMES = 36
 TAPPED_GAMES = 360
 
 
-def measure(options: Namespace) -> None:
+def measure(options: Options) -> None:
     for voices in (False, True):
         marks: Counter[str] = Counter()
         for deal in deals("unseen", GAMES):
@@ -25,7 +25,7 @@ def measure(options: Namespace) -> None:
         )
 
 
-def by_touch(options: Namespace) -> None:
+def by_touch(options: Options) -> None:
     exact = taps = 0
     for seed in range(TAPPED_GAMES):
         try:

@@ -1,12 +1,12 @@
-"""The game and its log, without sound."""
+"""Measures the accuracy and speed of scoring from typed lines, and whether saved games survive a kill."""
 
 import random
 import time
-from argparse import Namespace
 
 import numpy as np
 
-from companion.game.log import Heard, Undo
+from benchmarks.options import Options
+from companion.game.log import Entry, Heard, Undo
 from companion.store.games import Archive
 from companion.variants import open_game
 from simulation.crash import kill_at_a_random_moment
@@ -17,7 +17,7 @@ from simulation.table import Table
 TABLES = [(preset, players) for preset in ("family", "drinking") for players in (2, 3, 4, 6)] + [("drinking", 8)]
 
 
-def measure(options: Namespace) -> None:
+def measure(options: Options) -> None:
     archive, times = Archive(options.scratch / "typed", print), []
     for lost in (0, 0.03):
         exact = total = 0
@@ -46,19 +46,22 @@ def measure(options: Namespace) -> None:
 
     longest = max(archive.games(), key=lambda saved: len(saved.entries))
     seconds = []
-    for rounds in (1, 10):  # played and taken back, over and over, with the table derived as it was in play
+    # To make a long log, the game is played and undone repeatedly. The table is read after each entry, as in play.
+    heard = [entry for entry in longest.entries if isinstance(entry, Heard)]
+    for rounds in (1, 10):
         started = time.perf_counter()
         game = open_game(longest.header.game)
         for _ in range(rounds):
             first = len(game.log.entries)
-            for entry in [*(each for each in longest.entries if isinstance(each, Heard)), Undo(first)]:
+            entries: list[Entry] = [*heard, Undo(first)]
+            for entry in entries:
                 game.append(entry)
                 assert game.table
         seconds.append(time.perf_counter() - started)
     print(f"{len(longest.entries)} entries: {seconds[0]:.2f} s; ten times as long: x{seconds[1] / seconds[0]:.1f}")
 
 
-def kills(options: Namespace) -> None:
+def kills(options: Options) -> None:
     runs = [kill_at_a_random_moment(seed, options.scratch / f"kill-{seed}") for seed in range(200)]
     losses = sum(kept[: len(announced)] != announced for announced, kept in runs)
     print(f"{len(runs)} kills, {sum(len(announced) for announced, _ in runs)} moves announced: {losses} lost any")

@@ -1,23 +1,23 @@
 """Tells real speakers apart by their voiceprints. None of them was heard in training."""
 
 import time
-from argparse import Namespace
 from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.options import Options
 from companion.audio.voiceprint import Voiceprint, costs, voiceprint
 from companion.sampling import Samples
 from simulation.room import Room, babble, rumble
 from training.speakers import Speaker, Trial, excerpt, on_one_microphone, read, trials
 
-TABLES = {"two children, two adults": 2, "four children": 4, "four adults": 0}  # and how many children each has
-BARS = {"two children, two adults": 0.93, "four children": 0.85}  # after 8 samples of 1.2 s
-ROOMS, DEALS = 6, 200  # tables of each kind in each room
+TABLES = {"two children, two adults": 2, "four children": 4, "four adults": 0}  # The values are counts of children.
+BARS = {"two children, two adults": 0.93, "four children": 0.85}  # The accuracy to reach after 8 samples of 1.2 s.
+ROOMS, TABLES_PER_ROOM = 6, 200
 Heard = list[tuple[Speaker, list[Voiceprint]]]
 
 
-def measure(options: Namespace) -> None:
+def measure(options: Options) -> None:
     if not options.speech:
         print("skipped: it needs a folder of recorded speakers, given with --speech")
         return
@@ -40,7 +40,7 @@ def measure(options: Namespace) -> None:
 
 
 def hear(speakers: list[Speaker], seconds: float, room: Room, chance: np.random.Generator) -> Heard:
-    """One print from each sentence, so that no sample shares a recording with a trial."""
+    """Takes only one voiceprint from each sentence, so that no trial is matched against its own recording."""
     return [
         (speaker, [voiceprint(room.hear(excerpt(each, seconds, chance), chance)) for each in speaker.sentences])
         for speaker in speakers
@@ -48,8 +48,8 @@ def hear(speakers: list[Speaker], seconds: float, room: Room, chance: np.random.
 
 
 def tables(rooms: list[Heard], children: int, samples: int, chance: np.random.Generator) -> Iterator[Trial]:
-    """Four players, and then a visitor who might be anyone else."""
-    for heard in rooms * DEALS:
+    """Yields trials at random tables. Each has four known players and one visitor, whose voice has no samples."""
+    for heard in rooms * TABLES_PER_ROOM:
         order = [heard[index] for index in chance.permutation(len(heard))]
         young, old = ([prints for speaker, prints in order if speaker.child == child] for child in (True, False))
         others = young[children:] + old[4 - children :]
@@ -74,7 +74,8 @@ def score(tried: list[Trial]) -> dict[str, float]:
     odds = np.exp(-players)
     return {
         "right": np.mean(players.argmin(axis=1) == speakers[speakers < 4]),
-        "sure": np.mean(odds.max(axis=1) / odds.sum(axis=1)),  # the same as `right`, if the costs are honest
+        # This is the mean confidence in the best match. It equals "right" if the costs are well calibrated.
+        "sure": np.mean(odds.max(axis=1) / odds.sum(axis=1)),
         "visitors told": np.mean(visitors.min(axis=1) > 0),
         "players taken for one": np.mean(players.min(axis=1) > 0),
     }
