@@ -18,6 +18,7 @@ class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
     an_before: str
     plurals: list[tuple[str, str]]
     ranks: dict[Rank, str]
+    sets: dict[str, str]
     amounts: dict[str, int]
     nicknames: dict[str, Rank]
     listing: str = field(name="list")
@@ -36,6 +37,10 @@ def plural(noun: str) -> str:
     noun = singular(noun)
     pattern, ending = next(rule for rule in _WORDS.plurals if re.search(rule[0], noun))
     return re.sub(pattern, ending, noun, count=1)
+
+
+def set_word(size: int) -> str:
+    return _WORDS.sets[str(size)]
 
 
 def number(count: int) -> str:

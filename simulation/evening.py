@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Unpack
 
-from companion.referee.questions import Question
+from companion.referee.view import QuestionView
 from companion.vocabulary import number
 from simulation.real_table import RealDeal, Truth
 from simulation.table import SettingsOverrides, Table
@@ -36,7 +36,7 @@ class Evening:
         self.table = Table(deal.names, deal.preset, sorted(deal.house - {"two-decks"}), **options)
         self.marks: Counter[str] = Counter()
         self.transcript = [f"Ref: {self.table.opening}"]
-        self._answered: Question | None = None
+        self._answered: QuestionView | None = None
 
     def play(self) -> Counter[str]:
         """Plays the whole game, and returns counts such as "asks", "turns_right" and "questions"."""
@@ -53,7 +53,7 @@ class Evening:
         for _ in range(4):
             self._hear(table.wait(4))
             self._answer(deal.truth, mid_game=False)
-        result = table.referee.result
+        result = table.result
         right = result.over and table.sets == deal.sets and sorted(result.winners) == sorted(deal.winners)
         off = sum(abs(table.sips[name] - deal.final_sips[name]) for name in deal.names)
         self.marks.update(games=1, ended_right=right, sips=sum(deal.final_sips.values()), sips_off=off)
@@ -61,7 +61,7 @@ class Evening:
 
     def _check(self, truth: Truth) -> None:
         scores = Counter(name for name, _ in truth.laid)
-        over = self.table.referee.result.over
+        over = self.table.result.over
         turn_right = not over and self.table.turn == truth.turn
         self.marks.update(asks=1, turns_right=turn_right, early_winners=over)
         if self.deal.habits.uncalled_set < 0.5:  # Nobody can follow the score if most sets go uncalled.
@@ -82,7 +82,7 @@ class Evening:
     def _answer(self, truth: Truth, mid_game: bool) -> None:
         """Answers the referee until it stops asking. Asking each player for their sets counts as one question."""
         roll_call = False
-        while (question := self.table.referee.session.questions.spoken) and question is not self._answered:
+        while (question := self.table.referee.question) and question != self._answered:
             self._answered = question
             if mid_game and not (roll_call and question.about == "sets"):
                 self.marks.update({"questions": 1, f"about {question.about}": 1})
@@ -92,7 +92,7 @@ class Evening:
             if words := self._reply(question, truth, mid_game):
                 self._say(question.player or self.deal.names[-1], words)
 
-    def _reply(self, question: Question, truth: Truth, mid_game: bool) -> str | None:
+    def _reply(self, question: QuestionView, truth: Truth, mid_game: bool) -> str | None:
         owners = [name for name, rank in truth.laid if question.rank in (None, rank)]
         makers = [name for name in owners if name in question.choices]
         match question.about:

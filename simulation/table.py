@@ -7,13 +7,13 @@ from typing import Literal, Self, TypedDict, Unpack
 
 from companion.errors import Complain
 from companion.game.game import Game
+from companion.game.log import Result
 from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
-from companion.referee.drinkers import Drinkers
-from companion.referee.match import Match
+from companion.referee.host import Host, Note, Playback
+from companion.referee.inputs import Input, Typed
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute, Note, Playback
 from companion.runtime.loops import LINE_GAP, pass_time
 from companion.store.games import Archive
 from companion.store.night import Night
@@ -55,9 +55,9 @@ class Table:
         **overrides: Unpack[SettingsOverrides],
     ) -> None:
         self.notes: list[Note] = []
-        settings = Settings(**overrides)
-        drinkers = Drinkers(night or Night(), settings, dry)
-        self.referee = Referee(RULEBOOK, settings, playback or Mute(), self.notes.append, archive, drinkers, complain)
+        settings, playback = Settings(**overrides), playback or Playback()
+        host = Host(night or Night(), RULEBOOK, settings, playback, self.notes.append, archive, complain)
+        self.referee = Referee(host, tuple(dry))
         if names:
             names = names.split() if isinstance(names, str) else names
             self.referee.start(Plan(tuple(names), preset, tuple(house), cards=tuple(cards)))
@@ -68,20 +68,24 @@ class Table:
     def wait(self, seconds: float, talking: bool = False) -> str:
         """Lets time pass, and returns what the referee says meanwhile."""
         before = len(self.notes)
-        pass_time(self.referee, self.referee.session.now + seconds, talking)
+        pass_time(self.referee, self.referee.now + seconds, talking)
         return " ".join(note.text for note in self.notes[before:] if note.type == "said")
+
+    def give(self, given: Input) -> None:
+        """Gives the referee speech, a typed line or a tap, without letting any time pass."""
+        self.referee.take(given, self.referee.now)
 
     def say(self, *lines: str, pause: float = LINE_GAP) -> str:
         """Says each line and waits `pause` seconds after it. Returns the referee's reply to the last line."""
         reply = ""
         for line in lines:
-            self.referee.read(self.transcribe(line))
+            self.give(Typed(self.transcribe(line)))
             reply = self.wait(pause)
         return reply
 
     def count_up(self, sets: Mapping[str, int]) -> None:
         """Answers from `sets` for as long as the referee asks how many sets a player has."""
-        while (question := self.referee.view.question) and question.about == "sets":
+        while (question := self.referee.question) and question.about == "sets":
             assert question.player is not None
             self.say(str(sets[question.player]))
 
@@ -98,16 +102,20 @@ class Table:
 
     @property
     def game(self) -> Game:
-        assert isinstance(self.referee.stage, Match), "no game has been started"
-        return self.referee.stage.game
+        assert self.referee.game, "no game has been started"
+        return self.referee.game
+
+    @property
+    def result(self) -> Result:
+        return self.game.result()
 
     @property
     def sets(self) -> dict[str, int]:
-        return {player.name: player.sets for player in self.referee.result.players}
+        return {player.name: player.sets for player in self.result.players}
 
     @property
     def sips(self) -> dict[str, int]:
-        return {player.name: player.sips for player in self.referee.result.players}
+        return {player.name: player.sips for player in self.result.players}
 
     @property
     def turn(self) -> str:

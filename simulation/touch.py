@@ -36,7 +36,7 @@ class Finger:
         return self._table.referee.view
 
     def tap(self, command: str, **fields: object) -> None:
-        self._table.referee.press(pressed(json.dumps({"command": command, **fields})).command)
+        self._table.give(pressed(json.dumps({"command": command, **fields})))
         self._table.wait(0.5)
 
     def answer(self, label: object) -> None:

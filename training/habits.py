@@ -13,6 +13,7 @@ from companion.deduction.likelihood import Habit
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky
 from companion.parsing.commands import Remark
 from companion.parsing.parser import parse
+from companion.vocabulary import set_word
 from simulation.evening import deals
 from simulation.real_table import Line, RealDeal, worded
 from training.corpus import CONTEXTS
@@ -34,16 +35,16 @@ DECIDED = (Habit.OUT_OF_TURN, Habit.FIB, Habit.EXTRA_DRAW, Habit.REMEMBERING, Ha
 
 
 @cache
-def first_act(wording: str, set_word: str, moment: str) -> object:
-    words = worded(wording, set_word, name="Leo", asker="Maya", rank="7", count=1)
-    return next(iter(parse(words, replace(CONTEXTS[moment], set_word=set_word)).meanings[0].acts), None)
+def first_act(wording: str, set_size: int, moment: str) -> object:
+    words = worded(wording, set_word(set_size), name="Leo", asker="Maya", rank="7", count=1)
+    return next(iter(parse(words, replace(CONTEXTS[moment], set_size=set_size)).meanings[0].acts), None)
 
 
 def heard(deal: RealDeal) -> Iterator[tuple[Line, object]]:
     """Yield each line of a deal with the first act that the parser finds in it, given the lines before it."""
     moment = "turn"
     for line in deal.script:
-        act = first_act(line.wording, deal.word, moment)
+        act = first_act(line.wording, deal.size, moment)
         yield line, act
         moment = MOMENTS.get(type(act), moment)
 

@@ -9,10 +9,11 @@ from companion.audio.files import read_blocks
 from companion.audio.utterances import Utterance, cut
 from companion.cli import output, wiring
 from companion.demo import RECORDING, demo_referee
-from companion.referee.speech_queue import Mute
+from companion.referee.host import Host, Playback
 from companion.runtime.loops import play_recording
 from companion.runtime.recogniser import open_recogniser
 from companion.sampling import RATE
+from companion.store.night import Night
 from companion.understanding.interpreter import Interpreter
 
 
@@ -21,7 +22,7 @@ def run(options: Namespace) -> int:
     interpreter = Interpreter(open_recogniser(settings))
     with ExitStack() as stack:
         room = None if options.mute else wiring.open_speaker(stack, settings, feed)
-        playback = wiring.open_playback(stack, settings, room, feed) if room and room.speaker else Mute()
+        playback = wiring.open_playback(stack, settings, room, feed) if room and room.speaker else Playback()
 
         def aloud(utterance: Utterance) -> None:
             if room:
@@ -29,7 +30,7 @@ def run(options: Namespace) -> int:
                 while room.playing:
                     time.sleep(0.02)
 
-        referee = demo_referee(playback, feed.report)
+        referee = demo_referee(Host(Night(), playback=playback, report=feed.report))
         deque(play_recording(referee, interpreter, cut(read_blocks(RECORDING)), aloud), maxlen=0)
     output.print_summary(referee, options.json)
     return 0

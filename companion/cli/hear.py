@@ -13,11 +13,13 @@ from companion.cli import wiring
 from companion.cli.hear_json import heard_line
 from companion.errors import Problem
 from companion.options.settings import Settings
+from companion.referee.host import Host, Note
+from companion.referee.inputs import Typed
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute, Note
 from companion.runtime.loops import play_lines, play_recording
 from companion.screens.printer import harmless, print_json, print_notice
+from companion.store.night import Night
 from companion.store.settings import load_rulebook
 from companion.store.text import read_lines
 from companion.understanding.meaning import Understood
@@ -27,18 +29,19 @@ Report = Callable[[Note], None]
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), load_rulebook(paths.home())
-    plan = Plan(tuple(options.players or settings.players), aliases=settings.aliases, cards=tuple(options.cards))
+    plan = Plan(tuple(options.players or settings.players), second_names=settings.aliases, cards=tuple(options.cards))
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
     names = plan.begin(rulebook).names
 
     def new_game(report: Report = lambda note: None) -> Referee:
-        referee = Referee(rulebook, settings, Mute(), report)
+        referee = Referee(Host(Night(), rulebook, settings, report=report))
         referee.start(plan)
         play_lines(referee, options.after)
         return referee
 
-    typed = ([new_game().read(line)] for line in read_lines(sys.stdin.buffer))
+    games = ((new_game(), line) for line in read_lines(sys.stdin.buffer))
+    typed = ([referee.take(Typed(line), referee.now).understood] for referee, line in games)
     status = 0
     for heard in _hear_files(options.files, settings, new_game) if options.files else typed:
         if isinstance(heard, Problem):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from companion.game import moves
 from companion.game.log import Alias, Dry
 from companion.game.repairs import Edit
-from companion.parsing.commands import Act, Likely, Mine, Newcomer, Remark, Request
+from companion.parsing.commands import Act, MaybeDry, MaybeLeaving, Newcomer, OfTheSpeaker, Remark, Request
 from companion.screens.json_lines import Json
 from companion.understanding.meaning import Understood
 
@@ -30,12 +30,13 @@ MOVES: dict[type, tuple[str, ...]] = {
     Alias: ("alias", "player", "word"),
     Newcomer: ("join", "word"),
 }
+HINTS: dict[type, str] = {MaybeDry: "maybe_dry", MaybeLeaving: "maybe_leave"}
 # These requests are printed under "moves", and all others under "requests".
 REQUESTS_AS_MOVES = {Request.UNDO, Request.REDO, Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}
 
 
 def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
-    acts = _net(act.act if isinstance(act, Mine) else act for understood in heard for act in understood.acts)
+    acts = _net(act.act if isinstance(act, OfTheSpeaker) else act for understood in heard for act in understood.acts)
     line: Json = {
         "text": " ".join(understood.text for understood in heard if understood.text),
         "moves": [_move(act, names) for act in acts if type(act) in MOVES or act in REQUESTS_AS_MOVES],
@@ -43,7 +44,7 @@ def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
     requests = [act.name.lower() for act in acts if isinstance(act, Request) and act not in REQUESTS_AS_MOVES]
     meant = [act for understood in heard for act in understood.meanings[0].acts]
     remarks: list[str] = [act.kind for act in meant if isinstance(act, Remark)]
-    remarks += ["maybe_leave" if act.leaving else "maybe_dry" for act in acts if isinstance(act, Likely)]
+    remarks += [HINTS[type(act)] for act in acts if type(act) in HINTS]
     return line | {key: found for key, found in (("requests", requests), ("remarks", remarks)) if found}
 
 

@@ -12,9 +12,9 @@ from companion.audio.room import Room
 from companion.cli import output, wiring
 from companion.errors import Complain, Problem
 from companion.options.settings import Settings
+from companion.referee.host import Note, Playback
 from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute, Note, Playback
 from companion.runtime.awake import staying_awake
 from companion.runtime.live_loop import Inbox, play_live
 from companion.runtime.recogniser import open_recogniser
@@ -38,13 +38,13 @@ def play(
     wanted |= {} if options.mute else {"output": settings.speaker}
     room = stack.enter_context(Room(wanted, inbox.put, feed.complain))
     playback = None if options.mute else wiring.open_playback(stack, settings, room, feed)
-    referee = seat(playback or Mute())
+    referee = seat(playback or Playback())
     feed.post(referee.view)
 
     if sys.stdin.isatty() and sys.stdout.isatty() and not options.json:
         from companion.screens.terminal import terminal
 
-        feed.show = lambda note: None  # the scoreboard draws everything from the view
+        feed.show = lambda note: None  # The scoreboard draws everything from the view.
         stack.enter_context(terminal(lambda: feed.view, inbox.put, feed.complain, link, code))
     else:
         # With nothing else to listen to, the end of the typing is the end of the game.
@@ -56,8 +56,12 @@ def play(
     if interpreter:
         recognition = Recognition(interpreter, own_words, lambda: inbox.put("recognised"), room.end_early)
         stack.callback(recognition.close)
+
+    def ear() -> tuple[bool, float | None]:
+        return room.talking, round(room.health.level, 2) if room.microphone else None
+
     with suppress(KeyboardInterrupt):
-        play_live(referee, inbox, feed, room, recognition, output.state_printer(options, referee))
+        play_live(referee, inbox, feed, ear, recognition, output.state_printer(options, referee))
     return referee
 
 
@@ -72,7 +76,7 @@ def _open_interpreter(settings: Settings, feed: ScreenFeed) -> Interpreter | Non
 
 
 def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: Inbox) -> tuple[str, str]:
-    """Its link, and a QR code if it is shared."""
+    """Returns the page's link, and a QR code for it if it is shared."""
     from companion.cli.history import DOCUMENTS
     from companion.screens.page.door import Door
     from companion.screens.page.link import home_address, qr_code

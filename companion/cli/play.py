@@ -18,10 +18,10 @@ from companion.options.keys import nearest, slug
 from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
 from companion.parsing.names import people_called, tidy
-from companion.referee.drinkers import Drinkers, every_name
+from companion.referee.drinkers import every_name
+from companion.referee.host import Host, Playback
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute, Playback
 from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
 from companion.store.atomic import tighten_home
@@ -45,9 +45,9 @@ def run(options: Namespace) -> int:
         wiring.remember_devices(options, settings)
 
     def seat(playback: Playback) -> Referee:
-        archive = Archive(paths.home() / "games", feed.complain)
-        drinkers = Drinkers(Night(paths.home(), feed.complain), settings, options.not_drinking)
-        referee = Referee(rulebook, settings, playback, feed.report, archive, drinkers, feed.complain)
+        night, archive = Night(paths.home(), feed.complain), Archive(paths.home() / "games", feed.complain)
+        host = Host(night, rulebook, settings, playback, feed.report, archive, feed.complain)
+        referee = Referee(host, options.not_drinking)
         stack.callback(referee.close)
         if options.players and options.rules:
             referee.start(plan)
@@ -81,7 +81,7 @@ def _stop_gently_on_signals(stack: ExitStack) -> None:
 
 
 def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
-    """The game that the flags and settings ask for, checked before anything is opened."""
+    """Returns the game that the flags and settings ask for, having checked it before anything is opened."""
     if options.players is not None and len(options.players) < 2:
         raise Problem("A game needs at least two players. Separate their names with commas: --players Maya,Leo")
     if not options.rules and not rulebook.has(settings.rules):
@@ -96,11 +96,11 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
         names=tuple(map(tidy, options.players or settings.players)),
         preset=rulebook.preset(options.rules or settings.rules).rules.name,
         house=tuple(map(slug, options.house or usual_house)),
-        aliases=settings.aliases,
+        second_names=settings.aliases,
         cards=pictures(options.cards) if options.cards else (),
     )
     for name in options.not_drinking if plan.names else ():
-        if not people_called(name, every_name(plan.names, plan.aliases)):
+        if not people_called(name, every_name(plan.names, plan.second_names)):
             raise Problem(f'--not-drinking names "{name}", who is not playing. {nearest(name, plan.names)}')
     plan.rules(rulebook)
     return plan
@@ -108,9 +108,9 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
 
 def _playback(stack: ExitStack, options: Namespace, settings: Settings, feed: ScreenFeed) -> Playback:
     if options.mute:
-        return Mute()
+        return Playback()
     room = wiring.open_speaker(stack, settings, feed)
-    return wiring.open_playback(stack, settings, room, feed) if room.speaker else Mute()
+    return wiring.open_playback(stack, settings, room, feed) if room.speaker else Playback()
 
 
 def _play_input(referee: Referee, source: str, settings: Settings, watch: Watcher) -> None:
@@ -125,7 +125,7 @@ def _play_input(referee: Referee, source: str, settings: Settings, watch: Watche
         from companion.runtime.recogniser import open_recogniser
         from companion.understanding.interpreter import Interpreter
 
-        next(read_blocks(path))  # a bad file is refused before a model is fetched for it
+        next(read_blocks(path))  # A bad file is refused before a model is fetched for it.
         deque(
             play_recording(referee, Interpreter(open_recogniser(settings)), cut(read_blocks(path)), watch=watch),
             maxlen=0,

@@ -7,10 +7,10 @@ from companion import paths
 from companion.options.decks import shipped_decks
 from companion.options.keys import slug
 from companion.options.rulebook import Rulebook
+from companion.presenters import presenter_of
 from companion.screens.printer import harmless
 from companion.store.settings import load_rulebook
 from companion.wording.descriptions import title
-from companion.wording.explanations import explain
 
 
 def run(options: Namespace) -> int:
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
             for name, rule in rulebook.house_rules.items()
             if rule.comes_on(rules, rules.max_players) and name not in rules.house
         ]
-        for rule in [*explain(rules), *automatic]:
+        for rule in [*presenter_of(rules).explain(rules), *automatic]:
             print(textwrap.fill(rule, 90, initial_indent="- ", subsequent_indent="  "))
     return 0
 

@@ -9,11 +9,11 @@ import numpy as np
 from companion.audio.files import read_blocks
 from companion.demo import FOLDER, demo_referee
 from companion.engines.protocol import Engine
-from companion.options.rulebook import Rulebook
-from companion.options.settings import Settings
+from companion.referee.host import Host
+from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
-from companion.referee.speech_queue import Mute
 from companion.sampling import RATE, Samples
+from companion.store.night import Night
 from companion.understanding.interpreter import Interpreter, hints
 
 FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # A model may get this many lines of each recording wrong.
@@ -32,18 +32,15 @@ def hears_well(engine: Engine) -> bool:
 
 
 def _marks(engine: Engine, part: str) -> Iterator[bool]:
-    if part == "set-up":
-        referee = Referee(Rulebook(), Settings(), Mute(), lambda note: None)
-    else:
-        referee = demo_referee(Mute(), lambda note: None)
+    referee = (Referee if part == "set-up" else demo_referee)(Host(Night()))
     for words, sound in lines(part):
         heard = Interpreter(engine).hear(sound, 0, len(sound) / RATE, referee.context)
-        yield heard.acts == referee.read(words).acts
+        yield heard.acts == referee.take(Typed(words), 0).understood.acts
 
 
 def keeps_up(engine: Engine) -> bool:
     _, sound = next(lines("game"))
-    given = hints(demo_referee(Mute(), lambda note: None).context)
+    given = hints(demo_referee(Host(Night())).context)
 
     def seconds() -> float:
         clock, processor = time.monotonic(), time.process_time()

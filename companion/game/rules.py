@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from companion.game.deck import COURT, RANKS, Deck, Rank
 
+GameName = Literal["go-fish", "fish-pond"]
 MAX_PLAYERS = 10
 Players = Annotated[int, Meta(ge=2, le=MAX_PLAYERS)]
 Cards = Annotated[int, Meta(ge=1, le=13)]
@@ -16,7 +17,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     name: str = "family"
     title: str = "Go Fish"
     house: tuple[str, ...] = ()
-    game: Literal["go-fish", "fish-pond"] = "go-fish"
+    game: GameName = "go-fish"
 
     ranks: tuple[Rank, ...] = RANKS
     decks: Literal[1, 2] = 1

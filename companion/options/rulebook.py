@@ -38,7 +38,7 @@ class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     from_players: int | None = None
 
     def comes_on(self, rules: Rules, players: int) -> bool:
-        return rules.game == "go-fish" and (self.from_players or MAX_PLAYERS + 1) <= players <= rules.max_players
+        return rules.has_sets and (self.from_players or MAX_PLAYERS + 1) <= players <= rules.max_players
 
     def clashes_with(self, other: "HouseRule") -> bool:
         return any(other.set.get(key, value) != value for key, value in self.set.items())
@@ -131,7 +131,7 @@ class Rulebook:
         chosen = {name: self.house_rule(name) for name in [*map(slug, house), *self.automatic(base, players or 0)]}
         keys = _keys(base)
         for name, rule in chosen.items():
-            if base.game != "go-fish":
+            if not base.has_sets:
                 raise Problem(f"{base.title} has no asking and no sets, so it takes no house rules. Leave out {name}.")
             if any(keys[key] not in allowed for key, allowed in rule.needs.items()):
                 raise Problem(f"{name} does not go with the {base.name} game: {rule.otherwise}. Leave it out.")
@@ -174,8 +174,8 @@ def _keys(rules: Rules) -> dict[str, Any]:
 
 
 def _with_pictures(rules: Rules, cards: Sequence[str]) -> Rules:
-    if cards and rules.game == "fish-pond":
-        raise Problem("Pictures have no order, so Fish Pond needs playing cards. Choose another game, or other cards.")
+    if cards and not rules.has_sets:
+        raise Problem(f"Pictures have no order, so {rules.title} needs playing cards. Choose another game or deck.")
     return replace(rules, ranks=pictures(cards)) if cards else rules
 
 

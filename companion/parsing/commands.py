@@ -24,7 +24,7 @@ class Request(StrEnum):
     LAST_WINNER = "last-winner"
     END = "end"
     DISPUTE = "dispute"
-    UNCLEAR = "unclear"  # said to the referee, and not understood
+    UNCLEAR = "unclear"  # Something was said to the referee, and not understood.
     HELP = "help"
     HOW_TO_PLAY = "how-to-play"
     WAIT = "wait"
@@ -52,8 +52,9 @@ class Reply(Struct, frozen=True):
     player: Player | None = None
     count: int | None = None
     rank: Rank | None = None
-    counting: bool = False  # "One, two, three": there may be more to come
-    tapped: bool = False  # so it was not misheard, and is all that there is
+    counting: bool = False  # They are counting aloud, "one, two, three", so there may be more to come.
+    tapped: bool = False  # It was tapped, so it was not misheard and nothing more will follow.
+    speaker: Player | None = None
 
 
 class Remark(Struct, frozen=True):
@@ -63,21 +64,24 @@ class Remark(Struct, frozen=True):
     player: Player | None = None
     rank: Rank | None = None
     count: int | None = None
-    mine: bool = False  # its player is whoever spoke
+    mine: bool = False  # It is about whoever spoke.
 
     @property
     def names_a_turn(self) -> bool:
         return self.kind == "turn_talk" and (self.mine or self.player is not None)
 
 
-class Likely(Struct, frozen=True):
-    """Someone has probably stopped drinking, or is probably leaving."""
+class MaybeDry(Struct, frozen=True):
+    """Someone seems to have stopped drinking, without saying so plainly."""
 
     player: Player
-    leaving: bool
 
 
-class Mine(Struct, frozen=True):
+class MaybeLeaving(Struct, frozen=True):
+    player: Player
+
+
+class OfTheSpeaker(Struct, frozen=True):
     """An act whose player is whoever spoke: "I'm driving"."""
 
     act: "Act"
@@ -88,19 +92,19 @@ class Choose(Struct, frozen=True):
 
     game: str | None = None
     rule: str | None = None
-    cards: tuple[str, ...] = ()  # the pictures, or the name of a deck
+    cards: tuple[str, ...] = ()  # These are the pictures, or just the name of a deck.
     wanted: bool = True
-    meant: bool = False  # it was so from the start
+    meant: bool = False  # The table has been playing this way from the start.
 
 
 class Names(Struct, frozen=True):
     """Players, as they were listed. An empty name is the speaker's "me"."""
 
     names: tuple[str, ...]
-    adding: bool = False  # "and I'm Leo"
-    closed: bool = False  # it ended "and Grandma"
-    correcting: bool = False  # "no, ..."
-    own: bool = False  # the speaker's: "I'm Leo"
+    adding: bool = False  # They join those already named, as in "and I'm Leo".
+    closed: bool = False  # The list is complete, since it ended like "and Grandma".
+    correcting: bool = False  # The list began with "no".
+    own: bool = False  # It is the speaker's own name, as in "I'm Leo".
 
 
 class Rename(Struct, frozen=True):
@@ -126,18 +130,10 @@ class Drop(Struct, frozen=True):
     player: Player
 
 
-class Deal(Struct, frozen=True):
-    """A whole set-up at once, as release 1.0.0's page sends it."""
-
-    names: tuple[str, ...] = ()
-    preset: str = "family"
-    house: tuple[str, ...] = ()
-
-
-WhoPlays = Names | Rename | Drop | Alias | Newcomer
-Act = Move | Remark | Likely | Mine | Edit | Dry | DryNewcomer | Request | Reply | Choose | WhoPlays
+WhoPlays = Names | Rename | Drop | Alias | Newcomer | DryNewcomer
+Act = Move | Remark | MaybeDry | MaybeLeaving | OfTheSpeaker | Edit | Dry | Request | Reply | Choose | WhoPlays
 
 
 def has_call(acts: Iterable[Act]) -> bool:
-    """Whether a rank is called: asked for, or laid."""
+    """Tells whether anyone asks for a card or lays a set."""
     return any(isinstance(act, Ask | Book) for act in acts)

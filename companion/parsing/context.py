@@ -16,18 +16,18 @@ class Context:
     names: tuple[str, ...] = ()
     mode: Mode = "go-fish"
     aliases: tuple[tuple[str, Player], ...] = ()
-    games: tuple[tuple[str, str], ...] = ()  # what a preset is called aloud, and its name
+    games: tuple[tuple[str, str], ...] = ()  # Each pair is what a preset is called aloud, and its name.
     house_rules: tuple[tuple[str, str], ...] = ()
     decks: tuple[tuple[str, tuple[str]], ...] = ()
-    pictures: tuple[Rank, ...] = ()  # on the cards, if they are not playing cards
-    set_word: str = "book"
+    pictures: tuple[Rank, ...] = ()  # Playing cards have none.
+    set_size: int = 4
     turn: Player | None = None
     ask: Asked | None = None
-    fishing: Asked | None = None  # missed, and may yet prove a lucky catch
-    missed: bool = False  # the latest answer was "go fish"
-    uncounted: bool = False  # cards have just been handed over, and nobody said how many
+    fishing: Asked | None = None  # This ask missed, and its draw may yet prove a lucky catch.
+    missed: bool = False  # The latest answer was "go fish".
+    uncounted: bool = False  # Cards have just been handed over, and nobody said how many.
     ranks: tuple[Rank, ...] = RANKS
-    expects: Expected | None = None  # the reply that the referee's own question calls for
+    expects: Expected | None = None  # The referee's own question calls for this kind of reply.
 
     @property
     def deck(self) -> tuple[Rank, ...]:

@@ -25,7 +25,7 @@ class Option(NamedTuple):
 class Features:
     def __init__(self, segments: Sequence[Segment], context: Context) -> None:
         self._segments, self._context = segments, context
-        self._state = "pond" if context.mode == "fish-pond" else "asked" if context.ask else str(context.missed)
+        self._state = ("asked" if context.ask else str(context.missed)) if context.mode == "go-fish" else "pond"
         self._tokens: list[str] = []
         self._mentions: dict[str, list[tuple[Value, int, Segment]]] = {slot: [] for slot in UNSAID}
         self._foreign: list[str] = []

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct, field
 
 from companion.config_files import broken, read_config
+from companion.game.rules import GameName
 from companion.parsing.templates import Choice, Compiler
 
 FILE = "phrases.toml"
-Mode = Literal["go-fish", "fish-pond", "setup"]
+Mode = Literal[GameName, "setup"]
 SLOTS = {
     "name",
     "whose",
@@ -62,7 +63,7 @@ class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
 
     intent: str = field(default="", name="is")
     fields: dict[str, Any] = field(default_factory=dict, name="with")
-    when: tuple[Mode, ...] = ("go-fish", "fish-pond", "setup")
+    when: tuple[Mode, ...] = get_args(Mode)
     anywhere: tuple[str, ...] = ()
     clause: tuple[str, ...] = ()
     alone: tuple[str, ...] = ()

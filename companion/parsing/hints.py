@@ -8,7 +8,7 @@ from itertools import cycle, islice, product
 from companion.game.deck import RANKS, Rank
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode, grammar
-from companion.vocabulary import NUMBERS, capitalised, listed, plural, singular, with_article
+from companion.vocabulary import NUMBERS, capitalised, listed, plural, set_word, singular, with_article
 
 
 def phrasings(context: Context) -> tuple[str, ...]:
@@ -50,7 +50,7 @@ def prompt(context: Context) -> str:
         pictures = cycle(map(plural, context.pictures))
         lines = [re.sub("|".join(map(plural, RANKS)), lambda _: next(pictures), line) for line in lines]
     ranks = plural((context.ask and context.ask.rank) or (context.pictures or "7")[0])
-    talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(context.set_word), ranks=ranks)
+    talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(set_word(context.set_size)), ranks=ranks)
     unsaid = (*(names if context.mode == "setup" else names[4:]), *context.pictures[len(RANKS) - 1 :])
     return f"{listed(unsaid)}. {talk}" if unsaid else talk
 

@@ -9,7 +9,17 @@ from msgspec.structs import replace
 from companion.game import moves
 from companion.game.log import Alias, Dry
 from companion.game.repairs import Edit
-from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Request
+from companion.parsing.commands import (
+    Act,
+    Choose,
+    DryNewcomer,
+    MaybeDry,
+    MaybeLeaving,
+    Newcomer,
+    OfTheSpeaker,
+    Remark,
+    Request,
+)
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode
 
@@ -59,10 +69,10 @@ KINDS = {
     "amend_count": Kind(Edit, {"count": lambda value: value in (1, 2, 3)}, "go-fish"),
     "amend_give": Kind(lambda count: Edit(answer=moves.Give(count)), _CARDS, "go-fish"),
     "dry": Kind(Dry, {"player": _PERSON}),
-    "maybe_dry": Kind(lambda player: Likely(player, leaving=False), {"player": _PERSON}),
+    "maybe_dry": Kind(MaybeDry, {"player": _PERSON}),
     "wet": Kind(partial(Dry, dry=False), {"player": _PERSON}),
     "leave": Kind(moves.Leave, {"player": _PERSON}),
-    "maybe_leave": Kind(lambda player: Likely(player, leaving=True), {"player": _PERSON}),
+    "maybe_leave": Kind(MaybeLeaving, {"player": _PERSON}),
     "card": Kind(moves.Card, _RANK, "fish-pond"),
     "failed": Kind(moves.Failed, {"player": _one_of("me", "nobody", "all")}, "fish-pond"),
     "slowest": Kind(moves.Slowest, {"player": _REPORTED}, "fish-pond"),
@@ -104,4 +114,4 @@ def acts_of(kind: str, slots: dict[str, Any], mentioned: Iterable[object], conte
     act = KINDS[kind].make(**slots | ({"player": None} if isinstance(player, str) else {}))
     if act is None or player != "me" or (kind == "out" and context.mode == "go-fish"):
         return [] if act is None else [act]
-    return [replace(act, mine=True) if isinstance(act, Remark) else Mine(act)]
+    return [replace(act, mine=True) if isinstance(act, Remark) else OfTheSpeaker(act)]

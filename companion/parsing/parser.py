@@ -9,7 +9,7 @@ from companion.game.moves import Ask, Book, Give, GoFish, Tally
 from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.classifier import classifier
-from companion.parsing.commands import Act, Mine, Remark, Reply, Request
+from companion.parsing.commands import Act, OfTheSpeaker, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
@@ -86,7 +86,7 @@ def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
     if acts := _said_outright(said, part) if whole or addressed else ():
         return [Meaning(_for_everyone(acts, part, context))]
     favoured = _word_for_word(part, said, context) if whole else {}
-    if context.set_word == "book" and said and all(segment.intent == "give" for segment in said):
+    if context.set_size > 2 and said and all(segment.intent == "give" for segment in said):
         favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only in a game of pairs.
     meanings = _classified(part, context, favoured)
     if not meanings[0].acts and whole and context.mode == "go-fish" and not context.ask:
@@ -172,6 +172,6 @@ def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
             return Give(count, fields.get("player"))
         case Book(player, rank):
             return Book(player, rank, fields.get("another", False))
-        case Remark("counting", count=count) | Mine(Tally(count=count)) if context.expects == "count":
+        case Remark("counting", count=count) | OfTheSpeaker(Tally(count=count)) if context.expects == "count":
             return Reply(count=count, counting=isinstance(act, Remark))
     return act

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from companion.parsing.commands import Reply
 from companion.parsing.context import Context
 from companion.parsing.segments import Segment
-from companion.vocabulary import NUMBERS, plural
+from companion.vocabulary import NUMBERS, plural, set_word
 
 _VALUES = {word: value for value, word in enumerate(NUMBERS)}
 
@@ -53,4 +53,4 @@ def _counted_aloud(segments: Sequence[Segment]) -> int | None:
 def _has_no_sets(segments: Sequence[Segment], context: Context) -> bool:
     """Whether the utterance ends like "no pairs" or "I don't have any books"."""
     texts = [word.text for segment in segments for word in segment.words]
-    return texts[-2:] == ["any" if "not" in texts else "no", plural(context.set_word)]
+    return texts[-2:] == ["any" if "not" in texts else "no", plural(set_word(context.set_size))]

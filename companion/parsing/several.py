@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.game.log import Dry
 from companion.game.moves import Failed, Owner, Tally
 from companion.game.repairs import Edit
-from companion.parsing.commands import Act, Likely, Mine
+from companion.parsing.commands import Act, MaybeDry, OfTheSpeaker
 from companion.parsing.context import Context
 from companion.parsing.segments import FIELDS, Matcher, Segment
 from companion.parsing.words import Word
@@ -28,9 +28,9 @@ def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> 
     """Return a copy of the act for each player that the sentence applies it to."""
     words = [word for segment in segments for word in segment.words]
     match act:
-        case Dry(player, dry=True) | Likely(player, leaving=False):
+        case Dry(player, dry=True) | MaybeDry(player):
             return [_about(each, act) for each in _listed_with(player, words, context)]
-        case Mine(Dry(dry=True) | Likely(leaving=False) as mine):
+        case OfTheSpeaker(Dry(dry=True) | MaybeDry() as mine):
             return [_about(each, mine) for each in _listed_with(SPEAKER, words, context)]
         case Tally():
             pairs = _pairs(_mentions(words, context, "name", "whose", "number"))
@@ -43,8 +43,8 @@ def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> 
     return [act]
 
 
-def _about(player: int | str, act: Dry | Likely) -> Act:
-    return Mine(replace(act, player=None)) if player == SPEAKER else replace(act, player=player)
+def _about(player: int | str, act: Dry | MaybeDry) -> Act:
+    return OfTheSpeaker(replace(act, player=None)) if player == SPEAKER else replace(act, player=player)
 
 
 def _mentions(words: Sequence[Word], context: Context, *slots: str) -> list[Mention]:

@@ -1,54 +1,65 @@
-"""When the sets are counted, and what comes of it. No winner is named until the scores are sure."""
+"""Decides when the sets are counted, and what comes of a count. No winner is named until the scores are sure."""
 
+from dataclasses import replace
+from math import log
+
+from companion.deduction import likelihood
 from companion.game.log import Alternative, Fact, Heard
-from companion.game.moves import Book, Player, SetCorrection, Stop, Tally
+from companion.game.moves import Book, Player, Stop, Tally
 from companion.game.table import Hit, Table
-from companion.parsing.commands import Reply
-from companion.referee.allowance import Allowance
-from companion.referee.questions import Question
+from companion.presenters.question import Question, yes_or_no
+from companion.referee.clarifier import Clarifier
 from companion.referee.roll_call import Occasion, RollCall
 from companion.referee.scorekeeper import Scorekeeper
 from companion.vocabulary import number
 
-# The chance that the cards are gone at which it asks whether they are, and at which it simply counts.
-MAYBE_OVER, OVER = 0.4, 0.9
-NEARLY_OVER = 3.5  # sets still to be made
-CHECK = 0.35  # scores that are likely to be wrong
-FIRST_CHECK = 6  # asks
-UPSET = 0.1  # the chance of a wrong winner that an unanswered count may leave
-OUT_OF_ORDER = 3.0  # the cost of a set that is called at a roll call being someone else's
-LAST_CALL = 2.5  # seconds for the last set to be called
-NEXT_NUMBER = 2.0  # and between the numbers of a child's count
-HUSH = 12.0  # without a move, near the end
+MAYBE_OVER = 0.4  # If the cards are this likely to be gone, the referee asks whether they are.
+OVER = 0.9  # If they are this likely to be gone, it counts up without asking.
+NEARLY_OVER = 3.5  # A game is nearly over when it has this many sets left to make.
+WORTH_A_CHECK = 0.35  # Scores are checked in mid-game when this many of them are expected to be wrong.
+FIRST_CHECK = 6  # No score is checked before this many asks.
+UPSET = 0.1  # A winner who is more likely than this to be wrong is not named without a count.
+LAST_CALL = 2.5  # The table gets this many seconds to call the last set.
+HUSH = 12.0  # Near the end, this many seconds without a move suggest that the cards are gone.
 
 
 class Counting:
-    def __init__(self, keeper: Scorekeeper, allowance: Allowance) -> None:
-        self._keeper, self._session, self._game, self._allowance = keeper, keeper.session, keeper.game, allowance
+    def __init__(self, keeper: Scorekeeper, clarifier: Clarifier) -> None:
+        self._keeper, self._talk, self._game, self._clarifier = keeper, keeper.talk, keeper.game, clarifier
         self._roll_call: RollCall | None = None
-        self._moved_at: float | None = None  # until it has asked about the silence since
-        self._denied_at = -1  # how many sets were down when the table said that it was not over
+        self._is_it_over: Question | None = None
+        self._quiet_since: float | None = None  # This is None once the referee has acted on the silence.
+        self._denied_at = -1  # This many sets were down when the table last said that the game was not over.
 
-    # When
+    @property
+    def asking(self) -> bool:
+        question = self._talk.question
+        return question is not None and (question is self._is_it_over or bool(self._roll_call))
+
+    @property
+    def at_the_deal(self) -> bool:
+        return self._roll_call is not None and self._roll_call.occasion is Occasion.DEAL
+
+    # When to count
 
     def after_move(self, before: Table) -> None:
         table = self._game.table
-        self._moved_at = self._session.now
+        self._quiet_since = self._talk.now
         if table.ended or table.ask or not (table.events or table.sets != before.sets or table.belief != before.belief):
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
         if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
-        elif at_rest and not table.suspected and self._worth_a_check and self._allowance.spend():
+        elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
 
     @property
     def _worth_a_check(self) -> bool:
-        """Not at a table that calls no sets, where it would be out of date at once, nor near either end of the game."""
+        """A check is no use near either end of the game, or at a table that calls no sets, where it soon goes stale."""
         belief = self._game.table.belief
-        under_way = self._allowance.asks >= FIRST_CHECK and not self._nearly_over
-        return under_way and belief.calls_its_sets and sum(belief.doubts) >= CHECK
+        under_way = self._clarifier.asks >= FIRST_CHECK and not self._nearly_over
+        return under_way and belief.calls_its_sets and sum(belief.doubts) >= WORTH_A_CHECK
 
     @property
     def _nearly_over(self) -> bool:
@@ -62,154 +73,120 @@ class Counting:
         return pond is not None and pond.fewest <= self._game.rules.hand
 
     def after_talk_of_the_end(self, clear: bool) -> None:
-        """A low pond is reason enough to heed it, since the table may have called fewer sets than it seems to."""
-        belief = self._game.table.belief
-        if self._roll_call or self._game.table.ended or not (clear or self._nearly_over or self._pond_is_low):
+        """A mere hint is heeded once the pond is low, since the table may have called fewer sets than it has made."""
+        table = self._game.table
+        if self._roll_call or table.ended or not (clear or self._nearly_over or self._pond_is_low):
             return
         if not clear:
             self._ask_if_over()
-        elif belief.ending >= MAYBE_OVER:
+        elif table.belief.ending >= MAYBE_OVER:
             self.begin(Occasion.END)
         else:
-            self._session.confirm("count_up", self._session.lines("offer-count"))
+            self._talk.ask(self._whether_to_count("count_up", "offer-count"))
 
     def tick(self) -> None:
-        session, question = self._session, self._session.questions.open
-        if not (question and question.about == "sets"):
-            self.end()  # something has overtaken it
-        if self._moved_at is not None and session.now >= self._moved_at + HUSH and not question:
-            self._moved_at, belief = None, self._game.table.belief
+        if self._roll_call and not self._roll_call.asking:  # Something has overtaken the roll call.
+            self.end()
+        if self._quiet_since is not None and self._talk.now >= self._quiet_since + HUSH and not self._talk.question:
+            self._quiet_since, belief = None, self._game.table.belief
             if self._nearly_over and (belief.guessed or belief.ending >= UPSET or not belief.calls_its_sets):
                 self.after_talk_of_the_end(clear=False)
-
-    def _ask_if_over(self, delay: float = 0.0) -> None:
-        self._session.confirm("over", self._session.lines("is-it-over"), delay=delay)
 
     def stop(self) -> None:
         sure = sum(self._game.table.belief.doubts) < UPSET
         self._stop() if sure else self.begin(Occasion.STOP)
 
-    # The roll call
+    def _whether_to_count(self, about: str, line: str) -> Question:
+        return yes_or_no(about, self._talk.lines(line), lambda: self.begin(Occasion.END), self._not_over)
+
+    def _ask_if_over(self, delay: float = 0.0) -> None:
+        self._is_it_over = replace(self._whether_to_count("over", "is-it-over"), delay=delay)
+        self._talk.ask(self._is_it_over)
+
+    def _not_over(self) -> None:
+        self._denied_at = len(self._game.table.sets)
+
+    # During a roll call
 
     def begin(self, occasion: Occasion, delay: float = 0.0) -> None:
         self.end()
-        self._roll_call, self._moved_at = RollCall(self._game, occasion), None
-        self._go_on(self._roll_call, delay)
-
-    def answer(self, question: Question, reply: Reply | None, speaker: Player | None) -> bool:
-        """False if the question was not one of these."""
-        roll_call = self._roll_call
-        match question.about, reply:
-            case "over" | "count_up", Reply(yes=True):
-                self._stop() if question.act else self.begin(Occasion.END)
-            case "over" | "count_up", _:
-                self._denied_at = len(self._game.table.sets) if reply else self._denied_at
-            case "sets", Reply(count=int(count), tapped=True) if roll_call:
-                roll_call.take_tapped(count)
-                self._go_on(roll_call)
-            case "sets", Reply(count=int(count), counting=counting) if roll_call:
-                going_on = counting or count == roll_call.counts.get(roll_call.called, 0) + 1
-                roll_call.take(count, speaker)
-                if going_on or self._game.names[roll_call.called] != question.player:
-                    self._session.questions.linger(question, self._session.now, NEXT_NUMBER)
-                else:
-                    self._go_on(roll_call)
-            case "sets", _ if roll_call:
-                roll_call.go_unanswered()
-                self._go_on(roll_call)
-            case _:
-                return False
-        return True
+        self._roll_call = RollCall(self._talk, self._game, occasion, done=lambda: self.end(finished=True))
+        self._quiet_since = None
+        self._roll_call.go_on(delay)
 
     def takes_calls(self, books: list[Book], speaker: Player | None) -> bool:
-        """ "Maya?" "Pair of fours." """
+        """A player who is asked for a count may call their sets instead: "Maya?" "Pair of fours"."""
         roll_call = self._roll_call
         if not roll_call or roll_call.occasion not in (Occasion.DEAL, Occasion.REQUEST) or self._game.table.ask:
             return False
         maker = roll_call.called if speaker is None else speaker
-        speakers = tuple(OUT_OF_ORDER * (player != maker) for player in range(len(self._game.names)))
-        self._keeper.observe(Heard((Alternative(tuple(books)),), round(self._session.now, 2), speakers))
+        cost = round(-log(likelihood.CALLS_OUT_OF_ORDER), 1)
+        speakers = tuple(cost * (player != maker) for player in range(len(self._game.names)))
+        self._keeper.play(Heard((Alternative(tuple(books)),), round(self._talk.now, 2), speakers))
         if maker == roll_call.called:
-            self._go_on(roll_call)
+            roll_call.go_on()
         return True
 
-    @property
-    def at_the_deal(self) -> bool:
-        return self._roll_call is not None and self._roll_call.occasion is Occasion.DEAL
-
-    def after_an_opening_set(self, player: Player) -> None:
-        """Whoever has named their pairs by touch need not count them too."""
-        if roll_call := self._roll_call:
-            roll_call.take_named(player)
-            if player == roll_call.called:
-                self._go_on(roll_call)
-
-    def _go_on(self, roll_call: RollCall, delay: float = 0.0) -> None:
-        if question := roll_call.next_question(self._session.lines):
-            self._session.ask(question, delay)
-        else:
-            self._close_question()
-            self._settle(roll_call, finished=True)
-
-    def _close_question(self) -> None:
-        if (question := self._session.questions.open) and question.about == "sets":
-            self._session.questions.close()
-
-    def end(self) -> None:
-        """Play has gone on: keep what has been counted."""
-        if roll_call := self._roll_call:
-            self._close_question()
-            self._settle(roll_call, finished=False)
+    def after_a_tapped_set(self, player: Player) -> None:
+        if self._roll_call:
+            self._roll_call.take_tapped_sets(player)
 
     def call_off(self) -> None:
-        """The same, but the table plainly means to play on, even if it had said to stop."""
+        """Ends the roll call because the table plainly means to play on, even if it had said to stop."""
         if self._roll_call and self._roll_call.occasion is Occasion.STOP:
             self._roll_call.occasion = Occasion.REQUEST
         self.end()
 
-    # What comes of it
+    # What comes of a count
 
-    def _settle(self, roll_call: RollCall, finished: bool) -> None:
-        self._roll_call = None
-        session, table, total = self._session, self._game.table, self._game.rules.total_sets
+    def end(self, finished: bool = False) -> None:
+        """Ends any roll call, and keeps what it has counted. Unless it `finished`, play has cut it short."""
+        roll_call, self._roll_call = self._roll_call, None
+        if roll_call is None:
+            return
+        if roll_call.asking:
+            self._talk.withdraw()
+        table, total = self._game.table, self._game.rules.total_sets
         counted, occasion = sum(roll_call.scores.values()), roll_call.occasion
         if occasion is Occasion.DEAL:
-            if any(roll_call.scores.values()) and roll_call.tallies:
-                self._keeper.observe(Fact(tuple(roll_call.tallies)))
-            self._keeper.announcer.name_the_turn(session.now)
+            if counted and roll_call.tallies:
+                self._keeper.play(Fact(roll_call.tallies))
+            self._keeper.announcer.name_the_turn()
         elif counted > total or (table.ended and counted < len(table.sets) == total):
-            session.say("count-wrong", count=number(counted), total=number(total))
+            self._talk.say("count-wrong", count=number(counted), total=number(total))
         elif occasion is Occasion.END and finished:
             self._finish(roll_call)
-        elif occasion is Occasion.END:  # play went on, so what passed for counts may have been answers to an ask
-            self._denied_at = len(table.sets) if roll_call.counts else self._denied_at
-            self._moved_at = session.now  # If it was no move that interrupted, the silence brings the question back.
+        elif occasion is Occasion.END:  # Play went on, so what passed for counts may have been answers to an ask.
+            if roll_call.counts:
+                self._not_over()
+            self._quiet_since = self._talk.now  # If it was no move that interrupted, silence brings the question back.
         else:
             self._record(*roll_call.tallies)
             if occasion is Occasion.STOP:
                 self._stop()
 
     def _finish(self, roll_call: RollCall) -> None:
-        session, rules, scores = self._session, self._game.rules, roll_call.scores
+        scores, total = roll_call.scores, self._game.rules.total_sets
         if not (roll_call.counts or self._lead_is_safe()):
-            self._denied_at = len(self._game.table.sets)
-            return session.say("no-count")
+            self._not_over()
+            self._talk.say("no-count")
+            return
         self._record(*(Tally(player, count) for player, count in scores.items()))
-        if self._game.table.ended:
-            return None
-        text = session.lines("count-short", count=number(sum(scores.values())), total=number(rules.total_sets))
-        return session.confirm("over", text, if_yes=Stop())
+        if not self._game.table.ended:
+            text = self._talk.lines("count-short", count=number(sum(scores.values())), total=number(total))
+            self._is_it_over = yes_or_no("over", text, self._stop, self._not_over)
+            self._talk.ask(self._is_it_over)
 
     def _lead_is_safe(self) -> bool:
-        """A set that is really someone else's narrows a lead by two."""
+        """Each set that is really someone else's narrows a lead by two, so a long lead takes several to overturn."""
         table = self._game.table
         second, first = sorted(map(table.count, table.seating))[-2:]
         upset = min(1.0, sum(table.belief.doubts) / 2) ** max(1, (first - second + 1) // 2)
         return table.belief.ending >= OVER and upset < UPSET
 
-    def _record(self, *corrections: SetCorrection) -> None:
-        if corrections:
-            self._keeper.repair(Fact(corrections), self._session.lines("counted"))
+    def _record(self, *tallies: Tally) -> None:
+        if tallies:
+            self._keeper.repair(Fact(tallies), self._talk.lines("counted"))
 
     def _stop(self) -> None:
-        self._keeper.observe(Fact((Stop(),)))
+        self._keeper.play(Fact((Stop(),)))

@@ -1,68 +1,99 @@
-"""Who is not drinking tonight. Set-up and every game ask here; a game's log only records when it changed."""
+"""Decides who is drinking tonight. Set-up and every game ask here, and a game's log only records when it changed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol
 
 from companion.game.moves import Player
-from companion.options.settings import Settings
+from companion.parsing.commands import Reply
 from companion.parsing.names import people_called, tidy
+from companion.parsing.plain_words import plainly_asks
 from companion.parsing.words import texts_of
-from companion.store.night import Night
+from companion.presenters.question import YES_OR_NO, Question
+from companion.referee.conversation import Conversation
+from companion.referee.host import Host
 
-Aliases = Mapping[str, str]  # "Daddy": "Tom"
+
+class Players(Protocol):
+    """The people in a game, or in the plan for one."""
+
+    @property
+    def names(self) -> Sequence[str]: ...
+
+    @property
+    def second_names(self) -> Mapping[str, str]: ...
 
 
 class Drinkers:
-    def __init__(self, night: Night, settings: Settings, tonight: Iterable[str] = ()) -> None:
-        """Those in the settings are on water every night, and those in `tonight` until it ends."""
-        self._night, self._aliases = night, settings.aliases
-        self._every_night = _separately(settings.not_drinking)
-        self._given = [*self._every_night, *_separately(tonight)]  # and not yet mentioned as matching nobody
-        self._date = night.date
-        self._not_meant: set[tuple[str, str]] = set()  # a longer name on the list, and a player who is drinking
-        night.add(self._given)
+    """Anyone's word puts a player on water. Only the player's own word, or a tap, takes them off it."""
+
+    def __init__(self, host: Host, talk: Conversation, tonight: Iterable[str]) -> None:
+        self._night, self._second_names, self._talk = host.night, host.settings.aliases, talk
+        self._every_night = _separately(host.settings.not_drinking)
+        self._unchecked = [*self._every_night, *_separately(tonight)]  # These have yet to be found to name nobody.
+        self._date = self._night.date
+        self._not_meant: set[tuple[str, str]] = set()  # Each listed name is not about the player beside it.
+        self._night.add(self._unchecked)
 
     def refresh(self) -> None:
         """Another copy of gofish may have heard of a driver, or the night may have ended."""
         self._night.refresh()
         if self._night.date != self._date:
-            self._date, self._given = self._night.date, list(self._every_night)
+            self._date, self._unchecked = self._night.date, list(self._every_night)
             self._night.add(self._every_night)
 
-    def on_water(self, names: Sequence[str], aliases: Aliases) -> set[Player]:
+    def on_water(self, players: Players) -> set[Player]:
         listed = self._night.not_drinking
-        people = self._people(names, aliases) if listed else []
+        people = self._people(players) if listed else []
         matches = ((name, player) for name in listed for player in people_called(name, people))
-        return {player for name, player in matches if (name, names[player]) not in self._not_meant}
+        return {player for name, player in matches if (name, players.names[player]) not in self._not_meant}
 
-    def stop(self, player: Player, names: Sequence[str], aliases: Aliases) -> None:
-        """All of their names are kept, since the next game may not know that they are one person's."""
-        self._night.add(self._people(names, aliases)[player])
+    def stop(self, player: Player, players: Players) -> None:
+        """All of the player's names are listed, since the next game may not know that they are one person's."""
+        self._night.add(self._people(players)[player])
 
-    def start_again(self, player: Player, names: Sequence[str], aliases: Aliases) -> None:
-        """Mary's word takes Mary off the list. It leaves Mary Jane, who may be someone else."""
-        people = self._people(names, aliases)
+    def start_again(self, player: Player, players: Players) -> None:
+        """Mary's word takes Mary off the list. It leaves Mary Jane on it, who may be someone else."""
+        people = self._people(players)
         theirs = [name for name in self._night.not_drinking if player in people_called(name, people)]
         longer = [name for name in theirs if all(len(texts_of(name)) > len(texts_of(own)) for own in people[player])]
-        self._not_meant |= {(name, names[player]) for name in longer}
+        self._not_meant |= {(name, players.names[player]) for name in longer}
         self._night.remove(name for name in theirs if name not in longer)
 
-    def take_unmatched(self, names: Sequence[str], aliases: Aliases) -> list[str]:
-        """The names in the settings and flags that are nobody's at this table. Each is given once."""
-        people = self._people(names, aliases)
-        unmatched = [name for name in dict.fromkeys(self._given) if not people_called(name, people)]
-        self._given = [name for name in self._given if name not in unmatched]
-        return unmatched
+    def is_their_own_word(self, player: Player, speaker: Player | None, text: str) -> bool:
+        """Tells whether it is safe to believe, without asking, that a player is drinking again."""
+        return speaker == player and plainly_asks(text, "drink-again")
 
-    def _people(self, names: Sequence[str], aliases: Aliases) -> list[set[str]]:
-        return every_name(names, {**self._aliases, **aliases})
+    def question(self, line: str, player: Player, name: str, start_again: Callable[[], None]) -> Question:
+        """Asks a player whether they are drinking. They stay on water unless they themselves say yes."""
+
+        def on_reply(reply: Reply) -> None:
+            if reply.speaker not in (None, player):
+                self._talk.say("only-they-can-say", name=name)
+            elif reply.yes:
+                start_again()
+            else:
+                self._talk.say("dry", name=name)
+
+        return Question("drinking", self._talk.lines(line, name=name), "yes", YES_OR_NO, on_reply, player=name)
+
+    def mention_strangers(self, players: Players) -> None:
+        """Says, once, which names in the settings and flags are nobody's at this table."""
+        people = self._people(players)
+        for name in dict.fromkeys(self._unchecked):
+            if not people_called(name, people):
+                self._talk.say("dry-unknown", name=name)
+                self._unchecked = [other for other in self._unchecked if other != name]
+
+    def _people(self, players: Players) -> list[set[str]]:
+        return every_name(players.names, {**self._second_names, **players.second_names})
 
 
-def every_name(names: Sequence[str], aliases: Aliases) -> list[set[str]]:
-    """All that each player is called."""
+def every_name(names: Sequence[str], second_names: Mapping[str, str]) -> list[set[str]]:
+    """Returns all that each player is called."""
     people = [{name} for name in names]
-    # Twice over, since someone may have sat down as Daddy, who is Tom, who is also Papa.
-    for word, name in [*aliases.items()] * 2:
+    # It takes two passes, since someone may have sat down as Daddy, who is Tom, who is also Papa.
+    for word, name in [*second_names.items()] * 2:
         for player in people_called(name, people) or people_called(word, people):
             people[player] |= {word, name}
     return people

@@ -1,6 +1,5 @@
-"""What a screen may send: typed lines, and buttons. A screen knows each player by their seat."""
+"""What can be given to the referee: speech that has been understood, a typed line, or a tap."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
@@ -9,37 +8,30 @@ from msgspec import Meta, Struct
 from companion.game.log import Dry
 from companion.game.moves import Leave, Play, PondEmpty, SetChange, Stop, Tally, Turn
 from companion.game.rules import MAX_PLAYERS
-from companion.parsing.commands import Choose, Deal, Newcomer, Request
+from companion.parsing.commands import Choose, Newcomer, Request
 from companion.parsing.names import MAX_NAME
+from companion.understanding.meaning import Understood
 
-__all__ = [
-    "Answer",
-    "Button",
-    "Change",
-    "Choose",
-    "Deal",
-    "Newcomer",
-    "Pressed",
-    "Request",
-    "Seating",
-    "Tapped",
-    "Typed",
-]
+__all__ = ["Answer", "Button", "Change", "Choose", "Command", "Newcomer", "Request", "Seating", "Tapped", "Typed"]
 
-MAX_LINE = 2_000  # characters
+MAX_LINE = 2_000  # A typed line with more characters than this is skipped.
+
+
+class Typed(Struct, frozen=True):
+    text: str
 
 
 class Button(StrEnum):
-    """What there is no need to say aloud."""
+    """These commands exist only on the page, since nobody would say them aloud."""
 
-    TOUCH = "touch"  # a hand is on the page
+    TOUCH = "touch"  # Someone is using the page, so no question should take its default yet.
     SET_UP = "set-up"
-    BACK = "back"  # from set-up to the game before
+    BACK = "back"  # This leaves set-up for the game before it.
     LAST_TABLE = "last-table"
 
 
 class Answer(Struct, frozen=True):
-    question: str  # the prompt's key, so that a late tap cannot answer the next one
+    question: str  # This is the key of the prompt that was shown, so that a late tap cannot answer the next one.
     choice: int
 
 
@@ -57,17 +49,7 @@ class Change(Struct, frozen=True):
     moves: tuple[Play, ...]
 
 
-Tapped = Play | Turn | Tally | SetChange | PondEmpty | Leave | Stop | Dry  # and goes into the log
-Command = Request | Button | Answer | Seating | Choose | Deal | Newcomer | Change | Tapped
-
-
-@dataclass(frozen=True)
-class Typed:
-    text: str
-
-
-@dataclass(frozen=True)
-class Pressed:
-    """The screen has already asked for any confirmation."""
-
-    command: Command
+Tapped = Play | Turn | Tally | SetChange | PondEmpty | Leave | Stop | Dry  # These go into the log as facts.
+# A command is obeyed without asking, since the screen has already asked for any confirmation. It knows players by seat.
+Command = Request | Button | Answer | Seating | Choose | Newcomer | Change | Tapped
+Input = Understood | Typed | Command

@@ -1,88 +1,88 @@
-"""One game in progress: passes what was said to whoever deals with it."""
+"""One game in progress. Talk is sorted into evidence, facts and things to ask about, and each goes to its helper."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
+import msgspec
+
+from companion.game import moves
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Dry, Fact, Heard, Pause, Result
-from companion.game.moves import (
-    Ask,
-    Book,
-    Challenge,
-    Deny,
-    Giver,
-    LastSet,
-    Leave,
-    Move,
-    Owner,
-    Player,
-    Repair,
-    SetChange,
-    Stop,
-    Tally,
-    Turn,
-    TurnTalk,
-)
+from companion.game.log import Alias, Alternative, Dry, Fact, Heard, Pause
+from companion.game.moves import Ask, Book, LastSet, Leave, Move, Owner, Player, Repair, Stop
 from companion.game.repairs import Edit, withdrawn_ask
-from companion.parsing.commands import Act, Choose, DryNewcomer, Likely, Mine, Newcomer, Remark, Reply, Request
+from companion.game.table import Hit
+from companion.parsing import commands
+from companion.parsing.commands import Act, MaybeDry, MaybeLeaving, OfTheSpeaker, Remark, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
 from companion.parsing.plain_words import plainly_asks
-from companion.referee.allowance import Allowance
+from companion.presenters.question import Question, nothing, which_player, yes_or_no
 from companion.referee.announcer import Announcer
-from companion.referee.answers import answer, last_winner
-from companion.referee.attributing import Attributor
-from companion.referee.clarifying import Clarifier, ask_if_drinking, meaning_of, said_by
-from companion.referee.context_builder import game_context
+from companion.referee.clarifier import Clarifier
 from companion.referee.counting import MAYBE_OVER, Counting
+from companion.referee.host import GameFile
 from companion.referee.inputs import Button, Change, Command
 from companion.referee.plan import Plan
-from companion.referee.questions import Question
-from companion.referee.repairing import Repairer
+from companion.referee.repairer import Repairer
 from companion.referee.roll_call import Occasion
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Scorekeeper
-from companion.referee.session import Session
+from companion.referee.speakers import Speakers
 from companion.referee.stage import Stage, Stages
 from companion.referee.taps import meaning_of_tap
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
-from companion.store.games import GameFile
 from companion.understanding.meaning import Understood
-from companion.wording.announcements import Talk, opening
+from companion.wording.announcements import Wordiness
 
-DOUBTED = 1.0  # the most that chatter costs beside a move that was not acted on, so that the move is not shown yet
+# A move that was too doubtful to act on is logged beside chatter that costs at most this many nats, so that the move
+# is not shown until play bears it out.
+DOUBTED = 1.0
 
 
 class Match(Stage):
-    def __init__(self, session: Session, stages: Stages, game: Game, file: GameFile | None) -> None:
-        self._session, self._stages, self.game = session, stages, game
-        self._keeper = Scorekeeper(session, game, file)
-        self._repairer, self._roster = Repairer(self._keeper), Roster(self._keeper)
-        self._allowance = Allowance(session)
-        self._clarifier = Clarifier(session, game, self._allowance)
-        self._counting = Counting(self._keeper, self._allowance)
-        self._attributor = Attributor(self._keeper)
-        self._speaker: Player | None = None  # of the latest utterance
-        self._shown: tuple[int, View] | None = None  # at so many entries
+    def __init__(self, evening: Stages, game: Game, file: GameFile | None) -> None:
+        self._evening, self._talk, self.game = evening, evening.talk, game
+        self._keeper = Scorekeeper(evening.talk, game, file)
+        self._repairer = Repairer(self._keeper, evening.host.rulebook)
+        self._roster = Roster(self._keeper, evening)
+        self._clarifier = Clarifier(self._keeper, self._apply)
+        self._counting = Counting(self._keeper, self._clarifier)
+        self._speakers = Speakers(self._keeper)
+        self._shown: tuple[int, View] | None = None  # The view is kept with the length of the log that it shows.
 
     @property
     def plan(self) -> Plan:
-        return Plan.like(self.game, self._session.rulebook)
+        return Plan.like(self.game, self._evening.host.rulebook)
 
     @property
     def in_play(self) -> bool:
         return not self.game.table.over
 
     @property
-    def result(self) -> Result:
-        return self.game.result()
+    def standing_question(self) -> Question | None:
+        return None if self.game.paused else self._clarifier.standing_question
 
     def context(self, blank: Context) -> Context:
-        return game_context(blank, self.game)
+        game, table = self.game, self.game.table
+        return replace(
+            blank,
+            names=game.names,
+            mode=game.rules.game,
+            aliases=tuple(game.aliases.items()),
+            set_size=game.rules.set_size,
+            turn=table.turn,
+            ask=table.ask,
+            fishing=table.fishing,
+            missed=table.missed,
+            uncounted=any(isinstance(event, Hit) and event.count is None for event in table.events),
+            ranks=table.ranks,
+            pictures=game.rules.deck.pictures,
+        )
 
     def view(self, blank: View) -> View:
-        game, drinks = self.game, self._keeper.announcer.drinks(self._session.now)
+        game, drinks = self.game, self._keeper.announcer.drinks
         if not (self._shown and self._shown[0] == len(game.log.entries)):
             self._shown = len(game.log.entries), game_view(blank, game)
         view = self._shown[1]
@@ -92,142 +92,180 @@ class Match(Stage):
         )
         return replace(view, players=tuple(players), last_move=self._keeper.last_move)
 
-    @property
-    def standing_question(self) -> Question | None:
-        return None if self.game.paused else self._clarifier.standing_question
-
     # Beginning and ending
 
     def open(self, plan: Plan, aloud: bool) -> None:
-        self._roster.introduce(plan.aliases)
-        self._roster.say_who_is_unknown()
-        self._keeper.reminders.restart(self._session.now)
+        self._roster.introduce(plan.second_names)
+        self._keeper.announcer.restart_reminders()
+        if self.game.rules.drinks != "none":
+            self._evening.drinkers.mention_strangers(self.game)
         if aloud:
-            self._session.tell(opening(self.game, self._session.lines))
+            self._talk.tell(self._keeper.presenter.opening())
         if aloud and self.game.rules.plays_pairs and not self.game.begun:
             self._counting.begin(Occasion.DEAL)
 
     def reopen(self, plan: Plan, unpause: bool) -> None:
-        self._roster.introduce(plan.aliases)
+        self._roster.introduce(plan.second_names)
         if self.game.paused and not unpause:
-            return self._session.say("still-paused")
-        self._session.say("resumed")
+            return self._talk.say("still-paused")
+        self._talk.say("resumed")
         self._roster.say_who_is_on_water(sorted(self.game.dry))
-        self.obey(Request.SCORE)
-        return self.obey(Request.RESUME)
-
-    def prompt(self) -> None:
-        """The table knows what to do."""
+        self._obey(Request.SCORE)
+        return self._obey(Request.RESUME)
 
     def leave(self) -> None:
         self._counting.end()
 
     def recover(self) -> None:
-        self._counting = Counting(self._keeper, self._allowance)
-        self._keeper.announcer = Announcer(self.game, self._session.lines)
+        self._talk.withdraw()
+        self._counting = Counting(self._keeper, self._clarifier)
+        self._keeper.announcer = Announcer(self._talk, self._keeper.presenter)
 
     def close(self) -> None:
         if self._keeper.file:
             self._keeper.file.close()
 
-    # What is said
+    # Talk
 
     def heeds(self, act: Act) -> bool:
         return not self.game.paused or act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply)
 
-    def hear(self, understood: Understood) -> None:
+    def hear(self, understood: Understood) -> str | None:
         if self.game.paused:
             for act in understood.acts:  # A break is just when people decide that they have had enough.
                 if _stops_a_drinker(act, understood.speaker):
-                    self._ask_first_or_do(act, understood.speaker, understood.text)
-            return
-        self._roster.say_who_is_on_water(self._roster.spare())
-        self._speaker, entry = understood.speaker, len(self.game.log.entries)
-        self._attributor.before(understood)
-        self._take(understood)
-        self._attributor.after(understood, entry)
-
-    def _take(self, understood: Understood) -> None:
-        if understood.acts:
-            self._keeper.reminders.restart(self._session.now)
+                    self._apply_if_sure(act, understood.speaker, understood.text)
+            return None
+        self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
+        first_new_entry = len(self.game.log.entries)
         meanings = [Meaning(tuple(filter(_is_about_the_game, acts)), cost) for acts, cost in understood.meanings]
-        plays = [meaning for meaning in meanings if all(map(_is_play, meaning.acts))]
-        acts = meanings[0].acts if understood.acts else ()
-        if acts and all(map(_is_play, acts)) and not any(map(self._roster.objection, acts)):
-            self._play(plays, understood.speakers)
-        elif acts:
-            for act in acts:
-                if _is_play(act) and not self._roster.objection(act):
-                    self._play([Meaning((act,))])
-                else:
-                    self._ask_first_or_do(act, understood.speaker, understood.text)
-        elif not understood.acts:
+        plays, acts = [meaning for meaning in meanings if all(map(_is_play, meaning.acts))], meanings[0].acts
+        if understood.acts:
+            self._keeper.announcer.restart_reminders()
+        if not understood.acts:
             self._overhear(understood, plays)
+        elif acts and all(map(self._may_be_played, acts)):
+            self._play(plays, understood.speaker, understood.speakers)
+        else:
+            for act in acts:
+                if self._may_be_played(act):
+                    self._play([Meaning((act,))], understood.speaker)
+                else:
+                    self._apply_if_sure(act, understood.speaker, understood.text)
+        return self._speakers.learn(understood, first_new_entry)
+
+    def _may_be_played(self, act: Act) -> bool:
+        return _is_play(act) and not self._roster.objection(act)
+
+    def _play(self, meanings: Sequence[Meaning], speaker: Player | None, speakers: tuple[float, ...] = ()) -> None:
+        acts = meanings[0].acts
+        books = [act for act in acts if isinstance(act, Book) and act.player is None]
+        if len(books) == len(acts) and self._counting.takes_calls(books, speaker):
+            return
+        self._counting.end()  # Any counts were given before this move, so they must come first in the log.
+        if isinstance(acts[0], Ask) and (withdrawn := withdrawn_ask(self.game)):
+            self._keeper.record(withdrawn)
+        self._record_play(self._evidence(meanings, speakers))
 
     def _overhear(self, understood: Understood, plays: Sequence[Meaning]) -> None:
-        """Nothing in it can be acted on, but it may be evidence."""
-        remarks = understood.meanings[0].acts if understood.verdict != "ask" else ()
-        if self.game.rules.game == "go-fish" and (evidence := tuple(filter(None, map(_as_evidence, remarks)))):
-            relayed = isinstance(evidence[0], Ask)  # so the voice is not the asker's
-            self._observe(self._heard([Meaning(evidence)], () if relayed else understood.speakers))
+        """Nothing in the utterance is clear enough to act on, but it may still be evidence."""
+        remarks = understood.meanings[0].acts if understood.verdict != "ask" and self.game.rules.has_sets else ()
+        if implied := tuple(filter(None, map(_implied_move, remarks))):
+            relayed = isinstance(implied[0], Ask)  # The voice of someone who relays an ask is not the asker's.
+            self._record_play(self._evidence([Meaning(implied)], () if relayed else understood.speakers))
         elif doubts := [meaning for meaning in plays if meaning.acts]:
             chatter = min([DOUBTED, *(cost for acts, cost in plays if not acts)])
-            self._observe(self._heard([Meaning((), chatter), *doubts], understood.speakers))
+            self._record_play(self._evidence([Meaning((), chatter), *doubts], understood.speakers))
             if understood.verdict == "ask":
-                self._clarifier.about_doubt(understood)
+                self._clarifier.about_a_doubtful_move(understood)
         if any(act in (Request.END, Request.WHO_WON) for acts, _ in understood.meanings for act in acts):
             self._counting.after_talk_of_the_end(clear=False)
 
-    def _ask_first_or_do(self, act: Act, speaker: Player | None, text: str) -> None:
-        """Something was said that is no play. What is hard to take back is not done on a guess."""
-        match act:
-            case Mine(Dry() | Likely(leaving=False)) | Likely(leaving=False) if self.game.rules.drinks == "none":
-                pass
-            case Mine(Leave(player)) if not plainly_asks(text, "leave"):
-                self._ask_first_or_do(Mine(Likely(player, leaving=True)), speaker, text)
-            case Mine(said) if speaker is None:
-                self._clarifier.about_the_speaker(said)
-            case Mine(said) if speaker is not None:
-                self._ask_first_or_do(said_by(said, speaker), speaker, text)
-            case Leave(player) if not plainly_asks(text, "leave"):
-                self._do(Likely(player, leaving=True))
-            case Dry(player, dry=False) if speaker not in (None, player):
-                self._session.say("only-they-can-say", name=self.game.names[player])
-            case Dry(player, dry=False) if speaker is None or not plainly_asks(text, "drink-again"):
-                if player in self.game.dry and self.game.rules.drinks != "none":
-                    ask_if_drinking(self._session, player, self.game.names[player])
-            case _:
-                self._do(act)
+    def _evidence(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
+        alternatives = (
+            Alternative(tuple(act for act in acts if isinstance(act, Move)), round(cost, 2)) for acts, cost in meanings
+        )
+        return Heard(tuple(alternatives), round(self._talk.now, 2), speakers)
 
-    def _do(self, act: Act) -> None:
+    def _record_play(self, entry: Heard | Fact) -> None:
+        before = self.game.table
+        if self._keeper.play(entry):
+            self._clarifier.asks += self.game.table.ask not in (None, before.ask)
+            self._counting.after_move(before)
+            if not self._counting.asking:
+                self._clarifier.after_move(before)
+
+    def _apply_if_sure(self, act: Act, speaker: Player | None, text: str) -> None:
+        """Takes something that was said and is not play. What is hard to take back is not done on a guess."""
+        game, talk, drinkers = self.game, self._talk, self._evening.drinkers
+        match act:
+            case OfTheSpeaker(Dry() | MaybeDry()) | MaybeDry() if game.rules.drinks == "none":
+                pass
+            case OfTheSpeaker(Leave(player)) if not plainly_asks(text, "leave"):
+                self._apply_if_sure(OfTheSpeaker(MaybeLeaving(player)), speaker, text)
+            case OfTheSpeaker(said) if speaker is not None:
+                self._apply_if_sure(_about(speaker, said), speaker, text)
+            case OfTheSpeaker(said):
+                question = which_player("speaker", talk.lines("who-speaker"), self._keeper.presenter.present(), nothing)
+                talk.ask(replace(question, on_reply=partial(self._take_speaker, said)))
+            case Leave(player) if not plainly_asks(text, "leave"):
+                self._apply(MaybeLeaving(player))
+            case Dry(player, dry=False) if not drinkers.is_their_own_word(player, speaker, text):
+                if speaker not in (None, player):
+                    talk.say("only-they-can-say", name=game.names[player])
+                elif player in game.dry and game.rules.drinks != "none":
+                    self._ask_if_drinking("is-drinking-again", player)
+            case _:
+                self._apply(act)
+
+    def _take_speaker(self, said: Act, reply: Reply) -> None:
+        assert reply.player is not None
+        if isinstance(said, Dry) and not reply.tapped:  # A name alone is not a player's own word that they may drink.
+            self._apply_if_sure(_about(reply.player, said), reply.speaker, text="")
+        else:
+            self._apply(_about(reply.player, said))
+
+    def _ask_if_drinking(self, line: str, player: Player) -> None:
+        start_again = partial(self._apply, Dry(player, dry=False))
+        self._talk.ask(self._evening.drinkers.question(line, player, self.game.names[player], start_again))
+
+    # Facts
+
+    def do(self, command: Command) -> None:
+        if isinstance(command, Request):
+            return self._obey(command)
+        self._keeper.announcer.restart_reminders()
+        self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
+        if command is Button.SET_UP:
+            self._evening.set_up(self.plan, self.plan)
+        elif meant := meaning_of_tap(command, self.game):
+            if not (isinstance(meant, Dry) or (isinstance(meant, Book) and self._counting.at_the_deal)):
+                self._counting.call_off()
+            if isinstance(meant, Stop) and self.game.paused:
+                self._keeper.record(Pause(False))
+            self._repairer.change(meant) if isinstance(meant, Change) else self._apply(meant)
+        return None
+
+    def _apply(self, act: Act) -> None:
         """Takes a tap, a correction or an answer as a fact."""
-        table = self.game.table
+        game, table = self.game, self.game.table
         if objection := self._roster.objection(act):
-            self._session.tell(objection)
-            return self._clarifier.ask_for("shark") if table.wanted == "shark" else None
-        if not isinstance(act, Dry | DryNewcomer | Alias | Book | Likely):
+            self._talk.tell(objection)
+            if table.wanted == "shark":
+                self._clarifier.ask("shark")
+            return
+        if not isinstance(act, Dry | commands.DryNewcomer | Alias | Book | MaybeDry | MaybeLeaving | Request):
             self._counting.end()
         match act:
-            case Likely(player, leaving) if player not in (table.left if leaving else self.game.dry):
-                if not leaving:  # until they say otherwise: telling someone to drink who has said no is far worse
-                    self._roster.stop_drinking(player)
-                self._clarifier.about_likely(act)
-            case Giver(player) if not table.unassigned_sips:  # "That was Leo"
-                self._do(self._that_was(player))
-            case Stop():
-                self._counting.stop() if not table.ended else None
-            case Edit():
-                self._repairer.edit(act)
-            case Turn():
-                self._repairer.turn(act)
-            case Tally() | Owner() | Deny() | SetChange():
-                self._repairer.correct_sets(act)
-            case LastSet(player) if len(table.leaders) > 1:
-                self._keeper.repair(Fact((act if player in table.leaders else LastSet(None),)), read_back="")
-            case LastSet(player):
-                self._repairer.correct_sets(*([] if player is None else [Owner(player)]))
-            case Choose():
-                self._repairer.change_rules(act)
+            case Request():
+                self._obey(act)
+            case MaybeDry(player) if player not in game.dry:
+                self._roster.stop_drinking(player)  # Telling someone to drink who has said no is the worse mistake.
+                self._ask_if_drinking("is-drinking", player)
+            case MaybeLeaving(player) if player not in table.left:
+                name, leave = game.names[player], partial(self._apply, Leave(player))
+                question = yes_or_no("leaving", self._talk.lines("is-leaving", name=name), leave)
+                self._talk.ask(replace(question, player=name))
             case Dry(player, dry=True):
                 self._roster.stop_drinking(player)
                 self._roster.say_who_is_on_water([player])
@@ -235,135 +273,79 @@ class Match(Stage):
             case Dry(player):
                 self._roster.drink_again(player)
                 self._clarifier.after_water()
-            case DryNewcomer(word):
-                self._roster.spare_from_the_next_game(word)
+            case commands.DryNewcomer(word):
+                self._roster.stop_drinking_before_joining(word)
+            case commands.Newcomer(word, player, after):
+                self._roster.join(word or game.names[player or 0], after)
             case Alias():
-                self._roster.alias(act)
-            case Newcomer(word, player):
-                self._roster.join(word or self.game.names[player or 0], act.after)
+                self._roster.add_second_name(act)
+            case moves.Giver(player) if not table.unassigned_sips:  # "That was Leo" must be about something else.
+                meanings: dict[object, Act] = {"last_set": LastSet(player), "owner": Owner(player)}
+                self._apply(meanings.get(table.wanted, Edit(player=player)))
+            case Edit() | moves.Turn() | commands.Choose():
+                self._repairer.repair(act)
+            case _ if isinstance(act, moves.SetCorrection):
+                self._repairer.repair(act)
+            case Stop():
+                self._counting.stop() if not table.ended else None
             case Book(int(player)) if self._counting.at_the_deal:
-                self._keeper.observe(Fact((act,)))
-                self._counting.after_an_opening_set(player)
+                self._keeper.play(Fact((act,)))
+                self._counting.after_a_tapped_set(player)
             case _ if isinstance(act, Move):
                 self._counting.end()
-                self._observe(Fact((act,)))
-        return None
+                self._record_play(Fact((act,)))
 
-    def _that_was(self, player: Player) -> Act:
-        wanted = self.game.table.wanted
-        return LastSet(player) if wanted == "last_set" else Owner(player) if wanted == "owner" else Edit(player=player)
-
-    def press(self, command: Command) -> None:
-        self._speaker = None
-        self._keeper.reminders.restart(self._session.now)
-        self._roster.say_who_is_on_water(self._roster.spare())
-        if command is Button.SET_UP:
-            self._stages.set_up(self.plan, self.plan, quietly=True)
-        elif meant := meaning_of_tap(command, self.game):
-            if not (isinstance(meant, Dry) or (isinstance(meant, Book) and self._counting.at_the_deal)):
-                self._counting.call_off()
-            if isinstance(meant, Stop) and self.game.paused:
-                self._keeper.record(Pause(False))
-            if isinstance(meant, Change):
-                self._repairer.replace(meant.entry, meant.place, meant.moves)
-            else:
-                self._do(meant)
-
-    def obey(self, request: Request) -> None:
-        session = self._session
-        self._keeper.reminders.restart(session.now)
+    def _obey(self, request: Request) -> None:
+        self._keeper.announcer.restart_reminders()
         match request:
             case Request.UNDO | Request.REDO:
                 self._counting.call_off()
                 self._repairer.undo() if request is Request.UNDO else self._repairer.redo()
             case Request.NEW_GAME:
-                self._stages.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan)
+                self._evening.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan).prompt()
             case Request.REMATCH:
-                self._stages.rematch(self.plan)
+                self._evening.rematch(self.plan)
             case Request.PAUSE:
                 self._counting.call_off()
-                session.questions.close()
+                self._talk.withdraw()
                 self._keeper.record(Pause())
-                session.say("paused")
-            case Request.END | Request.WHO_WON if not self.game.table.ended and self.game.rules.game == "go-fish":
+                self._talk.say("paused")
+            case Request.END | Request.WHO_WON if self.game.rules.has_sets and not self.game.table.ended:
                 self._counting.after_talk_of_the_end(clear=True)
-            case Request.LAST_WINNER:
-                session.tell(last_winner(session))
-            case Request.COUNT_UP:
+            case Request.COUNT_UP if self.game.rules.has_sets:
                 self._counting.begin(Occasion.REQUEST)
             case _:
                 if request is Request.RESUME and self.game.paused:
                     self._keeper.record(Pause(False))
-                session.tell(answer(request, self.game, self._keeper.last_move, session.lines))
-
-    def answer(self, question: Question, reply: Reply | None) -> None:
-        speaker = None if reply and reply.tapped else self._speaker
-        if self._counting.answer(question, reply, speaker):
-            pass
-        elif isinstance(question.act, Dry) and question.player and speaker not in (None, question.act.player):
-            self._session.say("only-they-can-say", name=question.player)
-        elif isinstance(act := meaning_of(question, reply), Request):
-            self.obey(act)
-        elif question.about == "speaker" and isinstance(act, Dry) and reply and not reply.tapped:
-            self._ask_first_or_do(act, speaker, text="")  # A name alone is no plain request to drink again.
-        elif act:
-            self._do(act)
-        elif question.about == "drinking" and question.player and reply:
-            self._session.say("dry", name=question.player)
-        elif reply and reply.tapped:
-            self._clarifier.drop_standing_question()
-
-    # Play
-
-    def _play(self, meanings: Sequence[Meaning], speakers: tuple[float, ...] = ()) -> None:
-        books = [act for act in meanings[0].acts if isinstance(act, Book) and act.player is None]
-        if len(books) < len(meanings[0].acts) or not self._counting.takes_calls(books, self._speaker):
-            self._counting.end()  # before the move, so that the counts come first in the log
-            if isinstance(meanings[0].acts[0], Ask) and (withdrawn := withdrawn_ask(self.game)):
-                self._keeper.record(withdrawn)
-            self._observe(self._heard(meanings, speakers))
-
-    def _heard(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
-        alternatives = (
-            Alternative(tuple(act for act in acts if isinstance(act, Move)), round(cost, 2)) for acts, cost in meanings
-        )
-        return Heard(tuple(alternatives), round(self._session.now, 2), speakers)
-
-    def _observe(self, entry: Heard | Fact) -> None:
-        before = self.game.table
-        if not self._keeper.observe(entry):
-            return
-        if self.game.table.ask not in (None, before.ask):
-            self._allowance.asks += 1
-        self._counting.after_move(before)
-        question = self._session.questions.open
-        if not (question and question.about in ("sets", "over")):
-            self._clarifier.after_move(before)
+                self._talk.tell(self._keeper.presenter.answer(request, self._keeper.last_move))
 
     # Speaking up
 
-    def take_lines(self, talking: bool) -> list[str]:
-        session, announcer = self._session, self._keeper.announcer
-        if self._keeper.file:
-            self._keeper.file.retry(session.now)
-        if self.game.paused:
-            return []
-        self._counting.tick()
-        self._attributor.place_opening_sets()
-        self._clarifier.when_quiet()
-        announcer.heard_out()
-        return [announcer.take_line(session.now, talking, session.talk)]
-
-    def holds_back_questions(self) -> bool:
+    @property
+    def about_to_announce(self) -> bool:
         return self._keeper.announcer.about_to_speak and not self.game.paused
 
+    def take_announcement(self, talking: bool) -> str:
+        if self._keeper.file:
+            self._keeper.file.retry(self._talk.now)
+        if self.game.paused:
+            return ""
+        self._counting.tick()
+        self._speakers.place_opening_sets()
+        self._clarifier.in_a_lull()
+        return self._keeper.announcer.take_line(talking)
+
     def take_reminder(self) -> str:
-        session = self._session
-        if self.game.table.ended or self.game.paused or session.talk is Talk.SCORE or session.questions.open:
-            return ""
-        if self.game.table.belief.ending >= MAYBE_OVER:
-            return ""
-        return self._keeper.reminders.take_line(session.now, self.game, session.lines)
+        table, talk = self.game.table, self._talk
+        waiting_for_a_move = not (table.ended or table.belief.ending >= MAYBE_OVER or self.game.paused or talk.question)
+        if waiting_for_a_move and talk.wordiness is not Wordiness.SCORE:
+            return self._keeper.announcer.take_reminder(self._evening.host.settings)
+        return ""
+
+
+def _about(player: Player, act: Act) -> Act:
+    assert isinstance(act, msgspec.Struct)
+    return msgspec.structs.replace(act, player=player)
 
 
 def _is_about_the_game(act: Act) -> bool:
@@ -371,7 +353,7 @@ def _is_about_the_game(act: Act) -> bool:
 
 
 def _stops_a_drinker(act: Act, speaker: Player | None) -> bool:
-    said = act.act if isinstance(act, Mine) and speaker is not None else act
+    said = act.act if isinstance(act, OfTheSpeaker) and speaker is not None else act
     return isinstance(said, Dry) and said.dry
 
 
@@ -379,12 +361,12 @@ def _is_play(act: Act) -> bool:
     return isinstance(act, Move) and not isinstance(act, Repair | Leave | Stop)
 
 
-def _as_evidence(act: Act) -> Move | None:
+def _implied_move(act: Act) -> Move | None:
     match act:
         case Remark(player=player, names_a_turn=True):
-            return TurnTalk(player)
+            return moves.TurnTalk(player)
         case Remark("relayed_ask", player, str(rank)):
             return Ask(player, rank)
         case Remark("challenge"):
-            return Challenge()
+            return moves.Challenge()
     return None

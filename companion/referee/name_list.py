@@ -8,19 +8,19 @@ from companion.parsing.words import texts_of
 from companion.referee.plan import Plan
 from companion.wording.lines import Lines
 
-MISHEARD = 0.5  # "No, Mia" corrects a name that is this like it
+MISHEARD = 0.5  # "No, Mia" corrects a name whose spelling is at least this similar, from 0 to 1.
 
 
 @dataclass
 class NameList:
     say: Lines
-    gathering: bool  # the list is still being given, a name or two at a time
-    replaceable: bool = True  # nobody has said these names tonight, or the table has said that they are wrong
-    unnamed: str | None = None  # stands in for whoever said "me"
-    doubted: tuple[str, ...] = ()  # a list that was not believed, and will be if it is said again
+    gathering: bool  # The list is still being given, a name or two at a time.
+    replaceable: bool = True  # Nobody has said these names tonight, or the table has said that they are wrong.
+    unnamed: str | None = None  # This stands in for whoever said "me", until they give their name.
+    doubted: tuple[str, ...] = ()  # This list was not believed, but will be if it is said again.
 
     def misheard(self, plan: Plan, said: Names) -> str | None:
-        """The name that a single new one takes the place of."""
+        """Returns the name that a single new one replaces, if there is one."""
         seated = plan.names
         if len(said.names) != 1:
             return None
@@ -38,7 +38,7 @@ class NameList:
         if not afresh and (said.adding or (self.gathering and newcomers)):
             kept = seated
         elif len(said.names) == 1:
-            return plan  # someone is being called
+            return plan  # One name on its own is only someone being spoken to.
         elif afresh or said.names == doubted or _is_a_revision(said.names, seated):
             kept, self.gathering = (), True
         else:
@@ -52,6 +52,6 @@ class NameList:
 
 
 def _is_a_revision(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
-    """A garbled ask sounds like a short list with one player in it. These do not."""
+    """Tells a real new list from a garbled ask, which can sound like a short list with one player in it."""
     kept = len(set(new) & set(old))
     return kept == len(old) or (len(new) > 2 and (kept == 0 or kept > len(new) / 2))

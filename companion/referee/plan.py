@@ -18,8 +18,8 @@ class Plan:
     names: tuple[str, ...] = ()
     preset: str = "family"
     house: tuple[str, ...] = ()
-    aliases: dict[str, str] = field(default_factory=dict)  # "Daddy": "Tom"
-    cards: tuple[str, ...] = ()  # pictures, or the name of a deck; with none, the preset's
+    second_names: dict[str, str] = field(default_factory=dict)  # An example is {"Daddy": "Tom"}.
+    cards: tuple[str, ...] = ()  # These are pictures, or the name of a deck. With none, the preset decides.
 
     @classmethod
     def like(cls, game: Game, rulebook: Rulebook) -> "Plan":
@@ -39,9 +39,9 @@ class Plan:
         def mended(name: str) -> str:
             return new if name == old else name
 
-        aliases = {word: mended(name) for word, name in self.aliases.items()}
+        second_names = {word: mended(name) for word, name in self.second_names.items()}
         seated = (mended(name) for name in self.names if name != new or new == old)
-        return replace(self, names=tuple(seated), aliases=aliases)
+        return replace(self, names=tuple(seated), second_names=second_names)
 
     def rules(self, rulebook: Rulebook) -> Rules:
         """Raises a problem if the names so far, or the rules, will not do."""
@@ -49,7 +49,7 @@ class Plan:
         return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.cards)
 
     def problem(self, rulebook: Rulebook) -> str:
-        """A form that is being filled in may pass through plans that will not do."""
+        """Says why the plan cannot be dealt, if so. That is no error while a form is still being filled in."""
         try:
             self.rules(rulebook)
         except Problem as problem:
@@ -62,7 +62,8 @@ class Plan:
         return Begin(self.rules(rulebook), tuple(map(tidy, self.names)))
 
     def context(self, blank: Context, rulebook: Rulebook) -> Context:
-        aliases = tuple((word, self.names.index(name)) for word, name in self.aliases.items() if name in self.names)
+        seats = {name: seat for seat, name in enumerate(self.names)}
+        aliases = tuple((word, seats[name]) for word, name in self.second_names.items() if name in seats)
         pictures = () if self.problem(rulebook) else self.rules(rulebook).deck.pictures
         return replace(blank, mode="setup", names=self.names, aliases=aliases, pictures=pictures)
 

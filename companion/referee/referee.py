@@ -1,39 +1,27 @@
-"""The referee: takes what was said or pressed, and the time, and gives out lines and a view."""
+"""The referee. Its host gives it inputs and the time, and it answers with spoken lines and a view for the screens."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
-from companion.errors import Complain, Problem
+import msgspec
+
 from companion.game.game import Game
-from companion.game.log import Result
-from companion.options.rulebook import Rulebook
-from companion.options.settings import Settings
-from companion.parsing.commands import Act, Deal, Reply, Request
+from companion.parsing.commands import Act, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
 from companion.parsing.plain_words import plainly_asks
-from companion.referee.context_builder import blank_context
-from companion.referee.drinkers import Drinkers
-from companion.referee.inputs import MAX_LINE, Answer, Button, Command
-from companion.referee.match import Match
+from companion.presenters.question import Question, yes_or_no
+from companion.referee import view_builder
+from companion.referee.evening import Evening
+from companion.referee.host import Host, Note
+from companion.referee.inputs import MAX_LINE, Answer, Button, Command, Input, Typed
 from companion.referee.plan import Plan
-from companion.referee.prompts import prompt, reply_to
-from companion.referee.questions import About, Question
-from companion.referee.repairing import about_the_finished_game
-from companion.referee.resume import LastGame, Resume
-from companion.referee.session import Session
-from companion.referee.setup import Setup
-from companion.referee.speech_queue import Note, Playback, SpeechQueue
-from companion.referee.stage import Stage
 from companion.referee.view import QuestionView, View
-from companion.referee.view_builder import blank_view
-from companion.store.games import Archive, GameFile
-from companion.store.night import Night
-from companion.understanding.meaning import Understood, labelled, understand_text
-from companion.variants import open_game
-from companion.wording.announcements import Talk
-from companion.wording.descriptions import the_deck
+from companion.understanding.meaning import SILENCE, Understood, labelled, understand_text
+from companion.vocabulary import listed
+from companion.wording.announcements import Wordiness
 
 VOICE_STEPS = {
     Request.LOUDER: {"volume": 1.4},
@@ -41,291 +29,192 @@ VOICE_STEPS = {
     Request.SLOWER: {"speed": 0.85},
     Request.FASTER: {"speed": 1 / 0.85},
 }
-TALK_STEPS = {Request.TALK_LESS: -1, Request.TALK_MORE: 1, Request.JUST_SCORE: -len(Talk)}
-CONFIRMED: dict[About, Request] = {"new_game": Request.NEW_GAME, "quit": Request.QUIT, "undo": Request.UNDO}
+WORDINESS_STEPS = {Request.TALK_LESS: -1, Request.TALK_MORE: 1, Request.JUST_SCORE: -len(Wordiness)}
 TOO_LONG = f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line."
 FAULT = "Something went wrong inside gofish ({error!r}). Play goes on; if it happens again, please report it."
 
 
-class Referee:
-    def __init__(
-        self,
-        rulebook: Rulebook,
-        settings: Settings,
-        playback: Playback,
-        report: Callable[[Note], None],
-        archive: Archive | None = None,
-        drinkers: Drinkers | None = None,
-        complain: Complain | None = None,
-    ) -> None:
-        """Without `complain`, a fault of its own is raised, as a test or a benchmark would want."""
-        speech, talk = SpeechQueue(playback, report), Talk[settings.talk.upper()]
-        self.session = Session(speech, rulebook, settings, archive, drinkers or Drinkers(Night(), settings), talk)
-        self.stage: Stage = Setup(self.session, self, Plan(), None)
-        self.finished = False
-        self._games = 0
-        self._match: Match | None = None  # the latest, which stays open until another begins
-        self._set_aside: Match | None = None  # after "same again", the game of the two that is not being refereed
-        self._revisiting = False  # the finished game is being put right, and the new one waits
-        self._complain, self._faulty = complain, False
-        self._blank_view, self._blank_context = blank_view(rulebook), blank_context(rulebook)
-        self._last_view = self._blank_view
+class Taken(NamedTuple):
+    """What the referee made of an input. A tap has no words and no speaker."""
 
-    # What others may know
+    understood: Understood = SILENCE
+    speaker: str | None = None
+
+
+class Referee:
+    def __init__(self, host: Host, not_drinking: Sequence[str] = ()) -> None:
+        """The people named in `not_drinking` are on water for the rest of the night."""
+        self.host, self.finished = host, False
+        self._evening = Evening(host, not_drinking)
+        self._talk = self._evening.talk
+        self._faulty = False
+        self._blank_context = view_builder.blank_context(host.rulebook)
+        self._blank_view = self._last_view = view_builder.blank_view(host.rulebook)
+
+    def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
+        """Begins the evening by offering an unfinished game, or by asking for whatever was not given."""
+        self._evening.welcome(plan, names_given, rules_given)
+
+    def start(self, plan: Plan) -> None:
+        """Begins the evening with this game, asking nothing."""
+        self._evening.start(plan)
+
+    def close(self) -> None:
+        with self._surviving():
+            self._evening.stage.leave()
+        self._evening.drinkers.refresh()  # This is a last try at saving the list, if storage has refused it.
+        self._evening.close_games()
+
+    # What the host may know
+
+    @property
+    def now(self) -> float:
+        return self._talk.now
+
+    @property
+    def game(self) -> Game | None:
+        """The latest game, for reading only."""
+        return self._evening.match.game if self._evening.match else None
 
     @property
     def context(self) -> Context:
-        question = self.session.questions.open
-        return replace(self.stage.context(self._blank_context), expects=question.expects if question else None)
+        """What could be said now, which helps a recogniser and the parser."""
+        context, question = self._evening.stage.context(self._blank_context), self._talk.question
+        return replace(context, expects=question.expects) if question else context
+
+    @property
+    def question(self) -> QuestionView | None:
+        """The question that has been asked aloud and is waiting for its answer."""
+        question = self._talk.spoken_question
+        return view_builder.question_view(question, self._talk.questions_asked) if question else None
 
     @property
     def view(self) -> View:
         with self._surviving():
-            self._last_view = self._view()
+            evening, question = self._evening, self._question_on_screen
+            view = evening.stage.view(self._blank_view)
+            shown = (*view.notes, *(player.praise for player in view.players), view.form.problem if view.form else "")
+            self._last_view = replace(
+                view,
+                game=evening.games,
+                said=self._talk.last_said,
+                subtitle=self._talk.subtitles.at(self.now, shown),
+                question=self.question,
+                prompt=view_builder.prompt(question) if question else None,
+                form=view.form and replace(view.form, can_go_back=evening.match is not None),
+            )
         return self._last_view
 
-    def _view(self) -> View:
-        session, view, asked = self.session, self.stage.view(self._blank_view), self.session.questions.spoken
-        shown = (*view.notes, *(player.praise for player in view.players), view.form.problem if view.form else "")
-        return replace(
-            view,
-            game=self._games,
-            said=session.speech.said,
-            subtitle=session.subtitles.at(session.now, shown),
-            question=QuestionView(asked.about, asked.text, asked.choices, asked.player, asked.rank) if asked else None,
-            prompt=prompt(question) if (question := self._on_screen) else None,
-            form=view.form and replace(view.form, can_go_back=self._match is not None),
-        )
-
     @property
-    def _on_screen(self) -> Question | None:
-        return self.session.questions.open or self.stage.standing_question
+    def _question_on_screen(self) -> Question | None:
+        return self._talk.question or self._evening.stage.standing_question
 
-    @property
-    def result(self) -> Result:
-        return self.stage.result
+    # The one way in
 
-    # Stages
-
-    def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
-        """Offer an unfinished game, unless it is not the one that was asked for; otherwise begin, or ask who plays."""
-        last_game = LastGame(self.session)
-        last = last_game.plan(plan, keep_rules=rules_given)
-        if held := last_game.reopen(plan.names if names_given else None, plan if rules_given else None):
-            self.enter(Resume(self.session, self, self._open(*held), plan, last, names_given))
-            self.stage.prompt()
-        elif names_given:
-            self.start(plan)
-        else:
-            self.set_up(plan, last)
-
-    def set_up(self, plan: Plan, last: Plan | None, quietly: bool = False) -> None:
-        self.enter(Setup(self.session, self, plan, last))
-        if not quietly:
-            self.stage.prompt()
-
-    def start(self, plan: Plan, aloud: bool = True) -> bool:
-        session = self.session
-        try:
-            begin = plan.begin(session.rulebook)
-        except Problem as problem:
-            session.tell(str(problem))
-            return False
-        before = self._match.game.rules if self._match else None
-        match = self._open(open_game(begin), session.archive.create(begin) if session.archive else None)
-        self.enter(match)
-        by_itself = session.rulebook.automatic(begin.rules, len(begin.names))
-        if by_itself or (before and before.decks != begin.rules.decks):
-            session.tell(the_deck(begin.rules, session.lines))
-        match.open(plan, aloud)
-        return True
-
-    def rematch(self, plan: Plan) -> None:
-        """The finished game is kept at hand, since a mistake in it is often noticed only while the cards are dealt."""
-        if self._revisiting:
-            return self._swap_games()
-        finished = self._match
-        # In mid-game it is a tap that came late, or on a second screen, or it is about the drinks.
-        if not self.stage.in_play and self.start(plan):
-            self._set_aside = finished
-        return None
-
-    def _reopen_the_finished_game_for(self, acts: Sequence[Act]) -> bool:
-        """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
-        if not (self._set_aside and self._match is self.stage and self._match) or self._revisiting:
-            return False
-        if self._match.game.under_way:
-            self._set_aside = None
-        elif any(about_the_finished_game(act, self._set_aside.game, self._match.game) for act in acts):
-            self._swap_games()
-        return self._revisiting
-
-    def _swap_games(self) -> None:
-        assert self._set_aside
-        self._match, self._set_aside, self._revisiting = self._set_aside, self._match, not self._revisiting
-        self._games += 1
-        self.enter(self._match)
-        if self._revisiting:
-            self.session.say("back-to-the-last-game")
-        else:
-            self.session.say("back-to-the-rematch")
-            self._match.open(self._match.plan, aloud=True)
-
-    def _open(self, game: Game, file: GameFile | None) -> Match:
-        self._leave()
-        for match in filter(None, [self._set_aside, self._match]):
-            match.close()
-        self._set_aside, self._revisiting = None, False
-        self._games += 1
-        self._match = Match(self.session, self, game, file)
-        return self._match
-
-    def enter(self, stage: Stage) -> None:
-        self._leave()
-        self.stage = stage
-
-    def _leave(self) -> None:
-        self.session.questions.close()
-        self.session.subtitles.clear()
-        self.stage.leave()
-
-    def close(self) -> None:
+    def take(self, given: Input, now: float) -> Taken:
+        """Takes speech, a typed line or a tap. Whatever there is to say about it is said at a later `tick`."""
+        self._talk.now, understood, speaker = now, SILENCE, None
         with self._surviving():
-            self._leave()
-        self.session.drinkers.refresh()  # a last try at saving
-        for match in filter(None, [self._set_aside, self._match]):
-            match.close()
+            self._clear_fault()
+            if isinstance(given, Understood | Typed):
+                understood = self._read(given.text) if isinstance(given, Typed) else given
+                speaker = self._hear(understood)
+            else:
+                self._talk.hold()
+                self._do(given)
+        return Taken(understood, speaker)
 
-    # Input
-
-    def read(self, line: str) -> Understood:
+    def _read(self, line: str) -> Understood:
         if len(line) > MAX_LINE:
-            self.session.report(Note("notice", TOO_LONG))
-            line = ""
+            self._talk.report(Note("notice", TOO_LONG))
+            return SILENCE
         context = self.context
         speaker, text = strip_labels(line, context)
-        understood = replace(understand_text(text, context), speakers=labelled(speaker, len(context.names)))
-        self.hear(understood)
-        return understood
+        return replace(understand_text(text, context), speakers=labelled(speaker, len(context.names)))
 
-    def hear(self, understood: Understood) -> None:
-        with self._surviving():
-            self._clear_fault()
-            if self._reopen_the_finished_game_for(
-                [act for act in understood.acts if not _is_a_guessed_undo(act, understood)]
-            ):
-                self.read(understood.text)  # again, since that game may number its players differently
-            else:
-                self._hear(understood)
-
-    def _hear(self, understood: Understood) -> None:
-        requests = [act for act in understood.acts if isinstance(act, Request | Reply) and self.stage.heeds(act)]
-        stage, speaker = self.stage, understood.speaker
-        self.session.speaker = None if speaker is None else self.context.names[speaker]
-        stage.hear(understood)
-        for act in requests if stage is self.stage else ():
+    def _hear(self, understood: Understood) -> str | None:
+        """Returns the name of whoever seems to have spoken."""
+        evening, stage, names = self._evening, self._evening.stage, self.context.names
+        requests = [act for act in understood.acts if isinstance(act, Request | Reply) and stage.heeds(act)]
+        evening.revisit_for([act for act in understood.acts if not self._needs_a_yes(act, understood)])
+        speaker = stage.hear(understood) if stage is evening.stage else None
+        if stage is not evening.stage:  # The words are for another stage, which may number its players differently.
+            return self._hear(understood if self.context.names == names else self._read(understood.text))
+        for act in requests:
             if isinstance(act, Reply):
-                self._answer(self.session.questions.close(), act)
-            elif (
-                act is Request.QUIT
-                or (act is Request.NEW_GAME and stage.in_play)
-                or _is_a_guessed_undo(act, understood)
-            ):
-                about = next(about for about, request in CONFIRMED.items() if request is act)
-                self.session.confirm(about, self.session.lines(f"confirm-{act}"))
+                if question := self._talk.question:
+                    self._talk.answer(question, msgspec.structs.replace(act, speaker=understood.speaker))
+            elif self._needs_a_yes(act, understood):
+                self._confirm(act)
             else:
-                self.obey(act)
+                self._do(act)
+        return speaker or (None if understood.speaker is None else names[understood.speaker])
 
-    def _answer(self, question: Question | None, reply: Reply | None) -> None:
-        if question is None:
-            return
-        if question.about not in CONFIRMED:
-            self.stage.answer(question, reply)
-        elif reply and reply.yes:
-            self._reopen_the_finished_game_for([CONFIRMED[question.about]])
-            self.obey(CONFIRMED[question.about])
-        else:
-            self.stage.prompt()
+    def _needs_a_yes(self, act: Act, understood: Understood) -> bool:
+        """What is hard to take back is not done on words that may have been misheard."""
+        if act is Request.UNDO:
+            return not plainly_asks(understood.text, "undo")
+        return act is Request.QUIT or (act is Request.NEW_GAME and self._evening.stage.in_play)
 
-    def press(self, command: Command) -> None:
-        with self._surviving():
-            self._clear_fault()
-            self._reopen_the_finished_game_for([command] if command is Request.UNDO else [])
-            self._press(command)
+    def _confirm(self, request: Request) -> None:
+        text, carry_on = self._talk.lines(f"confirm-{request}"), self._evening.stage.prompt
+        self._talk.ask(yes_or_no(request.name.lower(), text, lambda: self._do(request), carry_on, default=carry_on))
 
-    def _press(self, command: Command) -> None:
-        session = self.session
-        session.questions.hold(session.now)
+    def _do(self, command: Command) -> None:
+        """Obeys the commands that mean the same at every stage, and passes the rest on."""
+        evening, talk = self._evening, self._talk
+        evening.revisit_for([command] if command is Request.UNDO else [])
         match command:
+            case Answer(key, at):
+                question = self._question_on_screen
+                if question and key == view_builder.prompt(question).key and at in range(len(question.choices)):
+                    talk.answer(question, msgspec.structs.replace(question.choices[at].reply, tapped=True))
             case Button.TOUCH:
                 pass
-            case Request():
-                self.obey(command)
-            case Answer() if (question := self._on_screen) and (reply := reply_to(question, command, self.context)):
-                session.questions.close()
-                self._answer(question, reply)
-            case Deal(names, preset, house) if preset in session.rulebook.presets:
-                plan = self.stage.plan
-                cards = plan.cards if preset == plan.preset else ()
-                self.start(replace(plan, names=names, preset=preset, house=house, cards=cards))
-            case Button.BACK if self._match and self.stage is not self._match:
-                self.enter(self._match)
-                if self._match.in_play:
-                    self._match.reopen(self._match.plan, unpause=False)
-            case _:
-                self.stage.press(command)
-
-    def obey(self, request: Request) -> None:
-        """Without asking."""
-        session = self.session
-        match request:
+            case Button.BACK:
+                evening.go_back()
+            case Request.RESUME | Request.START | Request.UNDO if evening.just_left_a_game:
+                evening.go_back()
             case Request.QUIT:
-                session.say("goodbye")
+                talk.say("goodbye")
                 self.finished = True
             case Request.REPEAT:
-                session.tell(session.speech.said or session.lines("nothing-said"))
-            case _ if request in TALK_STEPS:
-                session.talk = Talk(min(max(session.talk + TALK_STEPS[request], Talk.SCORE), Talk.MORE))
-                session.say(request.value)
-            case _ if request in VOICE_STEPS:
-                session.speech.playback.adjust(**VOICE_STEPS[request])
-                session.say("voice-changed")
-            case Request.RESUME | Request.START | Request.UNDO if self._only_just_left_a_game:
-                self._press(Button.BACK)
+                talk.tell(talk.last_said or talk.lines("nothing-said"))
+            case Request.LAST_WINNER:
+                winners = self.host.archive.last_winners() if self.host.archive else ()
+                talk.say("won-last-time" if winners else "no-last-winner", names=listed(winners))
+            case Request() if command in WORDINESS_STEPS:
+                level = talk.wordiness + WORDINESS_STEPS[command]
+                talk.wordiness = Wordiness(min(max(level, Wordiness.SCORE), Wordiness.MORE))
+                talk.say(command.value)
+            case Request() if command in VOICE_STEPS:
+                talk.playback.adjust(**VOICE_STEPS[command])
+                talk.say("voice-changed")
             case _:
-                self.stage.obey(request)
+                evening.stage.do(command)
 
-    @property
-    def _only_just_left_a_game(self) -> bool:
-        return isinstance(self.stage, Setup) and not self.stage.plan.names and bool(self._match and self._match.in_play)
+    # Speaking
 
-    # Time
+    def say(self, text: str) -> None:
+        """Speaks for the host, which may have trouble to report."""
+        self._talk.tell(text)
 
     def tick(self, now: float, talking: bool = False) -> None:
-        """Move the clock on, and speak if there is something to say and room to say it."""
-        self.session.now = now
+        """Moves the clock on, and speaks if there is something to say and a gap to say it in."""
+        talk, evening = self._talk, self._evening
+        talk.now = now
         with self._surviving():
-            self._tick(now, talking)
-
-    def _tick(self, now: float, talking: bool) -> None:
-        session, speech = self.session, self.session.speech
-        if speech.playback.busy or not talking:  # what is being said may be the reply
-            self._answer(session.questions.take_ignored(now, listening=not speech.playback.busy), None)
-        if speech.playback.busy:
-            return
-        lines = [] if self.finished else self.stage.take_lines(talking)
-        lines = [*speech.take_replies(now, talking), *lines]
-        question = ""
-        if not (talking or self.finished or self.stage.holds_back_questions()):
-            question = session.questions.take_line(now)
-            lines.append("" if question or any(lines) else self.stage.take_reminder())
-        settled = not (self.stage.in_play or self.stage.holds_back_questions() or session.questions.open)
-        if self._revisiting and self.stage is self._match and settled:
-            self._swap_games()
-        statement = " ".join(filter(None, lines))
-        session.subtitles.add(statement, now)  # the question has a place of its own
-        if text := f"{statement} {question}".strip():
-            speech.speak(text)
+            if talk.playback.busy or not talking:  # While someone is talking, the answer may be on its way.
+                talk.wait_for_answer()
+            if talk.playback.busy:
+                return
+            announcement = "" if self.finished else evening.stage.take_announcement(talking)
+            lines, question = [*talk.take_replies(talking), announcement], ""
+            if not (talking or self.finished or evening.stage.about_to_announce):
+                question = talk.take_question()
+                lines.append("" if question or any(lines) else evening.stage.take_reminder())
+            evening.return_to_the_rematch()
+            talk.speak(" ".join(filter(None, lines)), question)
 
     # Faults
 
@@ -335,21 +224,17 @@ class Referee:
         try:
             yield
         except OSError:
-            raise  # the output has gone, so there is nobody to tell
+            raise  # The output has gone, so there is nobody to tell.
         except Exception as error:
-            if self._complain is None:
+            if self.host.complain is None:
                 raise
-            self.stage.recover()
+            self._evening.stage.recover()
             if not self._faulty:
                 self._faulty = True
-                self._complain("fault", FAULT.format(error=error))
-                self.session.say("fault")
+                self.host.complain("fault", FAULT.format(error=error))
+                self._talk.say("fault")
 
     def _clear_fault(self) -> None:
-        if self._faulty and self._complain:
+        if self._faulty and self.host.complain:
             self._faulty = False
-            self._complain("fault", None)
-
-
-def _is_a_guessed_undo(act: Act, understood: Understood) -> bool:
-    return act is Request.UNDO and not plainly_asks(understood.text, "undo")
+            self.host.complain("fault", None)

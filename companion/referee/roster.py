@@ -1,6 +1,6 @@
-"""Who is at the table in mid-game: joining, second names, who is not drinking, and who has gone."""
+"""Keeps a game's log up to date with its players: who joins, what else they are called, and who is on water."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry, Join
@@ -8,105 +8,100 @@ from companion.game.moves import Ask, Book, Failed, Highest, Out, Player, Slowes
 from companion.game.rules import MAX_PLAYERS
 from companion.parsing import names
 from companion.parsing.commands import Act
-from companion.referee.drinkers import Aliases
+from companion.referee.plan import Plan
 from companion.referee.scorekeeper import Scorekeeper
+from companion.referee.stage import Stages
 from companion.vocabulary import number
 
 
 class Roster:
-    def __init__(self, keeper: Scorekeeper) -> None:
-        self._keeper, self._session, self._game = keeper, keeper.session, keeper.game
+    def __init__(self, keeper: Scorekeeper, evening: Stages) -> None:
+        self._keeper, self._talk, self._game = keeper, evening.talk, keeper.game
+        self._drinkers, self._host = evening.drinkers, evening.host
 
-    def introduce(self, aliases: Aliases) -> None:
-        """Tell the log what is known of its players from outside the game."""
+    def introduce(self, second_names: Mapping[str, str]) -> None:
+        """Records what is known of the players from outside the game."""
         game = self._game
-        for word, meant in aliases.items():
+        for word, meant in second_names.items():
             for player in names.people_called(meant, [[name] for name in game.names]):
                 if word not in game.aliases:
                     self._keeper.record(Alias(player, word, kept=True))
-        self.spare()
+        self.record_who_is_on_water()
 
-    def spare(self) -> list[Player]:
-        """Puts those on water who are on tonight's list and not yet in the log. Nobody comes off it unasked."""
-        game, drinkers = self._game, self._session.drinkers
-        drinkers.refresh()
-        spared = sorted(drinkers.on_water(game.names, game.second_names) - game.dry)
+    def add_second_name(self, entry: Alias) -> None:
+        self._keeper.record(entry)
+        self._talk.say("alias", alias=entry.word, name=self._game.names[entry.player])
+        if entry.player in self._game.dry:  # Tonight's list needs the new name too.
+            self.stop_drinking(entry.player)
+        self.say_who_is_on_water(self.record_who_is_on_water())
+
+    # Drinking
+
+    def record_who_is_on_water(self) -> list[Player]:
+        """Records those who are on tonight's list and not yet in the log, and returns them."""
+        game = self._game
+        self._drinkers.refresh()
+        spared = sorted(self._drinkers.on_water(game) - game.dry)
         for player in spared:
             self._keeper.record(Dry(player, sips=game.table.sips[player]))
         return spared
 
     def say_who_is_on_water(self, players: Iterable[Player]) -> None:
         for player in players if self._game.rules.drinks != "none" else ():
-            self._session.say("dry", name=self._game.names[player])
-
-    def say_who_is_unknown(self) -> None:
-        game = self._game
-        if game.rules.drinks != "none":
-            for name in self._session.drinkers.take_unmatched(game.names, game.second_names):
-                self._session.say("dry-unknown", name=name)
+            self._talk.say("dry", name=self._game.names[player])
 
     def stop_drinking(self, player: Player) -> None:
-        self._session.drinkers.stop(player, self._game.names, self._game.second_names)
-        self.spare()
+        self._drinkers.stop(player, self._game)
+        self.record_who_is_on_water()
 
-    def spare_from_the_next_game(self, name: str) -> None:
+    def stop_drinking_before_joining(self, name: str) -> None:
         waiting = self._game.waiting
         for place in names.people_called(name, [[each] for each in waiting]):
-            self._session.drinkers.stop(place, waiting, {})
-            self._session.say("dry", name=waiting[place])
+            self._drinkers.stop(place, Plan(waiting))
+            self._talk.say("dry", name=waiting[place])
 
     def drink_again(self, player: Player) -> None:
         game = self._game
-        self._session.drinkers.start_again(player, game.names, game.second_names)
+        self._drinkers.start_again(player, game)
         if player in game.dry:
             self._keeper.record(Dry(player, dry=False))
         if game.rules.drinks != "none":
-            self._session.say("wet", name=game.names[player])
+            self._talk.say("wet", name=game.names[player])
 
-    def alias(self, entry: Alias) -> None:
-        self._keeper.record(entry)
-        self._session.say("alias", alias=entry.word, name=self._game.names[entry.player])
-        if entry.player in self._game.dry:  # so that tonight's list has this name too
-            self.stop_drinking(entry.player)
-        self.say_who_is_on_water(self.spare())
+    # Coming and going
 
-    def join(self, name: str, after: int | None) -> None:
-        session, game = self._session, self._game
-        if name in self._present() or name in game.waiting:
-            return session.say("already-playing", name=name)
+    def join(self, name: str, after: Player | None) -> None:
+        talk, game, present = self._talk, self._game, self._keeper.presenter.present().values()
+        if name in present or name in game.waiting:
+            return talk.say("already-playing", name=name)
         try:
             names.checked([*(other for other in game.names if other != name), name][-MAX_PLAYERS:])
         except Problem as problem:
-            return session.tell(str(problem))
+            return talk.tell(str(problem))
         cards = game.begin.rules.hand_size(len(game.begin.names))
-        waiting = not self._has_room(name, cards)
+        waiting = not self._has_room(name, cards, len(present) + 1)
         self._keeper.record(Join(name, after, waiting))
-        session.say("joins-next-game" if waiting else "joins", name=name, cards=number(cards))
-        self.introduce(session.settings.aliases)
-        return self._keeper.announcer.changed(session.now)
+        talk.say("joins-next-game" if waiting else "joins", name=name, cards=number(cards))
+        self.introduce(self._host.settings.aliases)
+        return self._keeper.announcer.changed()
 
-    def _present(self) -> list[str]:
-        return [name for player, name in enumerate(self._game.names) if player not in self._game.table.left]
-
-    def _has_room(self, name: str, cards: int) -> bool:
-        game, table = self._game, self._game.table
-        if table.ended or (table.pond and table.pond.most < cards) or len({*game.names, name}) > MAX_PLAYERS:
+    def _has_room(self, name: str, cards: int, players: int) -> bool:
+        """A table that would need a second deck for one more player is full."""
+        table, rules = self._game.table, self._game.rules
+        if table.ended or (table.pond and table.pond.most < cards) or len({*self._game.names, name}) > MAX_PLAYERS:
             return False
-        try:  # a table that would need a second deck is full too
-            bigger = self._session.rulebook.rules(
-                game.rules.name, game.rules.house, len(self._present()) + 1, game.rules.deck.pictures
-            )
+        try:
+            return self._host.rulebook.rules(rules.name, rules.house, players, rules.deck.pictures).deck == rules.deck
         except Problem:
             return False
-        return bigger.deck == game.rules.deck
 
     def objection(self, act: Act) -> str:
-        """A gentle ruling, if the move names someone who has gone, or gives a drink to someone who is not drinking."""
+        """Returns a gentle ruling if the move names someone who has gone, or gives a drink to someone on water."""
         game = self._game
         if not isinstance(act, Ask | Book | Out | Treat | Failed | Slowest | Highest | Turn) or act.player is None:
             return ""
         if act.player in game.table.left:
-            return self._session.lines("has-left", name=game.names[act.player])
+            return self._talk.lines("has-left", name=game.names[act.player])
         if isinstance(act, Treat) and act.player in game.dry and (game.table.wanted == "shark" or game.table.prize):
-            return self._session.lines("treat-another", name=game.names[act.player])
+            return self._talk.lines("treat-another", name=game.names[act.player])
         return ""

@@ -1,79 +1,75 @@
-"""Puts entries in a game's log and on disk, and sees that what they did is shown and announced."""
+"""Puts entries in a game's log and in storage, and sees that what they did is shown and announced."""
 
 from companion.game.game import Game
 from companion.game.log import Amend, Entry, Fact, Heard
 from companion.game.moves import TurnTalk
 from companion.game.table import Asked, Caught, Flipped, Hit, Missed, Ruling, Table
+from companion.presenters import presenter_of
 from companion.referee.announcer import Announcer
-from companion.referee.reminders import Reminders
-from companion.referee.session import Session
-from companion.referee.speech_queue import Cue, Note
-from companion.store.games import GameFile
+from companion.referee.conversation import Conversation
+from companion.referee.host import Cue, GameFile, Note
 from companion.wording import descriptions
 
 CUES: dict[type, Cue] = {Asked: "tick", Flipped: "tick", Missed: "splash", Hit: "rise", Caught: "rise"}
 
 
 class Scorekeeper:
-    def __init__(self, session: Session, game: Game, file: GameFile | None) -> None:
-        self.session, self.game, self.file = session, game, file
-        self.announcer = Announcer(game, session.lines)
-        self.reminders = Reminders(session.settings.nudge_after, session.settings.example_after)
+    def __init__(self, talk: Conversation, game: Game, file: GameFile | None) -> None:
+        self.talk, self.game, self.file = talk, game, file
+        self.presenter = presenter_of(game.rules)(game, talk.lines)
+        self.announcer = Announcer(talk, self.presenter)
         self.last_move = ""
-        self._ruled: set[Ruling] = set()
+        self._ruled: set[Ruling] = set()  # Overheard talk draws each ruling only once.
 
     def record(self, entry: Entry) -> None:
         """Applies the entry, and only then saves it, so that the file always replays. Announcements come after both."""
         game = self.game
         game.append(entry)
-        self.session.subtitles.outdate()
+        self.talk.subtitles.outdate()
         if self.file:
             self.file.append(entry)
         result = game.result()
         if (result if result.over else None) != game.announced:
             self.record(result)
 
-    def observe(self, entry: Heard | Fact) -> bool:
-        """Record play. False if it was only a doubt, and nothing came of it."""
-        before, session = self.game.table, self.session
+    def play(self, entry: Heard | Fact) -> bool:
+        """Records play. Returns False if it was only a doubtful line, and nothing came of it."""
+        before, talk = self.game.table, self.talk
         self.record(entry)
-        table, playback = self.game.table, session.speech.playback
+        table = self.game.table
         moves = entry.moves if isinstance(entry, Fact) else entry.alternatives[0].moves
         if not (moves or table.events):
             return False
         if table.events or (table.over and not before.over):
-            session.questions.close()
-        if table.events and playback.busy:
-            playback.hush()
-            self.announcer.cut_off(session.now)
+            talk.withdraw()
+        if table.events and talk.playback.busy:
+            talk.playback.hush()
+            self.announcer.cut_off()
         if text := self._describe(before, table):
             self.last_move = text
-            session.report(Note("move", text))
+            talk.report(Note("move", text))
         if cue := _cue(before, table):
-            playback.cue(cue)
+            talk.playback.cue(cue)
         for event in table.events:
             if isinstance(event, Ruling) and (isinstance(entry, Fact) or event not in self._ruled):
                 self._ruled.add(event)
-                session.tell(descriptions.ruling(event, self.game.names, session.lines))
-        talk = [move.player for move in moves if isinstance(move, TurnTalk)]
-        self.announcer.changed(session.now, turn_named=table.turn in talk or None in talk)
-        self.reminders.restart(session.now)
+                talk.tell(descriptions.ruling(event, self.game.names, talk.lines))
+        turn_named = any(isinstance(move, TurnTalk) and move.player in (None, table.turn) for move in moves)
+        self.announcer.changed(turn_named=turn_named)
         return True
 
     def repair(self, entry: Entry, read_back: str) -> None:
-        """Record a repair. What it changed is announced after the read-back."""
-        session = self.session
-        session.questions.close()
+        """Records a repair. What it changed is announced after the read-back."""
+        self.talk.withdraw()
         self.record(entry)
         shown, self.last_move = self.last_move, self._describe(self.game.table, self.game.table)
         if isinstance(entry, Amend) and self.last_move not in ("", shown):
-            session.report(Note("move", self.last_move))
-        session.tell(read_back)
-        self.announcer.changed(session.now, repaired=True)
-        self.reminders.restart(session.now)
+            self.talk.report(Note("move", self.last_move))
+        self.talk.tell(read_back)
+        self.announcer.changed(repaired=True)
 
     def _describe(self, before: Table, table: Table) -> str:
-        lines, game = self.session.lines, self.game
+        lines, game = self.talk.lines, self.game
         moves = [text for event in table.events if (text := descriptions.describe(event, game.names, lines))]
         moves += [descriptions.describe_set(laid, game, lines) for laid in table.sets[len(before.sets) :]]
         return ". ".join(moves[-2:])

@@ -1,115 +1,209 @@
-"""Before the game: who is playing, and by which rules."""
+"""The stage before a game, which settles who is playing and by which rules."""
 
 from dataclasses import replace
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry
-from companion.game.moves import Player, Turn
+from companion.game.moves import Turn
 from companion.options.decks import pictures
 from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
 from companion.parsing.context import Context
 from companion.parsing.names import is_respelled, tidy
-from companion.referee.answers import last_winner
-from companion.referee.clarifying import ask_if_drinking
+from companion.presenters import presenter_of
+from companion.presenters.question import Question, yes_or_no
 from companion.referee.inputs import Button, Command, Seating
 from companion.referee.name_list import NameList
 from companion.referee.plan import Plan
-from companion.referee.questions import Question
-from companion.referee.session import Session
 from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 from companion.wording.descriptions import title
-from companion.wording.explanations import in_brief
 
-PLAYING_CARDS = ("",)
-NEXT_NAME = 1.5  # seconds left for the next player to speak up
+PLAYING_CARDS = ("",)  # The page sends this in place of a list of pictures.
+NEXT_NAME = 1.5  # The next player gets this many seconds to speak up before the names are read back.
 
 
 class Setup(Stage):
-    def __init__(self, session: Session, stages: Stages, plan: Plan, last: Plan | None) -> None:
-        self._session, self._stages, self._plan, self._last = session, stages, plan, last
-        self._names = NameList(session.lines, gathering=len(plan.names) < 2)
-        self._held = False  # until someone says to start
-        self._misses = 0  # lines running that were not understood
-
-    @property
-    def plan(self) -> Plan:
-        return self._plan
+    def __init__(self, evening: Stages, plan: Plan, last: Plan | None) -> None:
+        self._evening, self.plan, self._last = evening, plan, last
+        self._talk, self._drinkers, self._rulebook = evening.talk, evening.drinkers, evening.host.rulebook
+        self._names = NameList(self._talk.lines, gathering=len(plan.names) < 2)
+        self._held = False  # The game must not start by default, but only when someone says so.
+        self._misses = 0  # This many lines running were not understood.
 
     def context(self, blank: Context) -> Context:
-        return self.plan.context(blank, self._session.rulebook)
+        return self.plan.context(blank, self._rulebook)
 
     def view(self, blank: View) -> View:
-        return setup_view(blank, self.plan, self._last, self._session.rulebook, self._on_water(self.plan))
+        return setup_view(blank, self.plan, self._last, self._rulebook, self._drinkers.on_water(self.plan))
 
-    def _on_water(self, plan: Plan) -> set[Player]:
-        return self._session.drinkers.on_water(plan.names, plan.aliases)
+    @property
+    def _complete(self) -> bool:
+        return len(self.plan.names) > 1 and self._names.unnamed not in self.plan.names
+
+    # What the referee says
 
     def prompt(self) -> None:
         if self.plan.names:
             self._read_back()
         else:
-            self._session.say("who-plays-again" if self._last else "who-plays")
+            self._talk.say("who-plays-again" if self._last else "who-plays")
+
+    def _read_back(self) -> None:
+        talk, plan = self._talk, self.plan
+        talk.withdraw()
+        if problem := plan.problem(self._rulebook):
+            talk.tell(problem)
+            return
+        rules, delay = plan.rules(self._rulebook), NEXT_NAME * self._names.gathering
+        if self._names.unnamed in plan.names:
+            talk.ask(Question("names", talk.lines("your-name"), "name"))
+        elif not plan.names:
+            talk.say("read-back-rules", game=title(rules))
+        elif not self._complete:
+            talk.ask(Question("names", talk.lines("more-names", name=plan.names[0]), delay=delay))
+        else:
+            for seat in sorted(self._drinkers.on_water(plan)) if rules.drinks != "none" else ():
+                talk.say("dry", name=plan.names[seat])
+            text = talk.lines("read-back", names=listed(plan.names), game=title(rules))
+            question = yes_or_no("ready", text, self._start, self._ask_what_to_change, default=self._start_unless_held)
+            talk.ask(replace(question, delay=delay))
+
+    def _start(self) -> None:
+        if self._complete:
+            self._evening.start(self.plan)
+
+    def _start_unless_held(self) -> None:
+        if not self._held:
+            self._start()
+
+    def _ask_what_to_change(self) -> None:
+        self._held = self._names.replaceable = self._names.gathering = True
+        self._talk.say("what-to-change")
+
+    def _ask_if_drinking(self, again: Dry) -> None:
+        """Whatever the answer, the plan is read back afterwards, since this question has taken the place of that."""
+
+        def on_reply(reply: Reply) -> None:
+            question.on_reply(reply)
+            self._read_back()
+
+        seat, plan = again.player, self.plan
+        question = self._drinkers.question(
+            "is-drinking-again", seat, plan.names[seat], lambda: self._drinkers.start_again(seat, plan)
+        )
+        self._talk.ask(replace(question, on_reply=on_reply, default=self._read_back))
+
+    def _miss(self) -> None:
+        """The second line running that is not understood gets a hint of what would work. Later ones get nothing."""
+        self._misses += 1
+        if self._held:
+            self._talk.withdraw()  # A "yes" now would be someone's answer to that line, and not to the referee.
+        if self._misses != 2:
+            return
+        if self._names.unnamed in self.plan.names:
+            self._talk.say("hint-your-name")
+        else:
+            self._talk.say("hint-names" if not self._complete else "hint-waiting" if self._held else "hint-start")
+
+    # Talk
 
     def hear(self, understood: Understood) -> None:
         acts = understood.acts
-        self._session.drinkers.refresh()
-        if has_call(acts):  # they have begun without waiting
-            if self.plan.names and self._stages.start(self.plan, aloud=False):
-                self._stages.hear(understood)
+        self._drinkers.refresh()
+        if has_call(acts):  # The table has begun without waiting.
+            if self.plan.names:
+                self._evening.start(self.plan, aloud=False)
         elif not all(isinstance(act, Request | Reply) for act in acts):
-            again = [act for act in acts if isinstance(act, Dry) and not act.dry and act.player != understood.speaker]
-            if others := tuple(act for act in acts if act not in again):
-                self._change(others)
-            for seat in (act.player for act in again if act.player in self._on_water(self.plan)):
-                ask_if_drinking(self._session, seat, self.plan.names[seat])  # only their own word ends it
-            if len(introduced := [act.names[0] for act in acts if isinstance(act, Names) and act.own]) == 1:
-                self._session.attribute(understood.utterance, {introduced[0]: 1.0})
+            self._hear_changes(understood)
         elif understood.text and not acts:
             self._miss()
 
-    def obey(self, request: Request) -> None:
-        session = self._session
-        match request:
+    def _hear_changes(self, understood: Understood) -> None:
+        acts, is_their_own_word = understood.acts, self._drinkers.is_their_own_word
+        again = [act for act in acts if isinstance(act, Dry) and not act.dry]
+        hearsay = [act for act in again if not is_their_own_word(act.player, understood.speaker, understood.text)]
+        if changes := tuple(act for act in acts if act not in hearsay):
+            self._change(changes)
+        for act in hearsay:
+            if act.player in self._drinkers.on_water(self.plan):
+                self._ask_if_drinking(act)
+        introduced = [act.names[0] for act in acts if isinstance(act, Names) and act.own]
+        if len(introduced) == 1 and understood.voice:
+            understood.voice.belongs_to({introduced[0]: 1.0})
+
+    def _change(self, acts: tuple[Act, ...]) -> None:
+        before, self._misses = self.plan, 0
+        self.plan, problem = self._changed_by(acts)
+        if problem:
+            self._talk.withdraw()
+            self._talk.tell(str(problem))
+        elif self._names.doubted:
+            self._talk.say("names-kept")
+        only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
+        if self.plan != before or not (problem or only_a_name):
+            self._read_back()
+
+    def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
+        """If one change cannot be made, those that came before it are kept."""
+        plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
+        seats = (*plan.names, *(name for name in dict.fromkeys(listed) if name and name not in plan.names))
+        if not listed:
+            self._names.doubted = ()
+        # The game is chosen before its house rules, in whichever order they were said.
+        for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
+            try:
+                changed = self._changed(plan, act, seats)
+                changed.rules(self._rulebook)
+            except Problem as problem:
+                return plan, problem
+            plan = changed
+        return plan, None
+
+    # Requests and taps
+
+    def do(self, command: Command) -> None:
+        talk = self._talk
+        match command:
             case Request.START if self._complete:
-                self._stages.start(self.plan)
+                self._start()
             case Request.REMATCH if self._last:
-                self._stages.start(self._last)
+                self._evening.start(self._last)
             case Request.REMATCH:
-                session.say("no-last-game")
+                talk.say("no-last-game")
             case Request.WAIT:
                 self._held, self._misses = True, 0
-                if session.questions.spoken or not session.questions.open:  # or a read-back is on its way
-                    session.ask(Question("ready", session.lines("waiting-to-start"), "ready"))
+                if talk.spoken_question or not talk.question:  # Otherwise a read-back is about to be spoken.
+                    talk.ask(Question("ready", talk.lines("waiting-to-start"), "ready", (), lambda _: self._start()))
             case Request.ALL_HERE:
                 self._names.gathering = not self._complete
                 self.prompt()
-            case Request.HOW_TO_PLAY if not self.plan.problem(session.rulebook):
-                session.tell(in_brief(session.rulebook.rules(self.plan.preset, self.plan.house)))
-            case Request.LAST_WINNER:
-                session.tell(last_winner(session))
+            case Request.HOW_TO_PLAY if not self.plan.problem(self._rulebook):
+                rules = self._rulebook.rules(self.plan.preset, self.plan.house)
+                talk.tell(presenter_of(rules).in_brief(rules))
             case Request.START | Request.NEW_GAME | Request.HELP | Request.HOW_TO_PLAY:
                 self.prompt()
+            case _:
+                self._fill_in_the_form(command)
 
-    def press(self, command: Command) -> None:
-        """The form is its own read-back, and nothing starts until someone says so."""
-        self._session.drinkers.refresh()
+    def _fill_in_the_form(self, command: Command) -> None:
+        """The form shows what was chosen, so nothing is read back, and nothing starts until someone says so."""
+        self._drinkers.refresh()
         try:
             plan = self._tapped(command)
         except Problem as problem:
-            return self._session.tell(str(problem))
+            self._talk.tell(str(problem))
+            return
         if plan is not None:
-            self._plan, self._held = plan, True
+            self.plan, self._held = plan, True
             self._names.replaceable, self._names.gathering = not plan.names, True
-            self._session.questions.close()
-            self._session.subtitles.clear()
-        return None
+            self._talk.withdraw()
+            self._talk.subtitles.clear()
 
     def _tapped(self, command: Command) -> Plan | None:
-        plan, presets = self.plan, self._session.rulebook.presets
+        plan, presets = self.plan, self._rulebook.presets
         match command:
             case Button.LAST_TABLE:
                 return self._last
@@ -118,7 +212,7 @@ class Setup(Stage):
             case Dry(seat) if seat < len(plan.names):
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
-                cards = plan.cards if presets[game].rules.game == "go-fish" else ()
+                cards = plan.cards if presets[game].rules.has_sets else ()
                 return self._changed(replace(plan, cards=cards), Choose(game), plan.names)
             case Choose(game=None, cards=cards):
                 checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
@@ -126,72 +220,17 @@ class Setup(Stage):
         return None
 
     def _seated(self, names: tuple[str, ...]) -> Plan:
-        """A name that has a letter mended is still the same person's. Any other is somebody else's."""
+        """A name that has had a letter mended is still the same person's. Any other new name is somebody else's."""
         plan = self.plan
         gone, come = set(plan.names) - set(names), set(names) - set(plan.names)
         if len(gone) == len(come) == 1 and is_respelled(old := gone.pop(), new := come.pop()):
             plan = self._renamed(plan, old, new)
         return replace(plan, names=names)
 
-    def answer(self, question: Question, reply: Reply | None) -> None:
-        if question.act:  # whether someone is drinking again
-            if reply and reply.yes and self._session.speaker in (None, question.player):
-                self._plan = self._changed(self.plan, question.act, self.plan.names)
-            self._read_back()
-        if question.about != "ready" or (reply is None and self._held):
-            return
-        if reply and not reply.yes:
-            self._held = self._names.replaceable = self._names.gathering = True
-            self._session.say("what-to-change")
-        elif self._complete:
-            self._stages.start(self.plan)
-
-    def _change(self, acts: tuple[Act, ...]) -> None:
-        before, self._misses = self.plan, 0
-        self._plan, problem = self._changed_by(acts)
-        if problem:
-            self._session.questions.close()
-            self._session.tell(str(problem))
-        elif self._names.doubted:
-            self._session.say("names-kept")
-        only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
-        if self.plan != before or not (problem or only_a_name):
-            self._read_back()
-
-    def _miss(self) -> None:
-        """A line was not understood. At the second running, say what would work, and then leave them be."""
-        session = self._session
-        self._misses += 1
-        if self._held:
-            session.questions.close()  # a "yes" now would be an answer to that line
-        if self._misses != 2:
-            return
-        if self._names.unnamed in self.plan.names:
-            session.say("hint-your-name")
-        else:
-            session.say("hint-names" if not self._complete else "hint-waiting" if self._held else "hint-start")
-
-    @property
-    def _complete(self) -> bool:
-        return len(self.plan.names) > 1 and self._names.unnamed not in self.plan.names
-
-    def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
-        """A change that cannot be made does not cost those that came before it."""
-        plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
-        seats = (*plan.names, *(name for name in dict.fromkeys(listed) if name and name not in plan.names))
-        if not listed:
-            self._names.doubted = ()
-        # The game comes before its house rules, in whichever order they were said.
-        for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
-            try:
-                changed = self._changed(plan, act, seats)
-                changed.rules(self._session.rulebook)
-            except Problem as problem:
-                return plan, problem
-            plan = changed
-        return plan, None
+    # One change to the plan, spoken or tapped
 
     def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
+        """An act knows a player by their place in `seats`, which may include names from earlier in its utterance."""
         match act:
             case Names():
                 mended = self._names.misheard(plan, act)
@@ -204,20 +243,20 @@ class Setup(Stage):
                 first = plan.names.index(seats[seat])
                 return replace(plan, names=plan.names[first:] + plan.names[:first])
             case Dry(seat, dry=True):
-                self._session.drinkers.stop(seat, seats, plan.aliases)
+                self._drinkers.stop(seat, replace(plan, names=seats))
             case Dry(seat):
-                self._session.drinkers.start_again(seat, seats, plan.aliases)
+                self._drinkers.start_again(seat, replace(plan, names=seats))
             case Alias(seat, word):
-                self._session.say("alias", alias=word, name=seats[seat])
-                plan = replace(plan, aliases=plan.aliases | {word: seats[seat]})
-                if seat in self._session.drinkers.on_water(seats, plan.aliases):  # Tonight's list needs this name too.
-                    self._session.drinkers.stop(seat, seats, plan.aliases)
+                self._talk.say("alias", alias=word, name=seats[seat])
+                plan = replace(plan, second_names=plan.second_names | {word: seats[seat]})
+                if seat in self._drinkers.on_water(replace(plan, names=seats)):  # Tonight's list needs this name too.
+                    self._drinkers.stop(seat, replace(plan, names=seats))
             case Choose(cards=[_, *_] as cards):
                 return replace(plan, cards=() if tuple(cards) == PLAYING_CARDS else tuple(cards))
             case Choose(game=str(game)):
-                return replace(plan, preset=game, house=self._session.rulebook.fitting(game, plan.house))
+                return replace(plan, preset=game, house=self._rulebook.fitting(game, plan.house))
             case Choose(rule=str(rule), wanted=True):
-                return replace(plan, house=self._session.rulebook.adding(plan.house, rule))
+                return replace(plan, house=self._rulebook.adding(plan.house, rule))
             case Choose(rule=str(rule)):
                 return replace(plan, house=tuple(name for name in plan.house if name != rule))
         return plan
@@ -225,25 +264,6 @@ class Setup(Stage):
     def _renamed(self, plan: Plan, old: str, new: str) -> Plan:
         """Someone whose name was misheard or mistyped is the same person, and is still on water if they were."""
         renamed, self._names.doubted = plan.renamed(old, new), ()
-        if old in plan.names and plan.names.index(old) in self._on_water(plan):
-            self._session.drinkers.stop(renamed.names.index(new), renamed.names, renamed.aliases)
+        if old in plan.names and plan.names.index(old) in self._drinkers.on_water(plan):
+            self._drinkers.stop(renamed.names.index(new), renamed)
         return renamed
-
-    def _read_back(self) -> None:
-        session, plan = self._session, self.plan
-        session.questions.close()
-        if problem := plan.problem(session.rulebook):
-            session.tell(problem)
-            return
-        rules, delay = plan.rules(session.rulebook), NEXT_NAME * self._names.gathering
-        if self._names.unnamed in plan.names:
-            session.ask(Question("names", session.lines("your-name"), "name"))
-        elif not plan.names:
-            session.say("read-back-rules", game=title(rules))
-        elif not self._complete:
-            session.ask(Question("names", session.lines("more-names", name=plan.names[0])), delay)
-        else:
-            for seat in sorted(self._on_water(plan)) if rules.drinks != "none" else ():
-                session.say("dry", name=plan.names[seat])
-            text = session.lines("read-back", names=listed(plan.names), game=title(rules))
-            session.confirm("ready", text, delay=delay)

@@ -14,12 +14,12 @@ Sent = TypeVar("Sent", bound=Struct)
 
 
 def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped | None:
-    """None if it does not apply: it may have been heard first, or tapped on another screen."""
+    """Returns None if the tap no longer applies, as when the move was heard first or tapped on another screen."""
     table, meant = game.table, _from_seats(command, game) if isinstance(command, Change | Newcomer | Tapped) else None
     match meant:
         case Ask() | Book() if table.ended:
             return None
-        case Ask(player, rank, asker):  # by whoever the screen shows
+        case Ask(player, rank, asker):  # The asker is whoever the screen showed as having the turn.
             overtaken = table.ask or asker not in (None, table.turn) or player == table.turn
             return None if overtaken else Ask(player, rank, table.turn)
         case Give() | GoFish() if not table.ask:
@@ -32,7 +32,7 @@ def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped |
 
 
 def _from_seats(sent: Sent, game: Game) -> Sent | None:
-    """None if it has a seat or a rank that this game has not."""
+    """Turns seats into players. Returns None if the tap names a seat or a rank that this game does not have."""
     players, fields = dict(enumerate(game.table.seating)), asdict(sent)
     for name, value in fields.items():
         match name, value:

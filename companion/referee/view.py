@@ -1,39 +1,50 @@
 """What a screen may know: a frozen picture of the referee."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+
+class Noun(NamedTuple):
+    one: str
+    many: str
+
+    def counted(self, count: int) -> str:
+        return f"{count} {self.one if count == 1 else self.many}"
+
+
+NO_NOUN = Noun("", "")
 
 
 @dataclass(frozen=True)
 class PlayerView:
     name: str
-    sets: tuple[str | None, ...] = ()  # the rank of each set laid; None where it was not heard
-    sips: int | None = None  # None in games that count none
+    sets: tuple[str | None, ...] = ()  # Each set is given by its rank, or by None if that was not heard.
+    sips: int | None = None  # It is None in a game that counts no sips.
     finished_drinks: int = 0
     status: Literal["playing", "out", "left"] = "playing"
     winner: bool = False
-    praise: str = ""  # a kind word, once a family game is over
-    guesses: tuple[int, ...] = ()  # the places among `sets` of those that nobody called and the cards do not force
-    at_least: bool = False  # they may well have more sets
+    praise: str = ""  # Each player gets a kind word when a family game is over.
+    guesses: tuple[int, ...] = ()  # These index the sets that nobody called and the cards do not force.
+    at_least: bool = False  # They may well have more sets than these.
     drinking: bool = True
-    drinks_now: str = ""  # "2 sips", for a moment
+    drinks_now: str = ""  # Words such as "2 sips" are shown here for a few seconds.
 
 
 @dataclass(frozen=True)
 class CardView:
     rank: str
-    name: str  # "sevens"
-    emoji: str  # for a picture that has one
+    name: str  # This is the plural, such as "sevens".
+    emoji: str  # It is empty unless the card is a picture that has an emoji.
     in_play: bool
 
 
 @dataclass(frozen=True)
 class MoveView:
-    """One that can be changed."""
+    """One of the latest moves, which can be changed by a tap."""
 
     entry: int
     place: int
-    kind: str  # its tag in a saved game
+    kind: str  # This is the move's tag in a saved game.
     text: str
 
 
@@ -44,12 +55,13 @@ class Option:
     name: str
     title: str
     about: str
-    grown_up: bool  # involves drinking
-    presets: tuple[str, ...] = ()  # for a house rule or a deck, the presets that it goes with
+    grown_up: bool  # It involves drinking.
+    presets: tuple[str, ...] = ()  # A house rule or a deck goes with only these presets.
 
 
 @dataclass(frozen=True)
 class QuestionView:
+    number: int  # Questions are numbered, so that one that is asked again can be told from one still open.
     about: str
     text: str
     choices: tuple[str, ...]
@@ -60,8 +72,8 @@ class QuestionView:
 @dataclass(frozen=True)
 class Choice:
     label: str
-    rare: bool = False  # may be kept behind "Other"
-    warning: str = ""  # to be confirmed first
+    rare: bool = False  # A screen may keep it behind "Other".
+    warning: str = ""  # A screen asks this before it sends the choice.
 
 
 @dataclass(frozen=True)
@@ -70,19 +82,19 @@ class Prompt:
 
     text: str
     choices: tuple[Choice, ...]
-    key: str  # is sent back with the answer
-    repeats: bool = False  # the same answer may be meant several times running
+    key: str  # A screen sends this back with the answer.
+    repeats: bool = False  # The same answer may be meant several times running.
 
 
 @dataclass(frozen=True)
 class Form:
     """What set-up needs, beside the players and the rules."""
 
-    automatic: tuple[str, ...] = ()  # house rules that the size of the table turns on
+    automatic: tuple[str, ...] = ()  # The number of players turns these house rules on.
     deck: str = ""
     decks: tuple[Option, ...] = ()
     last_table: str = ""
-    problem: str = ""  # why it cannot be dealt as it stands
+    problem: str = ""  # This says why the game cannot be dealt as it stands.
     can_go_back: bool = False
 
 
@@ -95,36 +107,38 @@ class Loading:
 @dataclass(frozen=True)
 class View:
     phase: Literal["setup", "playing", "paused", "over"] = "setup"
-    over: bool = False  # also while paused
-    game: int = 0  # counts the games since the referee started
+    over: bool = False  # This stays true if a finished game is paused.
+    game: int = 0  # This changes whenever another game comes on show.
     title: str = "Go Fish"
     preset: str = "family"
     house: tuple[str, ...] = ()
-    set_word: str = "book"  # "book", "pair", or "" in a game without sets
-    sip_word: str = ""  # "sip", "drink", or "" in a game that counts none
+    set_size: int = 4  # It is 0 in a game without sets.
+    counts_sips: bool = False
+    set_noun: Noun = NO_NOUN
+    sip_noun: Noun = NO_NOUN
     players: tuple[PlayerView, ...] = ()
-    turn: int | None = None  # an index into players
-    asked: int | None = None  # who should answer now
-    pond: tuple[int, int] | None = None  # fewest and most cards that it can hold
+    turn: int | None = None  # This is an index into `players`.
+    asked: int | None = None  # This player should answer now.
+    pond: tuple[int, int] | None = None  # These are the fewest and the most cards that it can hold.
     unassigned_sips: int = 0
     headline: str = "Go Fish"
-    caption: str = ""  # reads on from the headline
-    featured: tuple[int, ...] = ()  # the players whom it is about
-    notes: tuple[str, ...] = ()  # the deal, refills, why a tie was won
-    card: str | None = None  # the rank that is being asked for, or is to be beaten
-    cards: tuple[CardView, ...] = ()  # the deck
+    caption: str = ""  # These words read on from the headline.
+    featured: tuple[int, ...] = ()  # The headline is about these players.
+    notes: tuple[str, ...] = ()  # These tell of the deal, of refills, or of why a tie was won.
+    card: str | None = None  # This rank is being asked for, or is to be beaten.
+    cards: tuple[CardView, ...] = ()  # There is one for each rank in the deck.
     awaiting: Literal["ask", "ask_or_catch", "answer", "flip"] | None = None
-    moves: tuple[MoveView, ...] = ()  # latest first
-    last_move: str = ""  # as it was understood: "Maya asked Leo for sevens"
-    said: str = ""  # the referee's latest line
-    subtitle: str = ""  # what it is saying, less whatever is shown in another place
-    question: QuestionView | None = None  # that it has asked aloud, and is waiting to have answered
+    moves: tuple[MoveView, ...] = ()  # The latest comes first.
+    last_move: str = ""  # An example is "Maya asked Leo for sevens".
+    said: str = ""  # This is the referee's latest line.
+    subtitle: str = ""  # This is what it is saying, without anything that is shown elsewhere.
+    question: QuestionView | None = None  # It has asked this aloud, and is waiting for the answer.
     prompt: Prompt | None = None
-    transcript: str = ""  # raw words, only when the user asked for them
-    notices: tuple[str, ...] = ()  # what is wrong, and the cure
-    level: float | None = None  # the microphone, from 0 to 1; None without one
+    transcript: str = ""  # The recogniser's own words appear only if the user asked for them.
+    notices: tuple[str, ...] = ()  # Each says what is wrong, and the cure.
+    level: float | None = None  # This is the microphone's level from 0 to 1, if there is a microphone.
     presets: tuple[Option, ...] = ()
     house_rules: tuple[Option, ...] = ()
-    form: Form | None = None  # during set-up
-    offered: "View | None" = None  # a saved game that could be carried on
-    loading: Loading | None = None  # until there is a referee
+    form: Form | None = None  # It is None except during set-up.
+    offered: "View | None" = None  # This saved game could be carried on.
+    loading: Loading | None = None  # This is shown until the referee is ready.

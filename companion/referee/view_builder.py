@@ -1,8 +1,7 @@
-"""Builds what the screens are shown. Players are in seating order."""
+"""Builds what the screens are shown, and what the parser is told of the games on offer."""
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Literal
 
 from companion.game.deck import Rank
 from companion.game.game import Game
@@ -10,18 +9,43 @@ from companion.game.latest_moves import latest_moves
 from companion.game.moves import Player
 from companion.options.decks import pictures, shipped_decks
 from companion.options.rulebook import Rulebook
+from companion.parsing.context import Context
+from companion.presenters import presenter_of
+from companion.presenters.question import Question
 from companion.referee.plan import Plan
-from companion.referee.view import CardView, Form, MoveView, Option, PlayerView, View
-from companion.vocabulary import capitalised, listed, plural
-from companion.wording.captions import caption, describe_made, notes
-from companion.wording.descriptions import set_word, sip_word
+from companion.referee.view import (
+    CardView,
+    Choice,
+    Form,
+    MoveView,
+    Noun,
+    Option,
+    PlayerView,
+    Prompt,
+    QuestionView,
+    View,
+)
+from companion.vocabulary import capitalised, listed, plural, set_word
 from companion.wording.drinks import has_a_tally
-from companion.wording.lines import fragment
+from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
 
 
+def blank_context(rulebook: Rulebook) -> Context:
+    """Returns a context with nothing in it but what the games, the decks and the house rules are called."""
+    return Context(
+        games=tuple(
+            (called, name)
+            for name, preset in rulebook.presets.items()
+            for called in preset.label.called or [name.replace("-", " ")]
+        ),
+        decks=tuple((called, (name,)) for name, deck in shipped_decks().items() for called in deck.called),
+        house_rules=tuple((called, name) for name, rule in rulebook.house_rules.items() for called in rule.called),
+    )
+
+
 def blank_view(rulebook: Rulebook) -> View:
-    """A view with nothing in it but what set-up can choose from."""
+    """Returns a view with nothing in it but what set-up can choose from."""
     presets = rulebook.presets
     grown_up = {name for name, preset in presets.items() if preset.rules.drinks != "none"}
     house = []
@@ -43,8 +67,8 @@ def _title(name: str) -> str:
 def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, on_water: Collection[Player]) -> View:
     rules = rulebook.preset(plan.preset).rules
     chosen = pictures(plan.cards) if plan.cards else rules.deck.pictures
-    with_pictures = tuple(name for name, preset in rulebook.presets.items() if preset.rules.game == "go-fish")
-    # A deck is named by its pictures, so that one of the table's own can be among them.
+    with_pictures = tuple(name for name, preset in rulebook.presets.items() if preset.rules.has_sets)
+    # Each deck is known by its list of pictures, since a table's own deck has no name.
     decks: dict[tuple[Rank, ...], str] = {} if rules.deck.pictures else {(): fragment("playing-cards")}
     decks |= {deck.cards: _title(name) for name, deck in shipped_decks().items()}
     decks |= {own: fragment("own-deck") for own in (rules.deck.pictures, chosen) if own not in decks}
@@ -68,6 +92,7 @@ def _in_brief(plan: Plan, rulebook: Rulebook) -> str:
 
 def game_view(blank: View, game: Game) -> View:
     table, rules, seat = game.table, game.rules, game.table.seating.index
+    presenter = presenter_of(rules)(game, Lines())
     kind_words = praise(game) if table.over and rules.drinks == "none" else [""] * len(game.names)
     players = (
         PlayerView(
@@ -84,7 +109,7 @@ def game_view(blank: View, game: Game) -> View:
         )
         for player in table.seating
     )
-    headline, rest, featured = caption(game)
+    headline, rest, featured = presenter.caption()
     return replace(
         blank,
         phase="paused" if game.paused else "over" if table.over else "playing",
@@ -92,8 +117,10 @@ def game_view(blank: View, game: Game) -> View:
         title=rules.title,
         preset=rules.name,
         house=rules.house,
-        set_word=set_word(rules),
-        sip_word=sip_word(rules),
+        set_size=rules.set_size if rules.has_sets else 0,
+        counts_sips=rules.drinks == "counted",
+        set_noun=_noun(set_word(rules.set_size)),
+        sip_noun=_noun(presenter.SIP) if rules.drinks == "counted" else blank.sip_noun,
         players=tuple(players),
         turn=None if table.over else seat(table.ask.asker if table.ask else table.turn),
         asked=seat(table.ask.target) if table.ask and table.ask.target is not None else None,
@@ -102,33 +129,38 @@ def game_view(blank: View, game: Game) -> View:
         headline=headline,
         caption=rest,
         featured=tuple(map(seat, featured)),
-        notes=tuple(notes(game)),
+        notes=tuple(presenter.notes()),
         card=table.ask.rank if table.ask else table.to_beat,
         cards=tuple(
             CardView(rank, plural(rank), _emoji(rank) if rules.deck.pictures else "", rank in table.ranks)
             for rank in rules.ranks
         ),
-        awaiting=_awaiting(game),
+        awaiting=None if table.ended or game.paused else presenter.awaiting(),
         moves=tuple(
-            MoveView(
-                made.happening.step.entry, made.place, str(made.move.__struct_config__.tag), describe_made(made, game)
-            )
+            MoveView(made.entry, made.place, str(made.move.__struct_config__.tag), presenter.describe(made))
             for made in latest_moves(game)
         ),
     )
 
 
-def _awaiting(game: Game) -> Literal["ask", "ask_or_catch", "answer", "flip"] | None:
-    table = game.table
-    if table.ended or game.paused:
-        return None
-    if game.rules.game == "fish-pond":
-        return "flip"
-    return "answer" if table.ask else "ask_or_catch" if table.fishing else "ask"
+def question_view(question: Question, number: int) -> QuestionView:
+    spoken = tuple(choice.words for choice in question.choices if choice.words)
+    return QuestionView(number, question.about, question.text, spoken, question.player, question.rank)
+
+
+def prompt(question: Question) -> Prompt:
+    text = question.written or question.text
+    choices = tuple(Choice(choice.label, choice.rare, choice.warning) for choice in question.choices)
+    # A question that repeats changes its words with each answer, and the next tap may come before they are shown.
+    return Prompt(text, choices, question.about if question.repeats else text, question.repeats)
+
+
+def _noun(word: str) -> Noun:
+    return Noun(word, plural(word))
 
 
 def _emoji(picture: Rank) -> str:
-    from rich.emoji import Emoji  # a large table, which playing cards do without
+    from rich.emoji import Emoji  # Its table is large, and a game with playing cards never needs it.
 
     name = picture.replace(" ", "_")
     drawn = (Emoji.replace(code).removeprefix(code) for code in (f":{name}:", f":{name}_face:"))

@@ -1,20 +1,22 @@
 """Drives the referee on the real clock, from the microphone, the keyboard and the page."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Literal
 
-from companion.audio.room import Room
 from companion.audio.utterances import Utterance
-from companion.referee.inputs import Pressed, Typed
+from companion.referee.inputs import Command, Typed
 from companion.referee.referee import Referee
 from companion.runtime.listening import Hearer
 from companion.runtime.loops import LINE_GAP, POLL, STEP, Watcher, pass_time, unwatched
 from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
 
-Inbox = SimpleQueue[Typed | Pressed | Utterance | Literal["recognised"] | None]  # None ends the game
+Inbox = SimpleQueue[Typed | Command | Utterance | Literal["recognised"] | None]  # None ends the evening.
+# It tells whether someone is talking just now, and the microphone's level if there is a microphone.
+Ear = Callable[[], tuple[bool, float | None]]
 TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny, or --engine vosk."
 
 
@@ -22,7 +24,7 @@ def play_live(
     referee: Referee,
     inbox: Inbox,
     feed: ScreenFeed,
-    room: Room,
+    ear: Ear,
     recognition: Recognition | None,
     watch: Watcher = unwatched,
 ) -> None:
@@ -30,35 +32,36 @@ def play_live(
     referee.tick(0)
     watch(0, None)
     while not referee.finished:
-        heard = understood = None
+        speakers: list[str | None] = []
         with suppress(Empty):
             item = inbox.get(timeout=POLL)
-            referee.session.now = time.monotonic() - began
+            now = time.monotonic() - began
             match item:
                 case None:
-                    pass_time(referee, referee.session.now + LINE_GAP)
+                    pass_time(referee, now + LINE_GAP)
                     return
-                case Typed(text):
-                    understood = referee.read(text)
-                case Pressed(command):
-                    referee.press(command)
                 case Utterance() if recognition:
                     recognition.add(item)
                 case "recognised" if recognition:
+                    heard = None
                     with hearer.recognising:
                         heard = recognition.take()
                     if heard:
-                        hearer.take(heard.utterance, understood := heard.understood)
+                        speakers.append(hearer.take(heard.utterance, heard.understood, now))
+                case Typed():
+                    speakers.append(referee.take(item, now).speaker)
+                case _ if isinstance(item, Command):
+                    referee.take(item, now)
         if recognition:
             recognition.go_on(lambda: referee.context)
             feed.complain("speed", TOO_SLOW if recognition.behind else None)
         for trouble in feed.take_unsaid():
-            referee.session.tell(trouble)
-        talking = room.talking or not inbox.empty() or bool(recognition and recognition.busy)
-        referee.tick(time.monotonic() - began, talking)
-        if understood:
-            watch(referee.session.now, understood)
-        feed.post(referee.view, round(room.health.level, 2) if room.microphone else None)
-    while referee.session.speech.playback.busy:
+            referee.say(trouble)
+        talking, level = ear()
+        referee.tick(time.monotonic() - began, talking or not inbox.empty() or bool(recognition and recognition.busy))
+        for speaker in speakers:
+            watch(referee.now, speaker)
+        feed.post(referee.view, level)
+    while referee.host.playback.busy:
         time.sleep(POLL)
-    pass_time(referee, referee.session.now + STEP)
+    pass_time(referee, referee.now + STEP)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from companion.audio.room import Room
 from companion.errors import Complain
 from companion.faults import Guard
-from companion.referee.speech_queue import Cue
+from companion.referee.host import Cue, Playback
 from companion.voice import cues
 from companion.voice.voices import Voice
 
@@ -15,7 +15,7 @@ LOUDNESS = 0.7  # Speech plays below full scale, so that the "louder" command ha
 LATENCY = 0.3  # Played sound takes up to this many seconds to come back through the microphone.
 
 
-class LivePlayback:
+class LivePlayback(Playback):
     def __init__(self, voice: Voice, room: Room, complain: Complain, speed: float, volume: float) -> None:
         self._voice, self._room = voice, room
         self._guard = Guard(complain, "voice", "A fault stopped my voice, so that line is only on the screen")

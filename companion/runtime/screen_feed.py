@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from companion.referee.speech_queue import Note
+from companion.referee.host import Note
 from companion.referee.view import Loading, View
 from companion.runtime.notices import Notices
 from companion.screens.progress import progress_bar

@@ -68,18 +68,18 @@ def _players(view: View) -> Table:
     table = Table(box=None, header_style="dim", padding=(0, 1))
     table.add_column(width=1)
     table.add_column()
-    if view.set_word and view.phase != "setup":
-        table.add_column(f"{view.set_word}s", justify="right", style="bold")
+    if view.set_size and view.phase != "setup":
+        table.add_column(view.set_noun.many, justify="right", style="bold")
         table.add_column(max_width=44)
-    if view.sip_word:
-        table.add_column(f"{view.sip_word}s", justify="right", style="bold")
+    if view.counts_sips:
+        table.add_column(view.sip_noun.many, justify="right", style="bold")
     for seat, player in enumerate(view.players):
         marker = "\u2605" if player.winner else "\u25b6" if seat == view.turn else "?" if seat == view.asked else ""
         status = "" if player.status == "playing" else f" ({player.status})"
         cells = [Text(marker), Text(harmless(player.name) + status)]
-        if view.set_word and view.phase != "setup":
+        if view.set_size and view.phase != "setup":
             cells += [Text(str(len(player.sets))), _cards(player)]
-        if view.sip_word:
+        if view.counts_sips:
             finished = f" +{player.finished_drinks} finished" if player.finished_drinks else ""
             cells.append(Text("-" if player.sips is None else f"{player.sips}{finished}"))
         table.add_row(*cells, style=COLOURS[seat])
@@ -101,7 +101,7 @@ def _pond(view: View) -> str:
         fewest, most = view.pond
         parts.append(f"pond: {'empty' if not most else most if fewest == most else f'{fewest} to {most}'}")
     if view.unassigned_sips:
-        parts.append(f"unclaimed {view.sip_word}s: {view.unassigned_sips}")
+        parts.append(f"unclaimed {view.sip_noun.many}: {view.unassigned_sips}")
     return "    ".join(parts)
 
 

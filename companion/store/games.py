@@ -21,15 +21,15 @@ from companion.store.atomic import private_folder, private_lock, write_whole
 from companion.variants import open_game
 
 FORMAT = 5
-MAX_LOG_BYTES = 50_000_000  # a long game is about 30 kB
-RETRY = 5.0  # seconds between tries at a disk that has refused
+MAX_LOG_BYTES = 50_000_000  # A long game takes about 30 kB.
+RETRY = 5.0  # A disk that has refused a write is tried again after this many seconds.
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
-    **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(format_4.OldEntry)),  # each only adds moves
+    **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(format_4.OldEntry)),  # Each of these only added moves.
     5: msgspec.json.Decoder(Entry),
 }
-STAMP = "%Y%m%dT%H%M%S%f"  # begins the name of a game's file, so that the names are in the order of the games
-MISFITS = (LookupError, ValueError, ZeroDivisionError)  # are raised by moves that cannot be played
+STAMP = "%Y%m%dT%H%M%S%f"  # A file's name begins with this, so that the names sort in the order of the games.
+MISFITS = (LookupError, ValueError, ZeroDivisionError)  # Moves that cannot be played raise these.
 
 
 class Version(msgspec.Struct):
@@ -45,9 +45,9 @@ class Header(Version):
 class SavedGame:
     path: Path
     header: Header
-    entries: tuple[Any, ...]  # in the header's format
-    length: int  # bytes that are whole
-    unterminated: bool  # the last of them is not a newline
+    entries: tuple[Any, ...]  # These are in the format that the header names.
+    length: int  # This many bytes of the file are whole lines.
+    unterminated: bool  # The last whole line lacks its newline.
 
     @property
     def result(self) -> Result | None:
@@ -56,7 +56,7 @@ class SavedGame:
         return last if last and last.over else None
 
     def outline(self) -> Game:
-        """The game, whose table is not deduced until it is asked for."""
+        """Returns the game without deducing its table, which is left until it is asked for."""
         return self._game(self.entries, deduced=False)
 
     def replay(self) -> Game:
@@ -82,7 +82,7 @@ class SavedGame:
 
 
 def load(path: Path) -> SavedGame | None:
-    """None if the game was torn off before it had begun."""
+    """Returns None if a crash cut the file off before its first line was whole."""
     try:
         if path.stat().st_size > MAX_LOG_BYTES:
             raise _damaged(path, "it is far too large")
@@ -127,10 +127,10 @@ class GameFile:
     def __init__(self, path: Path, complain: Complain) -> None:
         self._path, self._complain = path, complain
         self._refused = False
-        self._length = 0  # bytes on disk that are to stay; with none, the file is written afresh
-        self._preamble = self._unsaved = b""  # the first is written only once there is something to add to it
+        self._length = 0  # This many bytes on disk are to stay. With none, the file is written afresh.
+        self._preamble = self._unsaved = b""  # The preamble is written only with the first new entry.
         self._retry_at = 0.0
-        self._old_format: int | None = None  # of a file that is to be kept, when it is written afresh
+        self._old_format: int | None = None  # A copy of a file in an older format is kept when it is rewritten.
         self.lock = private_lock(path.with_suffix(".lock"))
 
     def carry_on(self, saved: SavedGame, game: Game) -> None:
@@ -171,7 +171,7 @@ class GameFile:
 
     def _add_to_file(self) -> None:
         with self._path.open("r+b") as file:
-            file.truncate(self._length)  # drops a torn line
+            file.truncate(self._length)  # This drops a torn line.
             file.seek(self._length)
             file.write(self._unsaved)
             file.flush()
@@ -196,7 +196,7 @@ class Archive:
         return []
 
     def games(self) -> Iterator[SavedGame]:
-        """Newest first. One that cannot be read is reported and passed over."""
+        """Yields the newest first. A game that cannot be read is reported and passed over."""
         for path in self._paths():
             try:
                 if saved := load(path):
@@ -204,17 +204,21 @@ class Archive:
             except Problem as problem:
                 self.warn(problem)
 
-    def replay(self, saved: SavedGame) -> Game | None:
+    def newest_first(self) -> Iterator[tuple[str, Game]]:
+        """Stops at a game that cannot be replayed, since an older one is not the game that the table last played."""
         try:
-            return saved.replay()
+            for saved in self.games():
+                yield saved.path.name, saved.replay()
         except Problem as problem:
             self.warn(problem)
-        return None
+
+    def last_winners(self) -> tuple[str, ...]:
+        return next((saved.result.winners for saved in self.games() if saved.result and saved.result.winners), ())
 
     def create(self, begin: Begin) -> GameFile:
         started = datetime.now().astimezone()
         stamp = started.astimezone(UTC)
-        for path in self._paths():  # the newest game must come last, even if the clock has been set back
+        for path in self._paths():  # The newest game must sort last, even if the clock has been set back.
             with suppress(ValueError, OverflowError):
                 latest = datetime.strptime(path.name.partition("-")[0], STAMP).replace(tzinfo=UTC)
                 stamp = max(stamp, latest + timedelta(microseconds=1))
@@ -223,15 +227,16 @@ class Archive:
         file.append(Header(FORMAT, started, begin))
         return file
 
-    def reopen(self, path: Path) -> tuple[Game, GameFile] | None:
-        """None while another referee has the game."""
+    def reopen(self, name: str) -> tuple[Game, GameFile] | None:
+        """Returns None while another referee has the game."""
+        path = self._folder / name
         file = GameFile(path, self._complain)
         try:
             file.lock.acquire()
         except Timeout:
             return None
         except OSError:
-            pass  # a read-only disk, where nobody can write; the first move will say so
+            pass  # The disk is read-only, so no other referee can write. The first move will report it.
         try:
             # Read under the lock: the other referee may have gone on since the game was listed.
             if saved := load(path):

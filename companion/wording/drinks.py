@@ -7,7 +7,6 @@ from companion.game.game import Game
 from companion.game.moves import Player
 from companion.game.table import Table
 from companion.vocabulary import counted, listed, noun_for, number
-from companion.wording.descriptions import sip_word
 from companion.wording.lines import Lines, fragment
 
 
@@ -15,6 +14,7 @@ from companion.wording.lines import Lines, fragment
 class Drinks:
     game: Game
     say: Lines
+    sip: str  # This is the game's word for the smallest drink.
 
     def changes(self, told: Table, now: Table, repaired: bool) -> Iterator[str]:
         rules, names, dry = self.game.rules, self.game.names, self.game.dry
@@ -37,12 +37,10 @@ class Drinks:
                 yield self.say("finish-drink", name=name)
 
     def due(self, told: Table, now: Table, repaired: bool) -> dict[Player, str]:
-        """What `changes` tells each player to drink, in a word or two."""
+        """Returns what `changes` tells each player to drink, in a word or two for the screens."""
         drinks = self.game.rules.drinks
         due = {
-            player: f"{sips} {noun_for(sips, sip_word(self.game.rules))}"
-            if drinks == "counted"
-            else fragment("drink-now")
+            player: f"{sips} {noun_for(sips, self.sip)}" if drinks == "counted" else fragment("drink-now")
             for player, sips in self._owed(told, now, repaired).items()
             if sips > 0 and drinks != "none"
         }
@@ -51,12 +49,12 @@ class Drinks:
 
     def _added(self, told: Table, now: Table) -> dict[Player, int]:
         added = {player: sips - told.sips[player] for player, sips in enumerate(now.sips)}
-        if (giver := _owned_up(told, now)) is not None:  # those were called, and drunk, at the time
+        if (giver := _owned_up(told, now)) is not None:  # Those sips were announced and drunk at the time.
             added[giver] -= told.unassigned_sips - now.unassigned_sips
         return {player: sips for player, sips in added.items() if player not in self.game.dry}
 
     def _owed(self, told: Table, now: Table, repaired: bool) -> dict[Player, int]:
-        """What a repair brings to light only goes on the tally: nobody drinks twenty at once."""
+        """Sips that a repair brings to light only go on the tally, so that nobody drinks twenty at once."""
         if not repaired:
             return self._added(told, now)
         closing = now.closing_sips if now.over and not told.over else ()
@@ -66,10 +64,8 @@ class Drinks:
         names = enumerate(self.game.names)
         shares = [f"{name} {table.sips[player]}" for player, name in names if has_a_tally(self.game, player)]
         if not any(table.sips) and not table.unassigned_sips:
-            return self.say("no-sips", sip=sip_word(self.game.rules))
-        line = self.say(
-            "sips-list", shares=fragment("tally-of-sips", sip=sip_word(self.game.rules), shares=", ".join(shares))
-        )
+            return self.say("no-sips", sip=self.sip)
+        line = self.say("sips-list", shares=fragment("tally-of-sips", sip=self.sip, shares=", ".join(shares)))
         return (
             f"{line} {self.say('unassigned', sips=self._sips(table.unassigned_sips))}"
             if table.unassigned_sips
@@ -77,15 +73,14 @@ class Drinks:
         )
 
     def _counted(self, groups: list[tuple[int, list[Player]]], now: Table) -> str:
-        """ "Maya, one sip." "Others two." "Leo four, the rest two." """
+        """Returns a line such as "Maya, one sip", "Others two" or "Leo four, the rest two"."""
         spared = self._spared(groups, now)
         sips, players = groups[-1]
         # "The rest" is everyone but the scorer, and is never said with a non-drinker at the table.
         scorer_only = [now.sets[-1].player] if now.sets and not now.over else None
         crowd = len(players) > 1 and spared == scorer_only and not self.game.dry
-        if (
-            len(groups) == len(players) == sips == 1 and self.game.rules.game == "go-fish"
-        ):  # every miss costs this, so it had better not grate
+        # Every miss costs one sip, so that line has many wordings to keep it from grating.
+        if len(groups) == len(players) == sips == 1 and self.game.rules.has_sets:
             return self.say("one-sip", name=self._names(players))
         if len(groups) == 1 and not crowd:
             return self.say("sips", who=self._names(players), sips=self._sips(sips))
@@ -112,7 +107,7 @@ class Drinks:
         return listed(self.game.names[player] for player in players)
 
     def _sips(self, count: int) -> str:
-        return counted(count, sip_word(self.game.rules))
+        return counted(count, self.sip)
 
 
 def has_a_tally(game: Game, player: Player) -> bool:
@@ -121,13 +116,13 @@ def has_a_tally(game: Game, player: Player) -> bool:
 
 
 def _owned_up(told: Table, now: Table) -> Player | None:
-    """Whoever has turned out to owe the sips that were unassigned."""
+    """Returns the player who has turned out to owe the sips that were unassigned."""
     added = [sips - told.sips[player] for player, sips in enumerate(now.sips)]
     return added.index(max(added)) if 0 < told.unassigned_sips - now.unassigned_sips <= max(added) else None
 
 
 def _by_amount(owed: dict[Player, int]) -> list[tuple[int, list[Player]]]:
-    """Those who owe the same together, the largest group last."""
+    """Groups the players who owe the same number of sips, with the largest group last."""
     amounts = {sips for sips in owed.values() if sips > 0}
     groups = [(sips, [player for player in owed if owed[player] == sips]) for sips in amounts]
     return sorted(groups, key=lambda group: (len(group[1]), -group[0]))

@@ -1,30 +1,23 @@
-"""The rules in plain words, made from the same values that the referee plays by."""
+"""The rules of Go Fish in plain words, made from the same values that the referee plays by."""
 
 from collections.abc import Iterator
 
 from companion.game.deck import RANKS
 from companion.game.rules import Rules
-from companion.vocabulary import capitalised, counted, listed, number, plural
-from companion.wording.descriptions import set_word, sip_word
+from companion.vocabulary import capitalised, counted, listed, number, plural, set_word
 from companion.wording.lines import fragment
 
 
 def explain(rules: Rules) -> list[str]:
-    """Every rule, a sentence or two to each."""
-    if rules.game == "fish-pond":
-        return [*_deal(rules), *_fish_pond(rules)]
     refills = fragment(f"rule-refill-{rules.refill_when}", cards=number(rules.refill))
-    return [*_deal(rules), *_turns(rules), refills, *prices(rules).values(), *_ending(rules)]
+    return [*setting_up(rules), *_turns(rules), refills, *prices(rules).values(), *_ending(rules)]
 
 
 def in_brief(rules: Rules) -> str:
-    """Short enough to be said aloud."""
-    if rules.game == "fish-pond":
-        return " ".join(_fish_pond(rules))
-    return " ".join([*_turns(rules), fragment("rule-most-wins", set=set_word(rules))])
+    return " ".join([*_turns(rules), fragment("rule-most-wins", set=set_word(rules.set_size))])
 
 
-def _deal(rules: Rules) -> Iterator[str]:
+def setting_up(rules: Rules) -> Iterator[str]:
     yield fragment("rule-players", fewest=rules.min_players, most=rules.max_players)
     only = "" if set(rules.ranks) == set(RANKS) else fragment("rule-only", ranks=listed(map(plural, rules.ranks)))
     yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck.size)
@@ -41,11 +34,11 @@ def _turns(rules: Rules) -> Iterator[str]:
     yield fragment("rule-ask")
     yield fragment("rule-hit")
     yield fragment("rule-miss", next=fragment(f"after-miss-{rules.after_miss}"))
-    yield fragment("rule-set", size=capitalised(number(rules.set_size)), set=set_word(rules))
+    yield fragment("rule-set", size=capitalised(number(rules.set_size)), set=set_word(rules.set_size))
 
 
 def prices(rules: Rules) -> dict[str, str]:
-    """What each kind of move costs: "hit", "miss", "set" and "shark", where it costs anything."""
+    """Words the price of a "hit", a "miss", a "set" and the "shark", leaving out any that is free."""
     found = {}
     if rules.card_sips or rules.court_card_sips:
         cost = _cost(rules, rules.card_sips, rules.court_card_sips, fragment("a-card"))
@@ -54,7 +47,7 @@ def prices(rules: Rules) -> dict[str, str]:
         found["miss"] = fragment(f"price-miss-{rules.miss_payer}", cost=_cost(rules, rules.miss_sips, rules.miss_sips))
     if rules.set_sips or rules.court_set_sips:
         cost = _cost(rules, rules.set_sips, rules.court_set_sips)
-        found["set"] = fragment(f"price-set-{rules.set_payer}", set=set_word(rules), cost=cost)
+        found["set"] = fragment(f"price-set-{rules.set_payer}", set=set_word(rules.set_size), cost=cost)
     if rules.shark_streak:
         found["shark"] = fragment("price-shark", count=number(rules.shark_streak))
     return found
@@ -64,21 +57,12 @@ def _cost(rules: Rules, plain: int, court: int, each: str = "") -> str:
     if rules.drinks == "called":
         return fragment("cost-called")
     dearer = plain != court and rules.deck.court
-    sips = counted(plain, sip_word(rules)) + each
+    sips = counted(plain, fragment("sip")) + each
     return fragment("cost-court" if dearer else "cost", sips=sips, court=number(court))
 
 
 def _ending(rules: Rules) -> Iterator[str]:
     keys = [f"rule-ends-{rules.ends}", "rule-most-wins", f"rule-tie-{rules.tie}"]
-    yield " ".join(fragment(key, set=set_word(rules), total=rules.total_sets) for key in keys)
+    yield " ".join(fragment(key, set=set_word(rules.set_size), total=rules.total_sets) for key in keys)
     if rules.closing_sips:
-        yield fragment("rule-closing-sips", set=set_word(rules))
-
-
-def _fish_pond(rules: Rules) -> Iterator[str]:
-    drink = fragment("drink")
-    yield fragment("rule-flip")
-    yield fragment("rule-beat")
-    yield fragment("rule-pond-drinks", short=counted(rules.short_sips, drink), slowest=number(rules.slowest_sips))
-    yield fragment("rule-round-over")
-    yield fragment("rule-prize", drinks=counted(rules.prize_sips, drink))
+        yield fragment("rule-closing-sips", set=set_word(rules.set_size))

@@ -14,12 +14,12 @@ def _wordings() -> dict[str, list[str]]:
 
 
 def fragment(key: str, /, **values: object) -> str:
-    """Words that are always the same, as they are written."""
+    """Returns the first wording of a line exactly as it is written, without a capital."""
     return _wordings()[key][0].format(**values)
 
 
 class Lines:
-    """Whole lines. It remembers what it has said, to vary it."""
+    """Makes whole lines. It takes the wordings of each line in turn, so that the referee does not repeat itself."""
 
     def __init__(self) -> None:
         self.used: Counter[str] = Counter()

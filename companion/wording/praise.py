@@ -6,27 +6,26 @@ from itertools import groupby
 from companion.game.game import Game
 from companion.game.moves import Player
 from companion.game.table import Caught, Event, Hit, Missed
-from companion.vocabulary import counted, number
-from companion.wording.descriptions import set_word
+from companion.vocabulary import counted, number, set_word
 from companion.wording.lines import Lines, fragment
 
 
 def praise(game: Game) -> list[str]:
-    """One line for each seat, of different kinds where the game allows."""
+    """Returns a line for each player. No two are of the same kind, if the game allows."""
     events, say, lines = game.events(), Lines(), list[str]()
     for player, name in enumerate(game.names):
         key, count = min(_merits(game, events, player), key=lambda merit: say.used[merit[0]])
-        lines.append(say(key, name=name, count=count, set=set_word(game.rules)))
+        lines.append(say(key, name=name, count=count, set=set_word(game.rules.set_size)))
     return lines
 
 
 def _merits(game: Game, events: Sequence[Event], player: Player) -> Iterator[tuple[str, str]]:
-    """What is true of this player, the most exciting first."""
+    """Returns the true things that can be said of this player, with the most exciting first."""
     answers = [event for event in events if isinstance(event, Hit | Missed) and event.ask.asker == player]
     hits = [event for event in answers if isinstance(event, Hit)]
     run = max((len(list(same)) for kind, same in groupby(answers, type) if kind is Hit), default=0)
     catches = sum(isinstance(event, Caught) and event.ask.asker == player for event in events)
-    # Only a set that was heard to go down can be praised for when it did, and any other may have come first.
+    # A set that was only counted may have gone down at any time, so it cannot be called the first or the last.
     makers = [laid.player if laid.dated else None for laid in game.table.sets]
     merits = {
         ("praise-lucky", counted(catches, fragment("lucky-catch"))): catches > 0,

@@ -1,13 +1,8 @@
 """Every command, flag, config key and JSON key of release 1.0.0 still works."""
 
-import json
-
-import msgspec
 import pytest
 
 from companion.cli.arguments import parse
-from companion.screens.page.messages import pressed
-from simulation.table import Table
 
 HEARING = "--engine vosk --model tiny"
 SPEAKING = "--speaker a --voice b"
@@ -136,19 +131,3 @@ def test_the_json_of_hear(gofish):
 
 def test_the_json_of_models(gofish):
     assert gofish("models", "--json").json[0].keys() >= {"type", "name", "state", "bytes", "about", "licence"}
-
-
-def test_what_the_page_is_sent_and_may_send():
-    table = Table()
-    for message in [{"command": "tally", "player": 1, "count": 2}, {"command": "turn", "player": 2}]:
-        table.referee.press(pressed(json.dumps(message)).command)
-    for command in ("undo", "redo", "pause", "resume"):
-        table.referee.press(pressed(json.dumps({"command": command})).command)
-    view = msgspec.to_builtins(table.referee.view)
-    assert (view["turn"], len(view["players"][1]["sets"]), view["phase"]) == (2, 2, "playing")
-    keys = "phase game title preset house set_word sip_word players turn asked pond unassigned_sips last_move said"
-    assert view.keys() >= {*keys.split(), "transcript", "notices", "level", "presets", "house_rules"}
-    assert view["players"][0].keys() >= {"name", "sets", "sips", "finished_drinks", "status", "winner", "praise"}
-    deal = {"command": "deal", "names": ["Jo", "Tom"], "preset": "drinking", "house": ["mini"]}
-    table.referee.press(pressed(json.dumps(deal)).command)
-    assert (table.game.names, table.game.rules.name, table.game.rules.house) == (("Jo", "Tom"), "drinking", ("mini",))

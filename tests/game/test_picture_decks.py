@@ -61,7 +61,8 @@ def test_set_up_by_voice(both_ways, line, first, count):
 def test_other_talk_of_the_cards_is_no_deck(both_ways, line):
     table = Table(names=None)
     assert table.say("Maya and Leo.", line) == ""
-    assert (table.referee.stage.plan.names, table.referee.stage.plan.cards) == (("Maya", "Leo"), ())
+    view = table.referee.view
+    assert ([player.name for player in view.players], view.form.deck) == (["Maya", "Leo"], "")
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ def test_fish_pond():
         Ref: Tom three drinks, Sam one.
     """)
     assert table.sips == {"Tom": 1 + 2 + 1 + 3, "Jo": 2, "Sam": 1 + 2 + 1}
-    assert table.referee.result.winners == ("Jo",)
+    assert table.result.winners == ("Jo",)
 
 
 def test_fish_pond_goes_on_when_its_questions_are_ignored():
@@ -236,10 +236,10 @@ def test_quick_ends_when_the_pond_runs_dry():
     deal = Deal(1, 3, house=["mini", "quick"])
     table = Table(house=["mini", "quick"])
     table.say(*deal.words[:-3])
-    assert not table.referee.result.winners
+    assert not table.result.winners
     table.say(*deal.words[-3:])
     table.count_up(deal.sets)
-    assert sum(deal.sets.values()) < 6 and list(table.referee.result.winners) == deal.winners
+    assert sum(deal.sets.values()) < 6 and list(table.result.winners) == deal.winners
 
 
 def test_turn_to_asked():
@@ -307,8 +307,8 @@ def test_the_family_game_has_no_drinking_word():
     table.say(*deal.words)
     table.count_up(deal.sets)
     table.say("Why?", "Score")
-    shown = [note.text for note in table.notes] + [table.referee.view.title, table.referee.view.sip_word]
-    assert table.referee.result.winners
+    shown = [note.text for note in table.notes] + [table.referee.view.title, *table.referee.view.sip_noun]
+    assert table.result.winners
     assert not re.findall(r"(?i)\bsip|drink|drunk|drank|water", " ".join(shown))
 
 

@@ -16,7 +16,6 @@ from companion.game.repairs import undo
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
-from companion.referee.setup import Setup
 from companion.store.games import Archive
 from companion.variants import open_game
 from companion.wording.explanations import explain
@@ -262,7 +261,7 @@ def test_no_talk_raises_or_wedges_and_the_log_replays(seed, tmp_path):
         if view.phase != "setup":
             check_bounds(table.game)
     table.say("Ref, carry on")
-    if not isinstance(table.referee.stage, Setup):
+    if table.referee.view.phase != "setup":
         assert table.say("Whose turn is it?")
         if table.game.begun:
             assert next(archive.games()).replay().table == table.game.table

@@ -5,7 +5,7 @@ from companion.referee.inputs import Answer, Change
 
 def press(table, *commands):
     for command in commands:
-        table.referee.press(command)
+        table.give(command)
         table.wait(0.25)
     return table.referee.view
 

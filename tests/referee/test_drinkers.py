@@ -69,7 +69,7 @@ def test_drinking_again_after_the_end_brings_no_more_closing_sips(lines):
     table = played(lines)
     before = table.sips
     table.say("Leo: I'm drinking again.")
-    assert (on_water(table), table.referee.result.over, table.sips) == ([], True, before)
+    assert (on_water(table), table.result.over, table.sips) == ([], True, before)
 
 
 def test_the_tally_of_someone_who_has_stopped_is_still_told():
@@ -134,9 +134,9 @@ def test_at_set_up_too(reply, spared):
 
 def test_a_stopped_fish_pond_is_not_won_on_water():
     lines = "It's a nine.|Maya failed.|Maya was last.|Leo failed.|Ref, let's stop here."
-    assert played(lines, preset="fish-pond", dry=["Sam"]).referee.result.winners == ("Leo",)
+    assert played(lines, preset="fish-pond", dry=["Sam"]).result.winners == ("Leo",)
     everyone = played(lines, preset="fish-pond", dry=["Maya", "Leo", "Sam"])
-    assert (everyone.referee.result.over, everyone.said[-1]) == (True, "We stopped with no winner.")
+    assert (everyone.result.over, everyone.said[-1]) == (True, "We stopped with no winner.")
 
 
 @pytest.mark.parametrize(

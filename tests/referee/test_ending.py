@@ -15,7 +15,7 @@ def test_a_table_that_says_everything_is_never_asked_to_count():
     deal = Deal(4, 3, house=["mini"])
     table = Table(deal.names, house=["mini"])
     table.say(*deal.words, pause=2)
-    assert list(table.referee.result.winners) == deal.winners
+    assert list(table.result.winners) == deal.winners
     assert "how many" not in " ".join(table.said)
 
 
@@ -40,7 +40,7 @@ def test_talk_of_the_end_leads_to_a_count_and_a_winner():
         Leo: Two.
         Ref: Sam?
     """)
-    assert not table.referee.result.over
+    assert not table.result.over
     assert "Maya wins with three books!" in table.say("One.")
 
 
@@ -51,9 +51,9 @@ def test_a_tie_that_a_count_brings_to_light_is_asked_about_and_never_guessed(rep
     table = Table(house=["mini"])
     said = table.say(*BEGUN, "Count up.", "Three.", "Three.", "None.")
     assert said.endswith("Maya and Leo are level. Who made a book last?")
-    assert not table.referee.result.over
+    assert not table.result.over
     table.say(reply, pause=10)
-    assert table.referee.result.winners == tuple(winners.split())
+    assert table.result.winners == tuple(winners.split())
 
 
 @pytest.mark.parametrize(("reply", "winners"), [("Yes.", ("Leo",)), ("No.", ())])
@@ -63,7 +63,7 @@ def test_a_count_that_falls_short_ends_the_game_only_if_the_table_says_so(reply,
         "That makes ten of thirteen. Is the game over?"
     )
     table.say(reply)
-    assert table.referee.result.winners == winners
+    assert table.result.winners == winners
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_silence_near_the_end_is_asked_about():
     table.say(*(line.words for line in deal.script[:-1] if line.words), pause=1)
     said = table.wait(20)
     assert "Is that all the cards?" in said or "Time to count up." in said
-    assert not table.referee.result.over
+    assert not table.result.over
 
 
 def test_a_last_count_that_is_interrupted_is_offered_again():
@@ -125,7 +125,7 @@ def test_no_winner_is_named_early_and_no_book_is_lost_when_the_pond_is_short(see
         down = {laid.rank for laid in table.game.table.sets}
         called |= {line.truth.laid[-1][1]} & down if line.kind == "set" else set()
         assert called <= down
-        assert not table.referee.result.over or table.sets == deal.sets
+        assert not table.result.over or table.sets == deal.sets
     assert len(called) > 9
 
 

@@ -109,7 +109,7 @@ def test_a_guess_earns_no_praise_for_when_it_was_made():
     table = Table("Maya Leo", house=["pairs"])
     table.say("Leo, any kings?", "Leo, any nines?", "Go fish.", "Ref, let's stop here.")
     table.count_up({"Maya": 1, "Leo": 0})
-    assert table.referee.result.winners == ("Maya",)
+    assert table.result.winners == ("Maya",)
     assert "first pair" not in table.said[-1] and "last pair" not in table.said[-1]
 
 
@@ -325,4 +325,4 @@ def test_a_fish_pond_report_can_be_put_right_within_its_round(lines, drinks):
 def test_so_can_its_winner():
     table = Table(preset="fish-pond")
     said = table.say("It's a nine.", "Sam is nearly out.", "Maya is out.", "No, Leo was out first.")
-    assert (table.referee.result.winners, "Leo is out, and wins!" in said) == (("Leo",), True)
+    assert (table.result.winners, "Leo is out, and wins!" in said) == (("Leo",), True)

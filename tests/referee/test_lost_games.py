@@ -95,6 +95,6 @@ def test_an_entry_that_fails_is_not_saved_and_play_goes_on(archive, monkeypatch)
 def test_an_announcement_that_fails_does_not_silence_the_rest(monkeypatch):
     table = Table(complain=lambda topic, text: None)
     table.say("Leo, any twos?")
-    monkeypatch.setattr(table.referee.stage._keeper.announcer, "take_line", broken)
+    monkeypatch.setattr(table.referee._evening.match._keeper.announcer, "take_line", broken)
     assert table.say("Go fish.").count("something went wrong") == 1
     assert table.say("Sam, any fives?", "Go fish.") == "Sam's turn."

@@ -6,7 +6,8 @@ import pytest
 
 from companion.game.moves import Ask, GoFish
 from companion.parsing.parser import Meaning
-from companion.referee.speech_queue import Mute
+from companion.referee.host import Playback
+from companion.referee.inputs import Typed
 from companion.understanding.meaning import Understood
 from simulation.dealer import Deal
 from simulation.table import Table
@@ -14,7 +15,7 @@ from simulation.table import Table
 pytestmark = pytest.mark.usefixtures("both_ways")
 
 
-class Recorder(Mute):
+class Recorder(Playback):
     def __init__(self):
         self.cues, self.steps, self.hushed = [], [], 0
 
@@ -75,7 +76,7 @@ def test_owed_sips_are_carried_into_the_next_line():
 def test_sips_wait_four_seconds_at_most_for_a_gap():
     table = Table(preset="drinking")
     table.say("Leo, any twos?")
-    table.referee.read("Yes.")
+    table.give(Typed("Yes."))
     assert table.wait(3.75, talking=True) == ""
     assert table.wait(0.5, talking=True) == "Maya's pair. Leo four sips, Sam two."
 
@@ -83,10 +84,10 @@ def test_sips_wait_four_seconds_at_most_for_a_gap():
 def test_a_move_stops_the_voice_and_its_sips_are_not_lost():
     table = Table(preset="drinking", playback=(playback := Recorder()))
     table.say("Leo, any twos?")
-    table.referee.read("Yes.")
-    table.referee.tick(table.referee.session.now)
+    table.give(Typed("Yes."))
+    table.referee.tick(table.referee.now)
     playback.busy = True
-    table.referee.read("Sam, any fours?")
+    table.give(Typed("Sam, any fours?"))
     assert playback.hushed == 1
     assert table.say("Go fish.") == "Maya's pair. Leo four sips, Sam two, Maya one. Leo's up."
 
@@ -119,7 +120,7 @@ def test_talking_less_and_more():
 
 
 def doubt(table, *moves):
-    table.referee.hear(Understood("mumble", tuple(Meaning((move,), n / 10) for n, move in enumerate(moves)), "ask"))
+    table.give(Understood("mumble", tuple(Meaning((move,), n / 10) for n, move in enumerate(moves)), "ask"))
     return table.wait(1)
 
 

@@ -37,7 +37,7 @@ def test_undo_and_redo_reach_through_a_whole_game():
     table.say(*deal.words, *["Undo"] * len(deal.words))
     assert table.game.table == start
     table.say(*["Redo"] * len(deal.words))
-    assert (table.sets, list(table.referee.result.winners)) == (deal.sets, deal.winners)
+    assert (table.sets, list(table.result.winners)) == (deal.sets, deal.winners)
 
 
 def test_editing_the_last_move():
@@ -212,15 +212,15 @@ def test_a_stopped_game_takes_no_more_moves():
     table = Table(preset="drinking")
     table.say("Leo, any sevens?", "Go fish.", "Sam, any twos?", "Here you go.", "Ref, let's stop here.")
     table.count_up(table.sets)
-    announced = table.referee.result
+    announced = table.result
     assert [table.say("Pair of fives!"), table.say("Maya, any twos? Go fish.")] == ["", ""]
-    assert table.referee.result == announced
+    assert table.result == announced
 
 
 def test_stopping_before_anyone_scores_has_no_winner():
     table = Table()
     assert table.say("Ref, let's stop here.") == "We stopped before anyone scored."
-    assert (table.referee.result.over, table.referee.result.winners) == (True, ())
+    assert (table.result.over, table.result.winners) == (True, ())
 
 
 def test_a_repair_is_not_taken_for_the_answer_to_a_question():
@@ -352,7 +352,7 @@ def level_at_the_end():
 def test_a_corrected_set_keeps_its_place_for_the_tie_break():
     table = level_at_the_end()
     table.say("The twos are Leo's.", "The threes are Maya's.")
-    assert table.referee.result.winners == ("Sam",)
+    assert table.result.winners == ("Sam",)
 
 
 @pytest.mark.parametrize("correction", ["Maya has one book.", "There is no book of fives."])
@@ -360,7 +360,7 @@ def test_a_set_that_is_removed_after_the_end_stays_removed(correction):
     table = level_at_the_end()
     assert table.say(correction).startswith("Got it. Maya has one book. We're still playing.")
     table.say("Yes.", "Whose turn is it?")
-    assert (table.sets["Maya"], table.referee.result.over) == (1, False)
+    assert (table.sets["Maya"], table.result.over) == (1, False)
 
 
 def test_no_more_sets_than_the_deck_holds():

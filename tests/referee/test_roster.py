@@ -51,7 +51,7 @@ def test_a_newcomer_can_sit_between_two_players_and_stays_there():
 def test_with_no_room_a_newcomer_waits(names, preset, house, before):
     table = Table(names, preset, house)
     assert table.say(*before, "Deal Nina in.").startswith("Nina is in the next game.")
-    assert ("Nina" in seating(table), table.referee.stage.plan.names[-1]) == (False, "Nina")
+    assert ("Nina" in seating(table), table.game.waiting) == (False, ("Nina",))
 
 
 def test_a_newcomer_in_fish_pond():

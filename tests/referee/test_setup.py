@@ -169,5 +169,5 @@ def test_a_second_name_either_way_round(line):
 
 def test_a_first_ask_that_was_matched_by_sound_counts():
     table = seated("Maya and Leo.")
-    table.referee.hear(Understood("Leo and kinks", (Meaning((Ask(1, "K"),)),), "act"))
+    table.give(Understood("Leo and kinks", (Meaning((Ask(1, "K"),)),), "act"))
     assert table.referee.view.last_move == "Maya asked Leo for kings"

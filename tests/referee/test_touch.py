@@ -9,9 +9,8 @@ from hypothesis import strategies as some
 from companion.game.log import Dry
 from companion.game.moves import Ask, Book, Card, Failed, Give, GoFish, Lucky, Out, SetChange, Stop, Tally, Treat
 from companion.parsing.commands import Request
+from companion.referee.conversation import HOLD, READING, WAIT
 from companion.referee.inputs import Answer, Button, Seating
-from companion.referee.questions import HOLD, WAIT
-from companion.referee.subtitles import READING
 from companion.screens.page.messages import PLAIN, WITH_FIELDS, pressed
 from simulation.table import Table
 from simulation.touch import GAMES, play_by_touch
@@ -86,7 +85,7 @@ def test_a_long_answer_is_shown_whole_a_part_at_a_time():
     said = table.say("How do we play?", pause=0.25)
     while part := table.referee.view.subtitle:
         parts.append(part.removesuffix(" \u2026"))
-        table.referee.session.now += READING
+        table.wait(READING)
     assert (" ".join(parts), len(parts) > 2) == (said, True)
 
 
@@ -222,6 +221,6 @@ def test_any_buttons_in_any_order_leave_a_table_that_can_be_shown(preset, sent):
     for message in sent:
         if "question" in message:
             message |= {"question": getattr(table.referee.view.prompt, "key", "")}
-        view = press(table, pressed(json.dumps(message)).command)
+        view = press(table, pressed(json.dumps(message)))
         assert {view.turn, view.asked, *view.featured} <= {None, *range(len(view.players))}
         assert {rank for each in view.players for rank in each.sets} <= {None, *(card.rank for card in view.cards)}

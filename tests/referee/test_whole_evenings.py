@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from companion.game.latest_moves import made_in
 from companion.game.log import Fact
 from companion.game.moves import Ask
-from companion.referee.match import Match
+from companion.referee.inputs import Typed
 from companion.screens.page.messages import pressed
 from companion.store.games import Archive
 from companion.store.night import Night
@@ -69,7 +69,7 @@ class Evening(RuleBasedStateMachine):
         return self.table.referee.view
 
     def tap(self, command, **fields):
-        self.table.referee.press(pressed(json.dumps({"command": command, **fields})).command)
+        self.table.give(pressed(json.dumps({"command": command, **fields})))
 
     def shown(self):
         players = self.view.players
@@ -86,7 +86,7 @@ class Evening(RuleBasedStateMachine):
 
     def settled(self):
         """A repair first ends any count, and straight after "same again" it may be meant for the last game."""
-        question = self.table.referee.session.questions.open
+        question = self.table.referee._talk.question
         return self.table.game.under_way and not (question and question.about == "sets")
 
     def the_save_replays(self):
@@ -126,7 +126,7 @@ class Evening(RuleBasedStateMachine):
         seat, before = seat % len(self.view.players), self.shown()
         player, ended = self.view.players[seat], self.table.game.table.ended
         all_down = len(self.table.game.table.sets) == self.table.game.rules.total_sets
-        self.table.referee.read(f"Ref, it's {player.name}'s turn.") if aloud else self.tap("turn", player=seat)
+        self.table.give(Typed(f"Ref, it's {player.name}'s turn.")) if aloud else self.tap("turn", player=seat)
         if all_down and self.table.game.table.ended:  # The turn may show who made the last set, and so end the game.
             assert self.shown()["sets"] == before["sets"]
         else:
@@ -145,7 +145,7 @@ class Evening(RuleBasedStateMachine):
         assert sorted(now, key=str) == sorted(laid + [(to, rank)] * (to is not None), key=str)
         assert None in (before["turn"], after["turn"]) or after["turn"] == before["turn"]
 
-    @precondition(lambda self: self.settled() and self.view.set_word)
+    @precondition(lambda self: self.settled() and self.view.set_size)
     @rule(seat=SEATS, by=some.sampled_from([-1, 1]))
     def change_a_score(self, seat, by):
         before, table, total = self.shown(), self.table.game.table, self.table.game.rules.total_sets
@@ -185,10 +185,10 @@ class Evening(RuleBasedStateMachine):
 
     @rule(seat=SEATS, dry=some.booleans())
     def stop_or_start_drinking(self, seat, dry):
-        seat, before, result = seat % len(self.view.players), self.shown(), self.table.referee.result
+        seat, before, result = seat % len(self.view.players), self.shown(), self.table.result
         name = self.view.players[seat].name
         self.tap("dry", player=seat, dry=dry)
-        assert (self.shown(), self.table.referee.result) == (before, result)
+        assert (self.shown(), self.table.result) == (before, result)
         if dry:
             self.on_water.setdefault(name, {})
         else:
@@ -209,7 +209,7 @@ class Evening(RuleBasedStateMachine):
             assert set(self.table.game.names) <= set(before.names)
             return
         self.table.say("Yes.", pause=0)
-        assert isinstance(self.table.referee.stage, Match)
+        assert self.view.phase != "setup"
         assert self.table.game.log.entries[: len(before.log.entries)] == before.log.entries
         assert self.table.game.result() == before.result()
         for most in (most for most in self.on_water.values() if before in most):

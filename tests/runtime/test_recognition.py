@@ -68,8 +68,8 @@ class Evening:
 @pytest.fixture
 def evening(monkeypatch):
     monkeypatch.setattr(utterances, "voice_detector", lambda: lambda frame: float(frame.any()))
-    evening, room = Evening(), SimpleNamespace(talking=False, microphone=None)
-    given = evening.table.referee, evening.inbox, evening.feed, room, evening.recognition
+    evening = Evening()
+    given = evening.table.referee, evening.inbox, evening.feed, lambda: (False, None), evening.recognition
     loop = threading.Thread(target=play_live, args=given)
     loop.start()
     yield evening

@@ -78,7 +78,7 @@ def test_faint_speech_is_complained_of_only_if_it_is_the_table_s(story, notices)
     hearer = Hearer(referee, feed.complain)
     for gain, lines in story:
         for line in lines:
-            hearer.take(Utterance(ASK * gain, 0, 0), understand_text(line, referee.context))
+            hearer.take(Utterance(ASK * gain, 0, 0), understand_text(line, referee.context), 0)
     assert feed.view.notices == notices
 
 

@@ -25,7 +25,7 @@ LAP = [
 
 class Room:
     def __init__(self, table, voices=VOICES):
-        self.table, self._voices, self._hearer = table, dict(voices), Hearer(table.referee, self._no_complaint)
+        self.table, self._voices, self.hearer = table, dict(voices), Hearer(table.referee, self._no_complaint)
         self._noise = np.random.default_rng(0)
 
     @staticmethod
@@ -39,8 +39,7 @@ class Room:
             sound = np.concatenate([silence(0.3), *pieces, silence(0.1)])
             sound += self._noise.normal(0, 0.004, len(sound)).astype(np.float32)
             understood = understand_text(" ".join(words for _, words in group), self.table.referee.context)
-            self._hearer.take(Utterance(sound, 0, 0), understood)
-            speaker = self.table.referee.session.speaker
+            speaker = self.hearer.take(Utterance(sound, 0, 0), understood, self.table.referee.now)
             self.table.wait(3)
         return speaker
 
@@ -71,7 +70,7 @@ def test_a_visitors_voice_counts_against_a_move():
 def test_introductions_teach_the_voices():
     room = Room(Table(names=None))
     room.say(*((name, f"Hello there, my name is {name}.") for name in ("Maya", "Leo", "Sam")))
-    assert [list(chances) for chances in room.table.referee.session.said_by.values()] == [["Maya"], ["Leo"], ["Sam"]]
+    assert [list(voice.speakers) for voice in room.hearer.voices.heard] == [["Maya"], ["Leo"], ["Sam"]]
     room.table.say("Yes.")
     assert room.say(("Leo", "Is there any more of that cake?")) == "Leo"
 

@@ -32,7 +32,7 @@ def served(table, port=0, shared_at=None):
 
     def send(pressed):
         with lock:
-            table.referee.press(pressed.command)
+            table.give(pressed.command)
             wait(1)
 
     def say(*lines, **options):

@@ -38,7 +38,7 @@ def _go_fish(players, folder):
     yield "count", table.referee.view
     table.say("Ref, pause")
     yield "paused", table.referee.view
-    table.referee.press(Button.SET_UP)
+    table.give(Button.SET_UP)
     yield "set-up", table.referee.view
     table.referee.close()
     again = Table(None, archive=archive)
@@ -63,7 +63,7 @@ def _family(players):
     yield "guess", table.referee.view
     table = Table(NAMES[:players], house=["shared-wins"])
     for seat in range(players):
-        table.referee.press(Tally(seat, 2))
+        table.give(Tally(seat, 2))
     table.say("Ref, let's stop here")
     yield "shared-win", table.referee.view
 

@@ -127,7 +127,7 @@ def test_a_view_that_comes_late_does_not_empty_a_box(hand, page):
         page.goto(url)
         hand.name("Jo", "Marcus")
         eventually(lambda: sum(isinstance(command, Seating) for command in sent) == 2)
-        table.referee.press(Seating(("Jo",)))
+        table.give(Seating(("Jo",)))
         views.append(table.referee.view)
         expect(hand.tile("Jo")).to_be_attached()
         expect(hand.box(2)).to_have_value("Marcus")

@@ -110,7 +110,7 @@ def test_two_ranks_that_fit_alike_are_asked_about():
 
 def test_a_doubtful_move_is_logged_with_its_true_cost():
     table, understood = Table("Maya Leo Sam"), hear(Scripted("Leo, any fines?", fines=-2, nines=-3, fives=-3))
-    table.referee.hear(understood)
+    table.give(understood)
     logged = {each.moves: each.cost for each in table.game.log.entries[-1].alternatives}
     assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings if acts}.items()
 
@@ -139,7 +139,7 @@ def test_an_answer_that_is_given_twice_is_the_same_by_ear_as_typed(first, second
     interpreter = Interpreter(engine := Scripted(""))
     for at, words in enumerate([first, second]):
         engine.transcript, engine.scores = words, {words.lower().split()[-1].strip("."): -1}
-        heard.referee.hear(interpreter.hear(silence(1), at, at + 1, heard.referee.context))
+        heard.give(interpreter.hear(silence(1), at, at + 1, heard.referee.context))
     assert list(heard.sips.values()) == list(typed.sips.values()) == sips
 
 

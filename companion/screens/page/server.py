@@ -14,7 +14,7 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from companion.errors import Complain
-from companion.referee.inputs import Pressed
+from companion.referee.inputs import Command
 from companion.referee.view import View
 from companion.screens.page.door import Door
 from companion.screens.page.link import qr_picture
@@ -49,7 +49,7 @@ Documents = Mapping[str, Callable[[], bytes]]
 @dataclass
 class Page:
     view: Callable[[], View]
-    send: Callable[[Pressed], None]
+    send: Callable[[Command], None]
     documents: Documents
     complain: Complain
     door: Door
@@ -147,7 +147,7 @@ def _site(page: Page, listening: socket.socket, loop: asyncio.AbstractEventLoop)
 @contextmanager
 def serve(
     view: Callable[[], View],
-    send: Callable[[Pressed], None],
+    send: Callable[[Command], None],
     port: int | None,
     shared_at: str | None = None,
     documents: Documents | None = None,

@@ -54,8 +54,8 @@ export function more() {
   const inPlay = { disabled: view.over };
   open("More", () => group("options", [
     action("Someone joins", join),
-    view.set_word && action("Count up", () => send("count-up")),
-    view.set_word && action("The pond is empty", () => play({ type: "pond_empty" }), inPlay),
+    view.set_size > 0 && action("Count up", () => send("count-up")),
+    view.set_size > 0 && action("The pond is empty", () => play({ type: "pond_empty" }), inPlay),
     action("Stop early", stop, inPlay),
     action("New game", newGame),
     action("Game night", gameNight),

@@ -15,12 +15,12 @@ export async function ask(asker, allowed) {
   return { type: "ask", asker, player, rank: await pickRank(`${view.players[player].name}, do you have any…`, allowed) };
 }
 
-export const handOvers = () => (view.set_word === "pair" ? [1] : HAND_OVERS).map((count) => [counted(count, "card"), { type: "give", count }]);
+export const handOvers = () => (view.set_size === 2 ? [1] : HAND_OVERS).map((count) => [counted(count, ["card", "cards"]), { type: "give", count }]);
 const give = () => (handOvers().length > 1 ? pick("How many?", handOvers()) : handOvers()[0][1]);
 
 export async function book(allowed) {
-  const player = await pickPlayer(`Whose ${view.set_word}?`);
-  return { type: "book", player, rank: await pickRank(`A ${view.set_word} of…`, allowed) };
+  const player = await pickPlayer(`Whose ${view.set_noun[0]}?`);
+  return { type: "book", player, rank: await pickRank(`A ${view.set_noun[0]} of…`, allowed) };
 }
 
 function nextAsk() {
@@ -33,7 +33,7 @@ async function nextBook() {
   const move = await book();
   const { name, sets, guesses } = view.players[move.player];
   const another = sets.some((rank, place) => rank === move.rank && !guesses.includes(place));
-  if (another) await askFirst(`${name} already has that ${view.set_word}. Is this a second one?`, "It’s another");
+  if (another) await askFirst(`${name} already has that ${view.set_noun[0]}. Is this a second one?`, "It’s another");
   return { ...move, another };
 }
 
@@ -44,19 +44,19 @@ export const out = naming("out", "Who has no cards left?");
 
 // Each key is a label, the states of play in which the key is enabled, and a function that returns the move.
 function keys() {
-  if (!view.set_word) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
+  if (!view.set_size) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
   return [
     ["Ask", ["ask", "ask_or_catch"], nextAsk],
     ["Go fish", ["answer"], () => ({ type: "go_fish" })],
     ["Hand over", ["answer"], give],
     ["Lucky", ["ask_or_catch"], () => ({ type: "lucky" })],
-    [capitalised(view.set_word), ["ask", "ask_or_catch", "answer"], nextBook],
+    [capitalised(view.set_noun[0]), ["ask", "ask_or_catch", "answer"], nextBook],
   ];
 }
 
 export function drawPad() {
   if (askingAfter && askingAfter !== latestMove()) close(); // Play has moved on since the user began this ask.
-  redraw($("pad"), view.set_word, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
+  redraw($("pad"), view.set_size, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
   keys().forEach(([, when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
 }
 

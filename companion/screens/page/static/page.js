@@ -14,10 +14,10 @@ import { closeTightFans, drawTiles } from "./tiles.js";
 let drawn; // This is the last view drawn, as JSON, without the microphone level, which changes all the time.
 let scene; // This identifies the game and its players. An open dialog is closed when they change.
 
-function pond({ pond: cards, unassigned_sips: unclaimed, sip_word: sipWord }) {
+function pond({ pond: cards, unassigned_sips: unclaimed, sip_noun: sipNoun }) {
   const [fewest, most] = cards ?? [];
   const size = !most ? "The pond is empty" : `${fewest === most ? most : `${fewest} to ${most}`} in the pond`;
-  return [cards && size, unclaimed && `${counted(unclaimed, sipWord)} unclaimed`].filter(Boolean).join(" · ");
+  return [cards && size, unclaimed && `${counted(unclaimed, sipNoun)} unclaimed`].filter(Boolean).join(" · ");
 }
 
 // The header has room only for the cause of the latest notice. A tap opens every notice in full.

@@ -7,7 +7,7 @@ const SMALLEST = 10; // Text shrinks to fit its box until it is about this many 
 const drawn = new WeakMap();
 
 export const $ = (id) => document.getElementById(id);
-export const counted = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+export const counted = (count, [one, many]) => `${count} ${count === 1 ? one : many}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function element(tag, properties = {}, ...children) {

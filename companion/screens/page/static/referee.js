@@ -18,7 +18,7 @@ let socket;
 let touchedAt = -Infinity;
 let lastTap;
 
-export const isForGrownUps = (shown) => Boolean(shown.sip_word) || shown.presets.some((each) => each.name === shown.preset && each.grown_up);
+export const isForGrownUps = (shown) => shown.counts_sips || shown.presets.some((each) => each.name === shown.preset && each.grown_up);
 
 export function send(command, details = {}) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, ...details }));

@@ -10,7 +10,7 @@ const anyRank = () => true;
 
 function setName(rank, shown = view) {
   const card = shown.cards.find((each) => each.rank === rank);
-  return card ? `${shown.set_word} of ${card.name}` : `unnamed ${shown.set_word}`;
+  return card ? `${shown.set_noun[0]} of ${card.name}` : `unnamed ${shown.set_noun[0]}`;
 }
 
 export function setButtons(seat, shown = view) {
@@ -24,7 +24,7 @@ export function setButtons(seat, shown = view) {
 
 function fixSet(player, rank, guessed) {
   const change = (changes) => play({ type: "set_change", player, rank, new_player: player, new_rank: rank, ...changes });
-  const rename = async () => change({ new_rank: await pickRank(`It is a ${view.set_word} of…`) });
+  const rename = async () => change({ new_rank: await pickRank(`It is a ${view.set_noun[0]} of…`) });
   const others = view.players.flatMap((other, seat) => (seat === player ? [] : [action(`It’s ${other.name}’s`, () => change({ new_player: seat }))]));
   open(`${view.players[player].name}’s ${setName(rank)}`, () => [
     group("options", [guessed && action("That’s right", () => change({})), ...others]),
@@ -39,7 +39,7 @@ function tally(player) {
   const count = view.players[player].sets.length;
   const step = (label, name, by) =>
     button(label, () => send("tally", { player, count: count + by }), { className: "repeats", "aria-label": name, disabled: count + by < 0 });
-  return group("tally", [step("−", "One fewer", -1), element("output", {}, counted(count, view.set_word)), step("+", "One more", +1)]);
+  return group("tally", [step("−", "One fewer", -1), element("output", {}, counted(count, view.set_noun)), step("+", "One more", +1)]);
 }
 
 function playerActions(player) {
@@ -52,7 +52,7 @@ function playerActions(player) {
   const inPlay = { disabled: view.over };
   return [
     action(`It’s ${name}’s turn`, () => play({ type: "turn", player }), inPlay),
-    view.set_word && action("Out of cards", () => play({ type: "out", player }), inPlay),
+    view.set_size > 0 && action("Out of cards", () => play({ type: "out", player }), inPlay),
     isForGrownUps(view) && action(drinking ? "Not drinking" : "Drinking again", () => play({ type: "dry", player, dry: drinking })),
     action("Leaving", leave, inPlay),
   ];
@@ -61,7 +61,7 @@ function playerActions(player) {
 export function fixPlayer(seat) {
   const sets = () => [tally(seat), group("sets", setButtons(seat))];
   open(view.players[seat].name,
-    () => [group("options", playerActions(seat)), ...(view.set_word ? sets() : [])],
+    () => [group("options", playerActions(seat)), ...(view.set_size ? sets() : [])],
     () => [view.players[seat], view.over]);
 }
 

@@ -44,7 +44,7 @@ export function drawStage() {
   write($("notes"), prompt && view.moves.length ? "" : view.notes.join(" "));
   redraw($("answers"), [prompt?.key, prompt?.choices, view.phase], () => answers(prompt));
   $("answers").classList.toggle("numbers", prompt?.choices[0]?.label === "0");
-  write($("subtitles"), view.form?.problem || view.subtitle || (view.set_word && view.awaiting ? view.last_move : ""));
+  write($("subtitles"), view.form?.problem || view.subtitle || (view.set_size && view.awaiting ? view.last_move : ""));
   if (Number.isInteger(loading?.percent)) $("progress").value = loading.percent;
   else $("progress").removeAttribute("value");
 }

@@ -10,8 +10,8 @@ function facts(player, shown) {
   const count = player.sets.length;
   const hedge = player.guesses.length ? "probably " : player.at_least && count ? "at least " : "";
   return [
-    shown.set_word && `${hedge}${counted(count, shown.set_word)}`,
-    player.sips !== null && counted(player.sips, shown.sip_word),
+    shown.set_size > 0 && `${hedge}${counted(count, shown.set_noun)}`,
+    player.sips !== null && counted(player.sips, shown.sip_noun),
     !player.drinking && isForGrownUps(shown) && "on water",
     player.finished_drinks > 0 && `${player.finished_drinks} finished`,
     { out: "out of cards", left: "has left" }[player.status],
@@ -35,13 +35,13 @@ function tile(player, seat, shown) {
 }
 
 export function drawTiles(shown) {
-  const { players, turn, asked, set_word: setWord, preset } = shown;
+  const { players, turn, asked, set_size: setSize, preset } = shown;
   $("players").classList.toggle("few", players.length < 4);
   $("players").classList.toggle("crowded", players.length > 5);
   $("players").style.setProperty("--count", players.length);
   $("players").style.setProperty("--half", Math.ceil(players.length / 2));
-  $("players").classList.toggle("setless", !setWord);
-  redraw($("players"), [players, turn, asked, setWord, preset], () => players.map((player, seat) => tile(player, seat, shown)));
+  $("players").classList.toggle("setless", !setSize);
+  redraw($("players"), [players, turn, asked, setSize, preset], () => players.map((player, seat) => tile(player, seat, shown)));
 }
 
 // When the cards overlap too much to tap, a tap goes through to the tile, whose dialog lays the sets out.

@@ -1,0 +1,159 @@
+"""What every presenter must provide, and the wording that all games share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container, Iterator
+from typing import ClassVar, Literal, NamedTuple
+
+from companion.game import moves
+from companion.game.game import Game
+from companion.game.latest_moves import Made
+from companion.game.moves import Player
+from companion.game.rules import Rules
+from companion.game.table import Asked, Flipped, Laid, Wanted
+from companion.parsing.commands import Act, Request
+from companion.parsing.hints import examples
+from companion.presenters.question import Question
+from companion.vocabulary import counted, listed, plural, set_word
+from companion.wording.announcements import Changes
+from companion.wording.descriptions import describe, describe_set, the_deal
+from companion.wording.drinks import Drinks
+from companion.wording.lines import Lines, fragment
+
+Awaiting = Literal["ask", "ask_or_catch", "answer", "flip"]
+Do = Callable[[Act | None], None]  # It carries out an answer. None means that the table does not wish to answer.
+
+
+class Caption(NamedTuple):
+    """What the screens put in large letters."""
+
+    headline: str
+    rest: str = ""  # These words read on from the headline.
+    players: tuple[Player, ...] = ()  # The caption is about these players.
+
+
+class Presenter(ABC):
+    """Each method that returns a line may return an empty one, if there is nothing to say."""
+
+    SIP: ClassVar[str]  # This is the game's word for the smallest drink.
+
+    def __init__(self, game: Game, say: Lines) -> None:
+        self.game, self.say, self.drinks = game, say, Drinks(game, say, self.SIP)
+
+    @staticmethod
+    @abstractmethod
+    def explain(rules: Rules) -> list[str]:
+        """Gives every rule, in a sentence or two each."""
+
+    @staticmethod
+    @abstractmethod
+    def in_brief(rules: Rules) -> str:
+        """Gives as much of the rules as can be said aloud."""
+
+    @abstractmethod
+    def opening(self) -> str: ...
+
+    @abstractmethod
+    def announcement(self, changes: Changes) -> str: ...
+
+    @abstractmethod
+    def score(self) -> str: ...
+
+    @abstractmethod
+    def next_up(self) -> str:
+        """Says whom the table is waiting for."""
+
+    @abstractmethod
+    def nudge(self) -> str: ...
+
+    @abstractmethod
+    def example(self) -> str: ...
+
+    @abstractmethod
+    def question(self, about: Wanted, do: Do) -> Question | None: ...
+
+    @abstractmethod
+    def awaiting(self) -> Awaiting: ...
+
+    @abstractmethod
+    def _caption_in_play(self) -> Caption: ...
+
+    @abstractmethod
+    def _things_to_do(self) -> Iterator[str]:
+        """Tells the players what to do with the cards before the next move."""
+
+    def _prices(self) -> list[str]:
+        """Gives the rules that put a price on the last move."""
+        return []
+
+    def present(self, but: Container[Player] = ()) -> dict[Player, str]:
+        names, table = self.game.names, self.game.table
+        return {player: names[player] for player in table.seating if player not in table.left and player not in but}
+
+    def answer(self, request: Request, last_move: str) -> str:
+        """Answers a question from the table. One that has no answer of its own is told whose turn it is."""
+        game, table, say = self.game, self.game.table, self.say
+        match request:
+            case Request.SIPS if game.rules.drinks == "counted":
+                return self.drinks.tally(table)
+            case Request.SCORE | Request.SIPS:
+                return self.score()
+            case Request.WHO_WON | Request.END if table.winners:
+                return say("won", names=listed(game.result().winners))
+            case Request.DISPUTE:
+                return say("dispute", belief=f"{last_move}. {self._whose_turn()}" if last_move else self._whose_turn())
+            case Request.UNCLEAR:
+                return say("unclear")
+            case Request.WHY if last_move:
+                return " ".join([f"{last_move}.", *self._prices(), *([] if table.over else [self._whose_turn()])])
+            case Request.WHY:
+                return say("nothing-happened")
+            case Request.HOW_TO_PLAY:
+                return self.in_brief(game.rules)
+            case Request.HELP:
+                return say("help", examples=" ".join(examples(game.names[table.turn], game.rules.game)))
+        return self._whose_turn()
+
+    def _whose_turn(self) -> str:
+        return self.say("game-over") if self.game.table.ended else self.next_up()
+
+    def caption(self) -> Caption:
+        table = self.game.table
+        if self.game.paused:
+            return Caption(fragment("caption-paused"))
+        if table.winners:
+            rest = fragment("caption-wins" if len(table.winners) == 1 else "caption-share")
+            return Caption(listed(self.game.names[player] for player in table.winners), rest, table.winners)
+        return Caption(fragment("caption-over")) if table.ended else self._caption_in_play()
+
+    def notes(self) -> Iterator[str]:
+        """Yields the small print under the caption."""
+        game, table = self.game, self.game.table
+        if table.tie_broken:
+            yield self.say("tie-broken", name=game.names[table.winners[0]], set=set_word(game.rules.set_size))
+        if not (table.ended or table.ask or game.paused):
+            yield from () if game.under_way else [the_deal(game, self.say)]
+            yield from self._things_to_do()
+
+    def describe(self, made: Made) -> str:
+        """Words a move for the list from which it can be changed."""
+        game, say, move = self.game, self.say, made.move
+        player = getattr(move, "player", None)
+        name = fragment("someone") if player is None else game.names[player]
+        match move:
+            case moves.Ask(target, rank, asker):
+                return describe(Asked(game.table.turn if asker is None else asker, target, rank), game.names, say)
+            case moves.Give(count):
+                return say("made-give", cards=counted(count, fragment("card")) if count else plural(fragment("card")))
+            case moves.Book(_, rank):
+                laid = made.happening.after.table.sets
+                maker = next((each.player for each in reversed(laid) if each.rank == rank), game.table.turn)
+                return describe_set(Laid(maker if player is None else player, rank), game, say)
+            case moves.Card(rank):
+                return describe(Flipped(rank), game.names, say)
+            case moves.King(shown=False):
+                return say("made-no-king")
+            case moves.Treat(_, int(count)):
+                return say("made-treat-of", name=name, sips=counted(count, self.SIP))
+            case moves.Failed(None) | moves.Slowest(None) | moves.Highest(None):
+                name = fragment("nobody")
+        return say(f"made-{move.__struct_config__.tag}".replace("_", "-"), name=name)

@@ -1,0 +1,123 @@
+"""Moves from one stage of the evening to the next, and keeps hold of the games."""
+
+from collections.abc import Sequence
+
+from companion.errors import Problem
+from companion.game.game import Game
+from companion.parsing.commands import Act
+from companion.referee.conversation import Conversation
+from companion.referee.drinkers import Drinkers
+from companion.referee.host import GameFile, Host
+from companion.referee.match import Match
+from companion.referee.plan import Plan
+from companion.referee.repairer import about_the_finished_game
+from companion.referee.resume import LastGame, Resume
+from companion.referee.setup import Setup
+from companion.referee.stage import Stage
+from companion.variants import open_game
+from companion.wording.descriptions import the_deck
+
+
+class Evening:
+    def __init__(self, host: Host, not_drinking: Sequence[str]) -> None:
+        self.host, self.talk = host, Conversation(host)
+        self.drinkers = Drinkers(host, self.talk, not_drinking)
+        self.stage: Stage = Setup(self, Plan(), None)
+        self.match: Match | None = None  # The latest game stays open until another begins, so that set-up can go back.
+        self.games = 0  # This counts the times that the game on show has changed.
+        self._set_aside: Match | None = None  # After "same again" two games are open, and this one is not on show.
+        self._revisiting = False  # The finished game is being put right, and the rematch is the one set aside.
+
+    def welcome(self, plan: Plan, names_given: bool, rules_given: bool) -> None:
+        """Offers an unfinished game, if it fits what was asked for. Otherwise it starts, or asks who is playing."""
+        last_game = LastGame(self.host)
+        last = last_game.plan(plan, keep_rules=rules_given)
+        if unfinished := last_game.reopen(plan.names if names_given else None, plan if rules_given else None):
+            self.enter(Resume(self, self._open(*unfinished), plan, last, names_given))
+            self.stage.prompt()
+        elif names_given:
+            self.start(plan)
+        else:
+            self.set_up(plan, last).prompt()
+
+    def enter(self, stage: Stage) -> None:
+        self._leave()
+        self.stage = stage
+
+    def set_up(self, plan: Plan, last: Plan | None) -> Stage:
+        self.enter(Setup(self, plan, last))
+        return self.stage
+
+    def start(self, plan: Plan, aloud: bool = True) -> bool:
+        rulebook, archive = self.host.rulebook, self.host.archive
+        try:
+            begin = plan.begin(rulebook)
+        except Problem as problem:
+            self.talk.tell(str(problem))
+            return False
+        other_deck = self.match and self.match.game.rules.decks != begin.rules.decks
+        match = self._open(open_game(begin), archive.create(begin) if archive else None)
+        self.enter(match)
+        if other_deck or rulebook.automatic(begin.rules, len(begin.names)):
+            self.talk.tell(the_deck(begin.rules, self.talk.lines))
+        match.open(plan, aloud)
+        return True
+
+    @property
+    def just_left_a_game(self) -> bool:
+        """Set-up has only just begun, so it may have been asked for by mistake."""
+        return isinstance(self.stage, Setup) and not self.stage.plan.names and bool(self.match and self.match.in_play)
+
+    def go_back(self) -> None:
+        if self.match and self.stage is not self.match:
+            self.enter(self.match)
+            if self.match.in_play:
+                self.match.reopen(self.match.plan, unpause=False)
+
+    def rematch(self, plan: Plan) -> None:
+        """The finished game is kept at hand, since a mistake in it is often noticed only while the cards are dealt."""
+        finished = self.match
+        if self._revisiting:
+            self._swap_games()
+        elif not self.stage.in_play and self.start(plan):  # In mid-game, "same again" is a late tap, or about drinks.
+            self._set_aside = finished
+
+    def revisit_for(self, acts: Sequence[Act]) -> None:
+        """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
+        if not (self._set_aside and self.match and self.match is self.stage) or self._revisiting:
+            return
+        if self.match.game.under_way:
+            self._set_aside = None
+        elif any(about_the_finished_game(act, self._set_aside.game, self.match.game) for act in acts):
+            self._swap_games()
+
+    def return_to_the_rematch(self) -> None:
+        """Does so once the game that was being put right is over again, and all has been said about it."""
+        unsettled = self.stage.in_play or self.stage.about_to_announce or self.talk.question
+        if self._revisiting and self.stage is self.match and not unsettled:
+            self._swap_games()
+
+    def _swap_games(self) -> None:
+        assert self._set_aside
+        self.match, self._set_aside, self._revisiting = self._set_aside, self.match, not self._revisiting
+        self.games += 1
+        self.enter(self.match)
+        self.talk.say("back-to-the-last-game" if self._revisiting else "back-to-the-rematch")
+        if not self._revisiting:
+            self.match.open(self.match.plan, aloud=True)
+
+    def _open(self, game: Game, file: GameFile | None) -> Match:
+        self._leave()
+        self.close_games()
+        self.match, self._set_aside, self._revisiting = Match(self, game, file), None, False
+        self.games += 1
+        return self.match
+
+    def _leave(self) -> None:
+        self.talk.withdraw()
+        self.talk.subtitles.clear()
+        self.stage.leave()
+
+    def close_games(self) -> None:
+        for match in filter(None, [self._set_aside, self.match]):
+            match.close()

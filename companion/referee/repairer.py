@@ -1,0 +1,121 @@
+"""Carries out the repairs that the table asks for and reads them back, or says why one cannot be right."""
+
+from companion.errors import Problem
+from companion.game import repairs
+from companion.game.game import Game
+from companion.game.log import Amend, Fact, Recast
+from companion.game.moves import Deny, LastSet, Owner, SetChange, SetCorrection, Tally, Turn, players_in
+from companion.game.repairs import Edit
+from companion.options.rulebook import Rulebook
+from companion.parsing.commands import Act, Choose, Request
+from companion.referee.inputs import Change
+from companion.referee.scorekeeper import Scorekeeper
+from companion.vocabulary import counted, number, plural, set_word
+from companion.wording.descriptions import title
+
+
+def about_the_finished_game(act: Act, finished: Game, rematch: Game) -> bool:
+    """Tells whether an act is a repair that finds nothing to mend in a rematch that has only been dealt."""
+    rules, ranks = rematch.rules, [laid.rank for laid in rematch.table.sets]
+    match act:
+        case Request.UNDO | Edit():
+            return not rematch.begun
+        case Owner(rank=str(rank)) | Deny(rank=str(rank)):  # A set that was only counted may be of any rank.
+            in_the_finished_game = any(laid.rank in (rank, None) for laid in finished.table.sets)
+            return in_the_finished_game and not {rank, None}.intersection(ranks)
+        case Owner() | Deny() | LastSet():
+            return not ranks
+        case Tally(count=count):
+            return not rules.plays_pairs or count > rules.hand_size(len(rematch.names)) // 2
+    return False
+
+
+class Repairer:
+    def __init__(self, keeper: Scorekeeper, rulebook: Rulebook) -> None:
+        self._keeper, self._talk, self._game, self._rulebook = keeper, keeper.talk, keeper.game, rulebook
+
+    def undo(self) -> None:
+        if entry := repairs.undo(self._game):
+            self._keeper.repair(entry, self._talk.lines("undone"))
+        else:
+            self._talk.say("nothing-to-undo")
+
+    def redo(self) -> None:
+        if entry := repairs.redo(self._game):
+            self._keeper.repair(entry, self._talk.lines("redone"))
+        else:
+            self._talk.say("nothing-to-redo")
+
+    def change(self, tap: Change) -> None:
+        self._amend(repairs.tapped_change(self._game, tap.entry, tap.place, tap.moves), self._talk.lines("changed"))
+
+    def repair(self, act: Edit | Turn | Choose | SetCorrection) -> None:
+        table, say = self._game.table, self._talk.lines
+        match act:
+            case Edit(answer=answer, rank=None) if answer and table.ask:  # The ask is still open, so this answers it.
+                self._keeper.play(Fact((answer,)))
+            case Edit():
+                self._edit(act)
+            case Turn() if table.ended:
+                self._talk.say("game-over")
+            case Turn(player):
+                self._keeper.repair(Fact((act,)), say("agreed" if table.turn == player else "changed"))
+            case Choose():
+                self._change_rules(act)
+            case LastSet(player) if len(table.leaders) > 1:
+                self._keeper.repair(Fact((act if player in table.leaders else LastSet(None),)), read_back="")
+            case LastSet(player):
+                self._correct_sets(*([] if player is None else [Owner(player)]))
+            case _:
+                self._correct_sets(act)
+
+    def _edit(self, edit: Edit) -> None:
+        say, amendment = self._talk.lines, repairs.spoken_change(self._game, edit)
+        if edit.passed and not amendment:  # Nobody had said that the player fell short, so this was only a report.
+            return
+        name = None if edit.player is None or edit.passed else self._game.names[edit.player]
+        what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
+        self._amend(amendment, say("changed-to", what=what) if what else say("changed"))
+
+    def _amend(self, amendment: Amend | None, read_back: str) -> None:
+        if amendment is None:
+            return self._talk.say("nothing-to-change")
+        then = next(each.before.table for each in self._game.backwards() if each.step.entry == amendment.entry)
+        for player in (player for move in amendment.moves for player in players_in(move)):
+            if player not in then.seating or player in then.left:
+                return self._talk.say("not-there-then", name=self._game.names[player])
+        return self._keeper.repair(amendment, read_back)
+
+    def _correct_sets(self, *moves: SetCorrection) -> None:
+        talk, game, word = self._talk, self._game, set_word(self._game.rules.set_size)
+        read_back, known = talk.lines("changed"), [laid[:2] for laid in (*game.table.sets, *game.table.suspected)]
+        match moves:
+            case [Owner(rank=None) | Deny(rank=None) as move]:
+                moves = repairs.about_the_last_set(game.table, move)
+            case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
+                return talk.say("not-in-deck", ranks=plural(rank))
+            case [SetChange(player, rank)] if (player, rank) not in known:
+                moves = ()
+            case [SetChange(rank=old, new_rank=str(rank))] if rank not in (old, *game.table.ranks):
+                return talk.say("rank-down", ranks=plural(rank))
+            case [Tally(count=count)] if count > game.rules.total_sets:
+                return talk.say("too-many-sets", sets=counted(game.rules.total_sets, word))
+            case [Tally(player, count)] if game.table.count(player) == count:
+                read_back = talk.lines("has-sets", name=game.names[player], sets=counted(count, word))
+        if not (moves and game.rules.has_sets):
+            return talk.say("nothing-to-change")
+        return self._keeper.repair(Fact(moves), read_back)
+
+    def _change_rules(self, choice: Choose) -> None:
+        talk, rules, rulebook = self._talk, self._game.rules, self._rulebook
+        if self._game.table.sets and not choice.meant:
+            return talk.say("rules-locked", set=set_word(rules.set_size), rule=(choice.rule or "").replace("-", " "))
+        preset = choice.game or rules.name
+        try:
+            house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
+            new = rulebook.rules(preset, house, len(self._game.begin.names), rules.deck.pictures)
+        except Problem as problem:
+            return talk.tell(str(problem))
+        if new.game != rules.game:
+            return talk.say("other-game")
+        return self._keeper.repair(Recast(new), talk.lines("changed-to", what=title(new)))
