@@ -255,11 +255,28 @@ def test_a_game_stopped_before_any_score_is_finished_with_no_winner(gofish):
     assert ("no winner" in printed, "unfinished" in printed) == (True, False)
 
 
+def started_with_hangups(handler):
+    """A child inherits an ignored SIGHUP, as under nohup, so this command sets the handler before gofish starts."""
+    start = f"import signal, sys; signal.signal(signal.SIGHUP, signal.{handler}); from companion.cli import main"
+    return [sys.executable, "-c", f"{start}; sys.exit(main())", "--mute", "--json", *NEW[-4:]]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_under_nohup_play_goes_on_after_a_hangup():
+    command = [*started_with_hangups("SIG_IGN"), "--input", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as referee:
+        print("Leo has a book of twos", file=referee.stdin, flush=True)
+        next(line for line in referee.stdout if "Twos for Leo" in line)
+        referee.send_signal(signal.SIGHUP)
+        summary = json.loads(referee.communicate("Maya has a book of nines\n")[0].splitlines()[-1])
+    assert [player["sets"] for player in summary["players"]] == [1, 1]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither")
 @pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM"])
 @pytest.mark.parametrize("source", [["--input", "-"], ["--no-mic"]])
 def test_a_signal_gets_a_summary(name, source):
-    command = [sys.executable, "-m", "companion", "--mute", "--json", *NEW[-4:], *source]
+    command = [*started_with_hangups("SIG_DFL"), *source]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as referee:
         print("Leo has a book of twos", file=referee.stdin, flush=True)
         next(line for line in referee.stdout if "Twos for Leo" in line)
