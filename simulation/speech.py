@@ -1,8 +1,11 @@
 """Synthetic speech for tests, benchmarks and the demo."""
 
+import json
+
 import numpy as np
+import onnxruntime
 import soxr
-from piper import PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from companion.engines.models import ModelStore
 from companion.sampling import RATE, Samples
@@ -19,7 +22,7 @@ class Speakers:
     def say(self, text: str, voice: int = 0, pitch: float = 1) -> Samples:
         name = VOICES[voice % len(VOICES)]
         if name not in self._voices:
-            self._voices[name] = PiperVoice.load(next(ModelStore().get(name).folder.glob("*.onnx")))
+            self._voices[name] = _load(name)
         # Without noise, the same words always give the same sound.
         chunks = list(
             self._voices[name].synthesize(text, SynthesisConfig(length_scale=pitch, noise_scale=0, noise_w_scale=0))
@@ -27,6 +30,16 @@ class Speakers:
         samples = np.concatenate([chunk.audio_float_array for chunk in chunks])
         samples = samples[: np.flatnonzero(np.abs(samples) > 0.02)[-1] + 1]
         return np.asarray(soxr.resample(samples, chunks[0].sample_rate * pitch, RATE) * 0.5, np.float32)
+
+
+def _load(name: str) -> PiperVoice:
+    """Loads a voice as `PiperVoice.load` does, but its idle threads sleep instead of taking a core from other work."""
+    model = next(ModelStore().get(name).folder.glob("*.onnx"))
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+    config = PiperConfig.from_dict(json.loads(model.with_suffix(".onnx.json").read_bytes()))
+    return PiperVoice(session=session, config=config)
 
 
 def silence(seconds: float) -> Samples:
