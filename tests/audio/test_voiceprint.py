@@ -6,6 +6,7 @@ from companion.sampling import RATE
 from simulation.room import Room, rumble
 from simulation.speech import silence
 
+pytestmark = pytest.mark.xdist_group("voiceprints")  # The speech is then made only once.
 LINES = ["Maya, do you have any sevens?", "Sorry, go fish.", "Whose turn is it now?", "Leo, have you got a queen?"]
 NOISE = rumble(np.random.default_rng(0)).astype(np.float32)
 

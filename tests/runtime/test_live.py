@@ -18,7 +18,10 @@ from simulation import sound_card
 from simulation.dealer import Deal
 from simulation.sound_card import LiveGofish, SoundCard, eventually
 
-pytestmark = pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed")
+pytestmark = [
+    pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed"),
+    pytest.mark.xdist_group("real time"),  # Only one recogniser at a time has to keep up with the clock.
+]
 TABLE = ["--players", "Maya,Leo", "--rules", "family", "--with", "mini", "--engine", "whisper"]
 
 
@@ -49,10 +52,11 @@ def likeness_within(recording, text):
     wanted = soxr.resample(*voice.render(text, 1), RATE)
     voice.close()
     size, best = RATE // 2, 0.0
-    spectrum, energy = np.fft.rfft(recording), np.cumsum(np.square(recording, dtype=float))
+    length = 1 << len(recording).bit_length()  # An FFT of an arbitrary length can be ten times as slow.
+    spectrum, energy = np.fft.rfft(recording, length), np.cumsum(np.square(recording, dtype=float))
     loudness = np.sqrt(energy[size:] - energy[:-size] + 1e-3)
     for piece in wanted[: len(wanted) // size * size].reshape(-1, size)[:8]:
-        matches = np.fft.irfft(spectrum * np.fft.rfft(piece, len(recording)).conj(), len(recording))
+        matches = np.fft.irfft(spectrum * np.fft.rfft(piece, length).conj())[: len(recording)]
         best = max(best, (matches[:-size] / loudness).max() / (np.linalg.norm(piece) + 1e-3))
     return best
 

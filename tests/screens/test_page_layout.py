@@ -15,6 +15,7 @@ from simulation.table import Table
 from tests.screens.pages import served
 from tests.screens.scenes import scenes
 
+pytestmark = pytest.mark.xdist_group("scenes")  # The games behind the scenes are then played only once.
 CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-card, .card, dialog")].filter((part) => {
   const box = part.getBoundingClientRect();
   const frame = (part.parentElement.closest(".tile, #stage") ?? document.body).getBoundingClientRect();
