@@ -18,6 +18,7 @@ from companion.wording.descriptions import the_deal
 from companion.wording.lines import fragment
 
 PRICED = {Hit: "hit", Missed: "miss", Caught: "set"}
+NAMING: dict[Wanted, type[Turn | Giver | Owner]] = {"turn": Turn, "giver": Giver, "owner": Owner}
 
 
 class GoFishPresenter(Presenter):
@@ -112,15 +113,10 @@ class GoFishPresenter(Presenter):
     def question(self, about: Wanted, do: Do) -> Question | None:
         game, table, say, players = self.game, self.game.table, self.say, self.present()
         match about:
-            case "turn":
-                question = which_player(about, say("who-turn"), players, lambda player: do(Turn(player)))
-                return replace(question, optional=True)
-            case "giver":
-                question = which_player(about, say("who-giver"), players, lambda player: do(Giver(player)))
-                return replace(question, optional=True)
-            case "owner":
-                question = which_player(about, say("who-owner", set=self._set), players, lambda each: do(Owner(each)))
-                return replace(question, optional=True, rank=table.sets[-1].rank if table.sets else None)
+            case "turn" | "giver" | "owner":
+                move, rank = NAMING[about], table.sets[-1].rank if about == "owner" else None
+                question = which_player(about, say(f"who-{about}", set=self._set), players, lambda each: do(move(each)))
+                return replace(question, optional=True, rank=rank)
             case "asked":
                 question = which_player(about, say("who-asked"), players, lambda player: do(Edit(player=player)))
                 return replace(question, default=partial(do, Request.WHOSE_TURN))

@@ -1,15 +1,18 @@
 """What can be given to the referee: speech that has been understood, a typed line, or a tap."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
 
+from companion.game import moves
+from companion.game.game import Game
 from companion.game.log import Dry
-from companion.game.moves import Leave, Play, PondEmpty, SetChange, Stop, Tally, Turn
+from companion.game.moves import PLAYER_FIELDS, Ask, Book, Give, GoFish, Lucky, Play
 from companion.game.rules import MAX_PLAYERS
 from companion.parsing.commands import Choose, Newcomer, Request
-from companion.parsing.names import MAX_NAME
+from companion.parsing.names import MAX_NAME, tidy
 from companion.understanding.meaning import Understood
 
 __all__ = ["Answer", "Button", "Change", "Choose", "Command", "Newcomer", "Request", "Seating", "Tapped", "Typed"]
@@ -49,7 +52,45 @@ class Change(Struct, frozen=True):
     moves: tuple[Play, ...]
 
 
-Tapped = Play | Turn | Tally | SetChange | PondEmpty | Leave | Stop | Dry  # These go into the log as facts.
+# These go into the log as facts.
+Tapped = Play | moves.Turn | moves.Tally | moves.SetChange | moves.PondEmpty | moves.Leave | moves.Stop | Dry
 # A command is obeyed without asking, since the screen has already asked for any confirmation. It knows players by seat.
 Command = Request | Button | Answer | Seating | Choose | Newcomer | Change | Tapped
 Input = Understood | Typed | Command
+Sent = TypeVar("Sent", bound=Struct)
+
+
+def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped | None:
+    """The game may have moved on since the screen was drawn. Returns None if the tap no longer applies."""
+    table, meant = game.table, _from_seats(command, game) if isinstance(command, Change | Newcomer | Tapped) else None
+    match meant:
+        case Ask() | Book() if table.ended:
+            return None
+        case Ask(player, rank, asker):  # The asker is whoever the screen showed as having the turn.
+            overtaken = table.ask or asker not in (None, table.turn) or player == table.turn
+            return None if overtaken else Ask(player, rank, table.turn)
+        case Give() | GoFish() if not table.ask:
+            return None
+        case Lucky() if not table.fishing:
+            return None
+        case Newcomer(word, player, after):
+            return Newcomer(tidy(word), player, after) if tidy(word) or player is not None else None
+    return meant
+
+
+def _from_seats(sent: Sent, game: Game) -> Sent | None:
+    """Turns seats into players. Returns None if the tap names a seat or a rank that this game does not have."""
+    players, fields = dict(enumerate(game.table.seating)), asdict(sent)
+    for name, value in fields.items():
+        match name, value:
+            case "rank" | "new_rank", str() if value not in game.rules.ranks:
+                return None
+            case _, int() if name in PLAYER_FIELDS:
+                if value not in players:
+                    return None
+                fields[name] = players[value]
+            case "moves", _:
+                fields[name] = tuple(_from_seats(move, game) for move in value)
+                if None in fields[name]:
+                    return None
+    return replace(sent, **fields)

@@ -22,7 +22,7 @@ from companion.referee.announcer import Announcer
 from companion.referee.clarifier import Clarifier
 from companion.referee.counting import MAYBE_OVER, Counting
 from companion.referee.host import GameFile
-from companion.referee.inputs import Button, Change, Command
+from companion.referee.inputs import Button, Change, Command, meaning_of_tap
 from companion.referee.plan import Plan
 from companion.referee.repairer import Repairer
 from companion.referee.roll_call import Occasion
@@ -30,7 +30,6 @@ from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.speakers import Speakers
 from companion.referee.stage import Stage, Stages
-from companion.referee.taps import meaning_of_tap
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.understanding.meaning import Understood
@@ -282,9 +281,7 @@ class Match(Stage):
             case moves.Giver(player) if not table.unassigned_sips:  # "That was Leo" must be about something else.
                 meanings: dict[object, Act] = {"last_set": LastSet(player), "owner": Owner(player)}
                 self._apply(meanings.get(table.wanted, Edit(player=player)))
-            case Edit() | moves.Turn() | commands.Choose():
-                self._repairer.repair(act)
-            case _ if isinstance(act, moves.SetCorrection):
+            case _ if isinstance(act, Edit | moves.Turn | commands.Choose | moves.SetCorrection):
                 self._repairer.repair(act)
             case Stop():
                 self._counting.stop() if not table.ended else None
@@ -300,7 +297,7 @@ class Match(Stage):
         match request:
             case Request.UNDO | Request.REDO:
                 self._counting.call_off()
-                self._repairer.undo() if request is Request.UNDO else self._repairer.redo()
+                self._repairer.undo_or_redo(request)
             case Request.NEW_GAME:
                 self._evening.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan).prompt()
             case Request.REMATCH:

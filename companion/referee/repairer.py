@@ -34,17 +34,12 @@ class Repairer:
     def __init__(self, keeper: Scorekeeper, rulebook: Rulebook) -> None:
         self._keeper, self._talk, self._game, self._rulebook = keeper, keeper.talk, keeper.game, rulebook
 
-    def undo(self) -> None:
-        if entry := repairs.undo(self._game):
-            self._keeper.repair(entry, self._talk.lines("undone"))
+    def undo_or_redo(self, request: Request) -> None:
+        find, read_back = (repairs.undo, "undone") if request is Request.UNDO else (repairs.redo, "redone")
+        if entry := find(self._game):
+            self._keeper.repair(entry, self._talk.lines(read_back))
         else:
-            self._talk.say("nothing-to-undo")
-
-    def redo(self) -> None:
-        if entry := repairs.redo(self._game):
-            self._keeper.repair(entry, self._talk.lines("redone"))
-        else:
-            self._talk.say("nothing-to-redo")
+            self._talk.say(f"nothing-to-{request}")
 
     def change(self, tap: Change) -> None:
         self._amend(repairs.tapped_change(self._game, tap.entry, tap.place, tap.moves), self._talk.lines("changed"))

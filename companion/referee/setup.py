@@ -12,8 +12,7 @@ from companion.parsing.names import is_respelled, tidy
 from companion.presenters import presenter_of
 from companion.presenters.question import Question, yes_or_no
 from companion.referee.inputs import Button, Command, Seating
-from companion.referee.name_list import NameList
-from companion.referee.plan import Plan
+from companion.referee.plan import NameList, Plan
 from companion.referee.stage import Stage, Stages
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view

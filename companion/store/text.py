@@ -1,5 +1,6 @@
 """Reads text files as people really save them."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from io import StringIO
@@ -15,6 +16,9 @@ MAX_TEXT_BYTES = 10_000_000
 CHUNK = 1 << 16
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+# A word processor types these in place of TOML's quotes and spaces. Within straight quotes, they are left alone.
+STRAIGHTENED = {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\u00a0": " "}
+STRING_OR_CHARACTER = re.compile(r""""[^"\n]*"|'[^'\n]*'|.""")
 
 
 def decode(data: bytes) -> str:
@@ -52,12 +56,11 @@ def lines_of(text: str) -> list[str]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """A TOML file, with its top-level keys in lower case and joined by hyphens."""
+    """Reads a TOML file. Its top-level keys come back in lower case and joined by hyphens."""
+    text = STRING_OR_CHARACTER.sub(lambda found: STRAIGHTENED.get(found[0], found[0]), read_text(path))
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise Problem(
-            f'{path}: {error}. Each line should look like key = "value", with straight quotes (not curly ones), '
-            "plain spaces, and true or false in lower case."
-        ) from error
+        cure = 'Each line should look like key = "value", with true or false in lower case.'
+        raise Problem(f"{path}: {error}. {cure}") from error
     return {slug(key): value for key, value in table.items()}

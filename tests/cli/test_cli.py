@@ -65,10 +65,10 @@ def test_transcripts_as_people_save_them(gofish, tmp_path, how, piped):
 @pytest.mark.parametrize("how", SAVED_AS)
 def test_presets_and_settings_as_people_save_them(gofish, home, how):
     (home / "presets").mkdir(parents=True)
-    preset = 'Based-On = "Drinking"\n\nMISS_SIPS = 3\nclosing-sips = false\nranks = [2, 3, 4, 5, 6, "k"]\n'
+    preset = 'Based-On = \u201cDrinking\u201d\n\nMISS_SIPS = 3\nclosing-sips = false\nranks = [2, 3, 4, 5, 6, "k"]\n'
     preset += 'title = "Zoë\u2019s \u201crules\u201d"\n'
     (home / "presets" / "Ours.toml").write_bytes(SAVED_AS[how](preset))
-    (home / "settings.toml").write_bytes(SAVED_AS[how]('Players = ["Zoë", "Leo"]\nrules = "ours"\n'))
+    (home / "settings.toml").write_bytes(SAVED_AS[how]("Players = [\u201cZoë\u201d, 'Leo']\nrules = \u2018ours\u2019"))
     run = gofish("--input", "-", "--mute", "--json", typed=["Leo, any kings?", "Go fish"])
     assert run.json[-1]["players"][0] == {"name": "Zoë", "sets": 0, "sips": 3}
     assert "the asker takes three sips" in gofish("rules", "ours").out
@@ -86,7 +86,6 @@ def test_presets_and_settings_as_people_save_them(gofish, home, how):
         ("presets/ours.toml", "miss-sips = 1", '"miss-sips" does nothing while "drinks" is "none"'),
         ("presets/ours.toml", "tie = shared", "line 1"),
         ("presets/ours.toml", "closing-sips = True", "true or false in lower case"),
-        ("settings.toml", "rules = \u201cfamily\u201d", "straight quotes (not curly ones)"),
         ("settings.toml", "nudge = 3", 'no key "nudge". Did you mean "nudge-after"?'),
         ("settings.toml", 'speed = "fast"', '"speed" cannot be'),
         ("settings.toml", 'rules = "famly"', '"rules"'),
