@@ -38,10 +38,10 @@ def voice_detector() -> Callable[[Samples], float]:
     def chance_of_speech(frame: Samples) -> float:
         return detector.process_samples(frame.tolist()) if np.abs(frame).max() >= SILENT else 0.0
 
-    return Resting(Forgetting(chance_of_speech, detector.reset))
+    return SkipLulls(ResetAfterSilence(chance_of_speech, detector.reset))
 
 
-class Forgetting:
+class ResetAfterSilence:
     """Resets the detector's state after each second without speech.
 
     In a reverberant room, the model comes to treat every voice as background noise, and never recovers by itself.
@@ -65,7 +65,7 @@ class Forgetting:
         return chance
 
 
-class Resting:
+class SkipLulls:
     """Saves processor time by skipping the detector during a lull, when the room has only steady background noise."""
 
     def __init__(self, model: Callable[[Samples], float]) -> None:

@@ -11,8 +11,8 @@ from companion.sampling import RATE, Samples
 
 # If the speaker gets more than this many samples ahead of the microphone, or behind it, the two are realigned at once.
 AHEAD, BEHIND = RATE // 5, RATE // 8
-SLIGHT = RATE // 20  # A lasting lead of up to this many samples (50 ms) is treated as clock drift.
-EASING = 100  # Drift is corrected gradually, over about this many seconds.
+MOST_DRIFT = RATE // 20  # A lasting lead of up to this many samples (50 ms) is treated as clock drift.
+CORRECTION_SECONDS = 100  # Drift is corrected gradually, over about this many seconds.
 
 
 class Reference:
@@ -52,7 +52,7 @@ class Reference:
             return 0
         leads, self._leads, self._check_in = self._leads, [], RATE
         lasting = max(0, min(leads)) + min(0, max(leads))
-        return round(lasting / EASING) if len(leads) > 1 and abs(lasting) <= SLIGHT else lasting
+        return round(lasting / CORRECTION_SECONDS) if len(leads) > 1 and abs(lasting) <= MOST_DRIFT else lasting
 
 
 def _without(lead: int, far: Samples) -> Samples:

@@ -18,7 +18,7 @@ from companion.sampling import Samples
 
 POLL = 0.06  # The audio thread wakes at least this often, in seconds.
 RETRY = 2.0  # A missing device is looked for again after this many seconds.
-SELDOM = 10.0  # While another device works, the wait is this many seconds, because a rescan closes every device.
+SLOW_RETRY = 10.0  # While another device works, the wait is this many seconds, because a rescan closes every device.
 FAILED = "A fault interrupted my sound, so I may have missed something"
 
 
@@ -117,7 +117,7 @@ class Room:
         The devices are reopened only later, so that the notice of the fault can be spoken first.
         """
         self._mend_at = None
-        self._retry_at = self._retry_at or time.monotonic() + SELDOM
+        self._retry_at = self._retry_at or time.monotonic() + SLOW_RETRY
         if self._listener:
             self._listener = Listener(self.health)
 
@@ -142,7 +142,7 @@ class Room:
 
     def _worth_reopening(self) -> bool:
         now = time.monotonic()
-        silent = self.microphone is not None and now > self._sound_at + SELDOM
+        silent = self.microphone is not None and now > self._sound_at + SLOW_RETRY
         return silent or (self._retry_at is not None and now > self._retry_at)
 
     def _open(self, rescan: bool = False) -> None:
@@ -156,7 +156,7 @@ class Room:
                 self._complain(kind, notice(f"A fault stopped me opening the {NOUN[kind]}", error))
                 missing = True
         self._sound_at = now = time.monotonic()
-        wait = SELDOM if self.microphone or self.speaker else RETRY
+        wait = SLOW_RETRY if self.microphone or self.speaker else RETRY
         self._retry_at = now + wait if missing or any(self._caveats.values()) else None
 
     def _open_one(self, kind: Kind, part: str | None) -> None:

@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
             for name, entry in catalogue().items():
                 state = "on disk" if store.installed(name) else "absent"
                 report(name, state, bytes=entry.size, about=entry.about, licence=entry.licence)
-            for name in [*(path.name for path in store.dropped()), *sorted(store.names() - catalogue().keys())]:
+            for name in [*(path.name for path in store.supplied()), *sorted(store.names() - catalogue().keys())]:
                 report(name, "on disk")
         case "fetch":
             for model in map(store.get, names) if names else [_usual(store, options)]:

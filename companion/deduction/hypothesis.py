@@ -18,7 +18,7 @@ from companion.game.sips import Tab
 from companion.game.table import Asked, Span
 
 NEVER = 1e-12  # This stands in for a chance of zero, which has no logarithm.
-SELDOM = 0.33  # A table that leaves less than this share of its sets uncalled counts as one that calls them.
+SELDOM_UNCALLED = 0.33  # A table that leaves less than this share of its sets uncalled counts as one that calls them.
 
 
 class Draw(NamedTuple):
@@ -134,7 +134,7 @@ class Hypothesis(Position, kw_only=True):
     @property
     def guess(self) -> Certainty:
         """The certainty of a set that has to be assumed. A table that calls its sets would have called this one."""
-        return Certainty.SUSPECTED if self.habits.rates[self.not_calling] < SELDOM else Certainty.GUESSED
+        return Certainty.SUSPECTED if self.habits.rates[self.not_calling] < SELDOM_UNCALLED else Certainty.GUESSED
 
     def uncalled_sets(self, player: Player) -> float:
         """Returns how many sets this player is expected to have besides those that are scored."""

@@ -47,7 +47,7 @@ def _named(store: ModelStore, engine: str, name: str) -> Model:
 
 
 def _dropped(store: ModelStore, tell: Callable[[str], None]) -> Iterator[Model]:
-    for path in store.dropped():
+    for path in store.supplied():
         try:
             yield store.adopt(path)
         except Problem as problem:

@@ -27,7 +27,7 @@ def download(source: str, target: Path, size: int, sha256: str, advance: Callabl
     target.touch()
     advance(had := target.stat().st_size)
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_may_pass),
+        retry=tenacity.retry_if_exception(_is_transient),
         stop=lambda state: state.attempt_number >= (TRIES_ONCE_BEGUN if target.stat().st_size > had else TRIES),
         wait=PAUSE,
         reraise=True,
@@ -74,7 +74,7 @@ def _fetch_rest(client: httpx2.Client, url: str, target: Path, size: int, advanc
     raise httpx2.ReadError("the file ended early")
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_transient(error: BaseException) -> bool:
     if isinstance(error, httpx2.HTTPStatusError):
         return error.response.status_code in BUSY
     return isinstance(error, httpx2.HTTPError) and not _untrusted(error)
@@ -88,7 +88,7 @@ def _untrusted(error: httpx2.HTTPError) -> bool:
 def _explain(error: httpx2.HTTPError) -> str:
     match error:
         case httpx2.HTTPStatusError(response=response):
-            cure = "try again later" if _may_pass(error) else "try another network, or name a model with --model"
+            cure = "try again later" if _is_transient(error) else "try another network, or name a model with --model"
             return f"{response.url.host} answered {response.status_code} {response.reason_phrase}; {cure}"
         case _ if _untrusted(error):
             return (

@@ -74,7 +74,7 @@ class ModelStore:
     def names(self) -> set[str]:
         return {path.name for path in self.cache.glob("[!.]*") if path.is_dir()}
 
-    def dropped(self) -> list[Path]:
+    def supplied(self) -> list[Path]:
         return [path for path in sorted(paths.MODELS.iterdir()) if path.is_dir() or path.suffix.lower() == ".zip"]
 
     def get(self, name: str) -> Model:

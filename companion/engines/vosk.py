@@ -19,7 +19,9 @@ from companion.engines.protocol import Hints
 from companion.sampling import RATE
 
 ALTERNATIVES = 10
-STRAYED = 5.0  # A phrasing's score loses this many nats for each word in which the decoder's result differs from it.
+WRONG_WORD_COST = (
+    5.0  # A phrasing's score loses this many nats for each word in which the decoder's result differs from it.
+)
 NO_FIT = -1e4
 HISS = 3e-4
 
@@ -89,5 +91,8 @@ class VoskHearing:
     def _score(self, sentence: str) -> float:
         found = self._engine.decode(self._audio, [sentence]) if sentence else {}
         # Vosk turns a grammar into a bigram model, so the result may have dropped or repeated words.
-        fits = (score - STRAYED * Levenshtein.distance(text.split(), sentence.split()) for text, score in found.items())
+        fits = (
+            score - WRONG_WORD_COST * Levenshtein.distance(text.split(), sentence.split())
+            for text, score in found.items()
+        )
         return max(fits, default=NO_FIT)

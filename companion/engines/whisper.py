@@ -18,8 +18,8 @@ from companion.sampling import RATE, Samples
 TOKENS_A_SECOND = 6
 BEAM = 4
 # Stock Whisper invents words for noises.
-# A transcript is dropped if its log-likelihood is below SHAKY and the model's no-speech probability is high.
-SHAKY = -2.0
+# A transcript is dropped if its log-likelihood is below LOW_CONFIDENCE and the model's no-speech probability is high.
+LOW_CONFIDENCE = -2.0
 # The first no-speech threshold applies to a sound of up to BRIEF seconds, and the second to a longer sound.
 BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)
 
@@ -91,7 +91,7 @@ class StockHearing(WhisperHearing):
 
     def __init__(self, engine: Whisper, samples: Samples, hints: Hints) -> None:
         super().__init__(engine, samples, hints)
-        if self.confidence < SHAKY and self._chance_of_no_speech() > NO_SPEECH[self._seconds > BRIEF]:
+        if self.confidence < LOW_CONFIDENCE and self._chance_of_no_speech() > NO_SPEECH[self._seconds > BRIEF]:
             self.transcript = ""
 
     def _spectrogram(self, samples: Samples) -> Samples:

@@ -14,7 +14,7 @@ from companion.parsing.kinds import KINDS
 from companion.paths import CONFIG
 
 FILE = CONFIG / "table-talk.npz"
-CAUTION = 2.0  # Chatter gets a bonus of this many nats, because a real table has more chatter than the corpus.
+CHATTER_BONUS = 2.0  # Chatter gets a bonus of this many nats, because a real table has more chatter than the corpus.
 # The bonus for chatter must not hide that someone has stopped drinking or is leaving.
 # When chatter would beat one of these kinds, its "maybe" form gets the same bonus, so that the referee can ask.
 WORTH_ASKING = {"dry": "maybe_dry", "leave": "maybe_leave"}
@@ -44,9 +44,9 @@ class Classifier:
         scores = self.kinds[rows(features.of_the_whole(), len(self.kinds))].sum(axis=0) * self.scale + ruled_out(mode)
         odds = dict(zip(KINDS, scores.tolist(), strict=True))
         for sure, likely in WORTH_ASKING.items():
-            if max(odds[sure], odds[likely]) < odds["none"] + CAUTION:
-                odds[likely] = max(odds[sure], odds[likely]) + CAUTION
-        odds["none"] += CAUTION
+            if max(odds[sure], odds[likely]) < odds["none"] + CHATTER_BONUS:
+                odds[likely] = max(odds[sure], odds[likely]) + CHATTER_BONUS
+        odds["none"] += CHATTER_BONUS
         odds |= {kind: odds[kind] + nats for kind, nats in favoured.items()}
         best = max(odds.values())
         return {kind: best - score for kind, score in odds.items()}

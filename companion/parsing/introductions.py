@@ -27,7 +27,7 @@ CHANGES: dict[str, Callable[..., Act]] = {
 REQUESTS = {request.value: request for request in Request}
 CUES = {"i-am", "also", "introduction"}  # These intents show that the talk is about who is playing.
 ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
-CUE_EXCUSES = 2  # A sentence that has one of the CUES, or a change, may hold this many extra unexplained words.
+SPARE_WORDS = 2  # A sentence that has one of the CUES, or a change, may hold this many extra unexplained words.
 FEWEST_LISTED = 4  # A deck needs this many pictures, so that "the cards are on the table" is not taken for one.
 
 
@@ -178,7 +178,7 @@ def _meant(sentence: Sequence[Segment], names: int) -> Sequence[Segment]:
         len(segment.words) for segment in sentence if segment.intent not in {*NAMING, *CHANGES, *CUES, *ASIDES}
     )
     cued = names > 1 and any(segment.intent in {*CUES, *CHANGES} for segment in sentence)
-    if strays <= max(0, names - 2) + CUE_EXCUSES * cued:
+    if strays <= max(0, names - 2) + SPARE_WORDS * cued:
         return sentence
     # The sentence is mostly chatter, so keep only the unmistakable parts, such as the beginnings of "Mum's not playing,
     # she's making the tea" and "I'm Ruby and I'm five".

@@ -40,8 +40,8 @@ _RULES = [
 ]  # fmt: skip
 
 # The phonemes within each group are easily confused with each other.
-_KINDS = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "szSCj", "mnN", "lrwy"]
-_WITH_KINDS = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_KINDS) for phoneme in kind}
+_FAMILIES = ["aeAiEI", "ouOUWY3", "pbtdkg", "fvTh", "szSCj", "mnN", "lrwy"]
+_WITH_FAMILIES = {ord(phoneme): f"{chr(0x100 + n)}{phoneme}" for n, kind in enumerate(_FAMILIES) for phoneme in kind}
 _SPELLED = str.maketrans(
     dict(zip("AEIOUWY3TSCN", ["ay", "ee", "ie", "o", "oo", "ow", "oy", "er", "th", "sh", "ch", "ng"], strict=True))
 )
@@ -79,7 +79,7 @@ def _unstressed(words: Sequence[str]) -> list[str]:
 
 def blurred(phonemes: str) -> str:
     """Prefix each phoneme with its group's mark, so that confusing similar phonemes costs half an edit."""
-    return phonemes.translate(_WITH_KINDS)
+    return phonemes.translate(_WITH_FAMILIES)
 
 
 def likeness(one: str, other: str) -> float:

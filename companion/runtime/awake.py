@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 SETTLING = 1.0  # The wake lock is taken after this many seconds, so that it does not delay the greeting.
-LETTING_GO = 0.5  # Exit waits only this many seconds for the release, since the system drops the lock anyway.
+RELEASE_WAIT = 0.5  # Exit waits only this many seconds for the release, since the system drops the lock anyway.
 
 
 @contextmanager
@@ -18,7 +18,7 @@ def staying_awake() -> Iterator[None]:
         yield
     finally:
         over.set()
-        thread.join(LETTING_GO)
+        thread.join(RELEASE_WAIT)
 
 
 def _hold(over: threading.Event) -> None:

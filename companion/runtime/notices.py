@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 # Notices on these topics are also spoken, because the players may not be watching the screen.
 SPOKEN = ("input", "signal", "sound", "recogniser", "faint", "disk", "night")
-PROMPT_TIMES = 3  # A recurring problem is announced without delay this many times.
-RESPITE = 60.0  # Later announcements are at least this many seconds apart, and the gap doubles each time.
+UNDELAYED_TIMES = 3  # A recurring problem is announced without delay this many times.
+FIRST_DELAY = 60.0  # Later announcements are at least this many seconds apart, and the gap doubles each time.
 BACK = "The microphone is back."
 
 
@@ -46,7 +46,9 @@ class Notices:
 
     def _may_announce(self, text: str) -> bool:
         times = self._times[text]
-        return len(times) < PROMPT_TIMES or time.monotonic() >= times[-1] + RESPITE * 2.0 ** (len(times) - PROMPT_TIMES)
+        return len(times) < UNDELAYED_TIMES or time.monotonic() >= times[-1] + FIRST_DELAY * 2.0 ** (
+            len(times) - UNDELAYED_TIMES
+        )
 
     def _announce(self, topic: str, text: str) -> None:
         if topic in SPOKEN:

@@ -16,8 +16,8 @@ from companion.parsing.sounds import blurred
 from companion.parsing.words import sounds_of
 from companion.vocabulary import plural, singular
 
-REMOTE = 0.42  # A phrasing whose similarity to the transcript (0 to 1) is below this is not worth scoring.
-BEGINS = 0.75
+LEAST_ALIKE = 0.42  # A phrasing whose similarity to the transcript (0 to 1) is below this is not worth scoring.
+LIKE_A_BEGINNING = 0.75  # Words that are at least this similar to the start of a call are taken to begin one.
 LOOKED_AT = 30
 MAX_SENTENCES = 3
 
@@ -54,7 +54,11 @@ def sentences(text: str) -> list[str]:
 def nearest(text: str, context: Context) -> Iterator[tuple[float, str]]:
     texts = phrasings(context)
     found = process.extract(
-        sound_of(text), _sounds(texts), scorer=Levenshtein.normalized_similarity, limit=LOOKED_AT, score_cutoff=REMOTE
+        sound_of(text),
+        _sounds(texts),
+        scorer=Levenshtein.normalized_similarity,
+        limit=LOOKED_AT,
+        score_cutoff=LEAST_ALIKE,
     )
     return ((likeness, texts[index]) for _, likeness, index in found)
 
@@ -86,7 +90,9 @@ def begins_a_call(text: str, context: Context) -> bool:
     """Whether the text sounds like the unfinished start of an ask or a set, such as "Leo, do you have any..."."""
     beginnings = _beginnings(phrasings(context), context.deck)
     return bool(
-        process.extractOne(sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=BEGINS)
+        process.extractOne(
+            sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=LIKE_A_BEGINNING
+        )
     )
 
 

@@ -12,7 +12,7 @@ from companion.sampling import RATE, Samples
 from companion.understanding.candidates import begins_a_call
 from companion.understanding.meaning import Understood, understand_text
 
-THINKING = 4.0  # A child may pause for up to this many seconds in the middle of an ask.
+LONGEST_PAUSE = 4.0  # A child may pause for up to this many seconds in the middle of an ask.
 LONGEST = 8 * RATE
 
 
@@ -30,7 +30,7 @@ class Joiner:
 
     def join(self, understood: Understood, samples: Samples, start: float, end: float, context: Context) -> Understood:
         beginning, self._beginning = self._beginning, None
-        if beginning and start - beginning.end < THINKING and _may_be_an_ending(understood):
+        if beginning and start - beginning.end < LONGEST_PAUSE and _may_be_an_ending(understood):
             joined = np.concatenate([beginning.samples, samples])[-LONGEST:]
             together = understand_text(f"{beginning.text} {understood.text}", context)
             if not (understood.acts and has_call(together.acts)):

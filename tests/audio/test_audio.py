@@ -314,7 +314,7 @@ def test_a_fault_in_the_voice_is_reported_until_the_next_line_is_spoken():
 
 def test_the_detector_rests_in_a_steady_hiss_and_wakes_with_what_led_up_to_a_sound():
     chance, given = np.random.default_rng(0), []
-    resting = detector.Resting(lambda frame: given.append(frame) or float(frame.std() > 0.015))
+    resting = detector.SkipLulls(lambda frame: given.append(frame) or float(frame.std() > 0.015))
     hiss, word = (chance.normal(0, level, (300, detector.FRAME)) for level in (0.01, 0.02))
     assert (max(map(resting, hiss)), len(given)) == (0, detector.LULL - 1)
     assert min(map(resting, word)) == 1

@@ -166,7 +166,9 @@ def test_a_zip_or_folder_that_is_named_or_dropped_needs_no_network(hub, tmp_path
     (tmp_path / "mine.zip").write_bytes(FILES["/whisper/model.zip"])
     assert ModelStore().get(str(tmp_path / "mine.zip")).kind == "whisper"
     zipfile.ZipFile(io.BytesIO(FILES["/vosk/model.zip"])).extractall(paths.MODELS / "unzipped")
-    assert [ModelStore().adopt(path).folder for path in ModelStore().dropped()] == [paths.MODELS / "unzipped" / "small"]
+    assert [ModelStore().adopt(path).folder for path in ModelStore().supplied()] == [
+        paths.MODELS / "unzipped" / "small"
+    ]
     assert hub.requests == []
 
 

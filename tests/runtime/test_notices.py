@@ -44,10 +44,10 @@ def test_a_microphone_that_comes_and_goes_all_evening_is_mentioned_ever_more_sel
 
 
 def test_a_trouble_that_was_passed_over_is_said_if_it_stays(feed, clock):
-    for _ in range(notices.PROMPT_TIMES):
+    for _ in range(notices.UNDELAYED_TIMES):
         feed.complain("disk", FULL)
         feed.complain("disk", None)
     feed.take_unsaid()
-    for clock.now, said in [(1, []), (notices.RESPITE, ["Cannot save."]), (9999, [])]:
+    for clock.now, said in [(1, []), (notices.FIRST_DELAY, ["Cannot save."]), (9999, [])]:
         feed.complain("disk", FULL)
         assert feed.take_unsaid() == said

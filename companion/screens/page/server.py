@@ -40,7 +40,7 @@ BEAT = 1.0  # An idle page is sent a heartbeat this often, in seconds, because i
 # Pings are this many seconds apart. A page that does not answer is dropped, so that its delayed taps are never played.
 PING = 4.0
 # This logger discards aiohttp's reports of bad requests and hang-ups, which would print over the scoreboard.
-UNHEARD = logging.Logger(__name__, logging.CRITICAL + 1)
+SILENT_LOGGER = logging.Logger(__name__, logging.CRITICAL + 1)
 
 # Each document's name maps to a function that builds it for every request.
 Documents = Mapping[str, Callable[[], bytes]]
@@ -131,7 +131,7 @@ def _running_loop() -> Iterator[asyncio.AbstractEventLoop]:
 
 @contextmanager
 def _site(page: Page, listening: socket.socket, loop: asyncio.AbstractEventLoop) -> Iterator[None]:
-    runner = web.AppRunner(page.application(), access_log=None, logger=UNHEARD, shutdown_timeout=0.2)
+    runner = web.AppRunner(page.application(), access_log=None, logger=SILENT_LOGGER, shutdown_timeout=0.2)
 
     async def start() -> None:
         await runner.setup()
