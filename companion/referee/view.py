@@ -112,7 +112,7 @@ class View:
     title: str = "Go Fish"
     preset: str = "family"
     house: tuple[str, ...] = ()
-    set_size: int = 4  # It is 0 in a game without sets.
+    set_size: int = 0  # It is 0 during set-up, and in a game without sets.
     counts_sips: bool = False
     set_noun: Noun = NO_NOUN
     sip_noun: Noun = NO_NOUN

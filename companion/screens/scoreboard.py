@@ -68,7 +68,7 @@ def _players(view: View) -> Table:
     table = Table(box=None, header_style="dim", padding=(0, 1))
     table.add_column(width=1)
     table.add_column()
-    if view.set_size and view.phase != "setup":
+    if view.set_size:
         table.add_column(view.set_noun.many, justify="right", style="bold")
         table.add_column(max_width=44)
     if view.counts_sips:
@@ -77,7 +77,7 @@ def _players(view: View) -> Table:
         marker = "\u2605" if player.winner else "\u25b6" if seat == view.turn else "?" if seat == view.asked else ""
         status = "" if player.status == "playing" else f" ({player.status})"
         cells = [Text(marker), Text(harmless(player.name) + status)]
-        if view.set_size and view.phase != "setup":
+        if view.set_size:
             cells += [Text(str(len(player.sets))), _cards(player)]
         if view.counts_sips:
             finished = f" +{player.finished_drinks} finished" if player.finished_drinks else ""

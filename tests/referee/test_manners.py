@@ -16,6 +16,8 @@ pytestmark = pytest.mark.usefixtures("both_ways")
 
 
 class Recorder(Playback):
+    busy = False
+
     def __init__(self):
         self.cues, self.steps, self.hushed = [], [], 0
 

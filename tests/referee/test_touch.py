@@ -81,7 +81,7 @@ def test_the_deal_refills_and_rulings_are_shown_however_little_is_said():
 
 
 def test_a_long_answer_is_shown_whole_a_part_at_a_time():
-    table, parts = Table(), []
+    table, parts = Table(nudge_after=0, example_after=0), []
     said = table.say("How do we play?", pause=0.25)
     while part := table.referee.view.subtitle:
         parts.append(part.removesuffix(" \u2026"))

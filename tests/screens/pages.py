@@ -30,9 +30,9 @@ def served(table, port=0, shared_at=None):
         with lock:
             return table.referee.view
 
-    def send(pressed):
+    def send(command):
         with lock:
-            table.give(pressed.command)
+            table.give(command)
             wait(1)
 
     def say(*lines, **options):

@@ -123,7 +123,7 @@ def test_the_switch_stays_with_the_person_and_not_with_the_box(table, hand, page
 def test_a_view_that_comes_late_does_not_empty_a_box(hand, page):
     table, sent = Table(names=None), []
     views = [table.referee.view]
-    with serve(lambda: views[-1], lambda pressed: sent.append(pressed.command), 0) as url:
+    with serve(lambda: views[-1], sent.append, 0) as url:
         page.goto(url)
         hand.name("Jo", "Marcus")
         eventually(lambda: sum(isinstance(command, Seating) for command in sent) == 2)
