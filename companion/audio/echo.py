@@ -1,4 +1,8 @@
-"""Keeps the referee's own voice out of what it hears."""
+"""Keeps the referee's own voice out of what it hears.
+
+What the speaker played is the echo canceller's reference. The canceller fails if the reference arrives after its own
+echo, and has to adapt all over again if the reference jumps. So the two devices, whose clocks differ, are kept in step.
+"""
 
 from typing import Protocol
 
@@ -9,6 +13,10 @@ from companion.sampling import RATE, Samples
 FRAME = RATE // 100  # The echo canceller takes 10 ms of samples at a time.
 BLOCK = 4 * FRAME
 RINGING = 10  # An echo can last for this many blocks (0.4 s) after the speaker stops, counting buffer delays.
+# If the speaker gets more than this many samples ahead of the microphone, or behind it, the two are realigned at once.
+AHEAD, BEHIND = RATE // 5, RATE // 8
+MOST_DRIFT = RATE // 20  # A lasting lead of up to this many samples (50 ms) is treated as clock drift.
+CORRECTION_SECONDS = 100  # Drift is corrected gradually, over about this many seconds.
 
 
 class EchoFilter(Protocol):
@@ -49,3 +57,47 @@ def echo_filter() -> EchoFilter:
         return Canceller()
     except ImportError:
         return HalfDuplex()
+
+
+class Reference:
+    def __init__(self) -> None:
+        self._near: Samples = np.zeros(0, np.float32)
+        self._far: Samples = np.zeros(0, np.float32)
+        # Each entry is the speaker's lead over the microphone, in samples, since the last check.
+        self._leads: list[int] = []
+        # The next check is due in this many samples.
+        # The first is immediate, because either device may have started late.
+        self._check_in = 0
+
+    def align(self, heard: Samples, played: Samples | None) -> tuple[Samples, Samples]:
+        """Return as many whole blocks of heard and played sound as can be paired.
+
+        `played` is None if there is no speaker.
+        """
+        near = np.concatenate([self._near, heard])
+        far = np.zeros_like(near) if played is None else np.concatenate([self._far, played])
+        lead = len(far) - len(near)
+        if not -BEHIND <= lead <= AHEAD:  # One of the devices has stalled.
+            far = _without(lead, far)
+        elif len(heard):
+            far = _without(self._correction(lead, len(heard)), far)
+        whole = min(len(near), len(far)) // BLOCK * BLOCK
+        self._near, self._far = near[whole:], far[whole:]
+        return near[:whole], far[:whole]
+
+    def _correction(self, lead: int, heard: int) -> int:
+        """Return the number of samples to drop from the reference, or to add if negative.
+
+        Once a second, the part of the lead that lasted all that second is corrected. The rest is callback jitter.
+        """
+        self._leads.append(lead)
+        self._check_in -= heard
+        if self._check_in > 0:
+            return 0
+        leads, self._leads, self._check_in = self._leads, [], RATE
+        lasting = max(0, min(leads)) + min(0, max(leads))
+        return round(lasting / CORRECTION_SECONDS) if len(leads) > 1 and abs(lasting) <= MOST_DRIFT else lasting
+
+
+def _without(lead: int, far: Samples) -> Samples:
+    return far[lead:] if lead >= 0 else np.pad(far, (0, -lead))

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.audio.echo import BLOCK, echo_filter
+from companion.audio.echo import BLOCK, Reference, echo_filter
 from companion.audio.health import Health
-from companion.audio.reference import Reference
 from companion.audio.utterances import Cutter, Utterance
 from companion.sampling import RATE, Samples
 

@@ -1,5 +1,6 @@
 """Cuts a stream of sound into utterances."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -7,9 +8,12 @@ from itertools import chain
 import numpy as np
 
 from companion.audio.detector import FRAME, voice_detector
-from companion.audio.gain import Gain
 from companion.sampling import RATE, Samples
 
+WINDOW = 100  # The gain follows the peaks of this many frames (about three seconds).
+# An ordinary microphone gives about these peak amplitudes for speech and for background hiss.
+SPEECH, HISS = 0.1, 0.002
+MOST_GAIN = 100.0
 # An utterance starts when the probability of speech reaches STARTS, and continues while it is at least GOES_ON.
 STARTS, GOES_ON = 0.4, 0.2
 LEAD, TAIL = 10, 8  # This many frames (32 ms each) are kept before and after the speech.
@@ -19,6 +23,16 @@ EARLY, BRIEF = 3, 120
 # Lengths are in frames. Speech under SHORTEST is dropped, speech is cut at LONGEST, and `halves` leaves at least
 # SHORTEST_ANSWER for the second speaker.
 SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250
+
+
+class Gain:
+    def __init__(self) -> None:
+        self._peaks: deque[float] = deque(maxlen=WINDOW)
+
+    def follow(self, frame: Samples, at_least: float = 0.0) -> float:
+        """Return the gain for this frame. A good microphone in a quiet room still hisses, so it is not amplified."""
+        self._peaks.append(max(float(np.abs(frame).max()), at_least, HISS / MOST_GAIN))
+        return max(1.0, min(SPEECH / max(self._peaks), HISS / min(self._peaks)))
 
 
 @dataclass(frozen=True)

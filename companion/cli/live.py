@@ -21,7 +21,7 @@ from companion.runtime.recogniser import open_recogniser
 from companion.runtime.recognition import Recognition
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.keyboard import typing_guard
-from companion.screens.page.desktop import has_desktop, open_unless_visited
+from companion.screens.page.link import has_desktop, open_unless_visited
 from companion.store.text import read_lines
 from companion.understanding.interpreter import Interpreter
 

@@ -19,9 +19,7 @@ from companion.engines.protocol import Hints
 from companion.sampling import RATE
 
 ALTERNATIVES = 10
-WRONG_WORD_COST = (
-    5.0  # A phrasing's score loses this many nats for each word in which the decoder's result differs from it.
-)
+WRONG_WORD_COST = 5.0  # A phrasing loses this many nats for each word in which the decoder's result differs from it.
 NO_FIT = -1e4
 HISS = 3e-4
 

@@ -6,8 +6,8 @@ from typing import ClassVar, Literal, NamedTuple
 
 from companion.game import moves
 from companion.game.game import Game
-from companion.game.latest_moves import Made
 from companion.game.moves import Player
+from companion.game.repairs import Made
 from companion.game.rules import Rules
 from companion.game.table import Asked, Flipped, Laid, Wanted
 from companion.parsing.commands import Act, Request

@@ -28,6 +28,15 @@ class Evening:
         self._set_aside: Match | None = None  # After "same again" two games are open, and this one is not on show.
         self._revisiting = False  # The finished game is being put right, and the rematch is the one set aside.
 
+    @property
+    def playing(self) -> Match | None:
+        """The match, if that is the present stage."""
+        return self.match if self.stage is self.match else None
+
+    @property
+    def mid_game(self) -> bool:
+        return self.playing is not None and not self.playing.game.table.over
+
     def welcome(self, plan: Plan, names_given: bool, rules_given: bool) -> None:
         """Offers an unfinished game, if it fits what was asked for. Otherwise it starts, or asks who is playing."""
         last_game = LastGame(self.host)
@@ -41,7 +50,7 @@ class Evening:
             self.set_up(plan, last).prompt()
 
     def enter(self, stage: Stage) -> None:
-        self._leave()
+        self.leave_stage()
         self.stage = stage
 
     def set_up(self, plan: Plan, last: Plan | None) -> Stage:
@@ -66,12 +75,13 @@ class Evening:
     @property
     def just_left_a_game(self) -> bool:
         """Set-up has only just begun, so it may have been asked for by mistake."""
-        return isinstance(self.stage, Setup) and not self.stage.plan.names and bool(self.match and self.match.in_play)
+        unfinished = self.match is not None and not self.match.game.table.over
+        return unfinished and isinstance(self.stage, Setup) and not self.stage.plan.names
 
     def go_back(self) -> None:
-        if self.match and self.stage is not self.match:
+        if self.match and not self.playing:
             self.enter(self.match)
-            if self.match.in_play:
+            if self.mid_game:
                 self.match.reopen(self.match.plan, unpause=False)
 
     def rematch(self, plan: Plan) -> None:
@@ -79,22 +89,22 @@ class Evening:
         finished = self.match
         if self._revisiting:
             self._swap_games()
-        elif not self.stage.in_play and self.start(plan):  # In mid-game, "same again" is a late tap, or about drinks.
+        elif not self.mid_game and self.start(plan):  # In mid-game, "same again" is a late tap, or about drinks.
             self._set_aside = finished
 
     def revisit_for(self, acts: Sequence[Act]) -> None:
         """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
-        if not (self._set_aside and self.match and self.match is self.stage) or self._revisiting:
+        if not (self._set_aside and self.playing) or self._revisiting:
             return
-        if self.match.game.under_way:
+        if self.playing.game.under_way:
             self._set_aside = None
-        elif any(about_the_finished_game(act, self._set_aside.game, self.match.game) for act in acts):
+        elif any(about_the_finished_game(act, self._set_aside.game, self.playing.game) for act in acts):
             self._swap_games()
 
     def return_to_the_rematch(self) -> None:
         """Does so once the game that was being put right is over again, and all has been said about it."""
-        unsettled = self.stage.in_play or self.stage.about_to_announce or self.talk.question
-        if self._revisiting and self.stage is self.match and not unsettled:
+        match = self.playing
+        if self._revisiting and match and not (self.mid_game or match.about_to_announce or self.talk.question):
             self._swap_games()
 
     def _swap_games(self) -> None:
@@ -107,16 +117,17 @@ class Evening:
             self.match.open(self.match.plan, aloud=True)
 
     def _open(self, game: Game, file: GameFile | None) -> Match:
-        self._leave()
+        self.leave_stage()
         self.close_games()
         self.match, self._set_aside, self._revisiting = Match(self, game, file), None, False
         self.games += 1
         return self.match
 
-    def _leave(self) -> None:
+    def leave_stage(self) -> None:
         self.talk.withdraw()
         self.talk.subtitles.clear()
-        self.stage.leave()
+        if self.playing:
+            self.playing.leave()
 
     def close_games(self) -> None:
         for match in filter(None, [self._set_aside, self.match]):

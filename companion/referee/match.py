@@ -18,18 +18,16 @@ from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
 from companion.parsing.plain_words import plainly_asks
 from companion.presenters.question import Question, nothing, which_player, yes_or_no
-from companion.referee.announcer import Announcer
 from companion.referee.clarifier import Clarifier
-from companion.referee.counting import MAYBE_OVER, Counting
+from companion.referee.counting import MAYBE_OVER, Counting, Occasion
 from companion.referee.host import GameFile
 from companion.referee.inputs import Button, Change, Command, meaning_of_tap
 from companion.referee.plan import Plan
 from companion.referee.repairer import Repairer
-from companion.referee.roll_call import Occasion
 from companion.referee.roster import Roster
-from companion.referee.scorekeeper import Scorekeeper
+from companion.referee.scorekeeper import Announcer, Scorekeeper
 from companion.referee.speakers import Speakers
-from companion.referee.stage import Stage, Stages
+from companion.referee.stage import Stages
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.understanding.meaning import Understood
@@ -40,7 +38,7 @@ from companion.wording.announcements import Wordiness
 DOUBTED = 1.0
 
 
-class Match(Stage):
+class Match:
     def __init__(self, evening: Stages, game: Game, file: GameFile | None) -> None:
         self._evening, self._talk, self.game = evening, evening.talk, game
         self._keeper = Scorekeeper(evening.talk, game, file)
@@ -56,11 +54,8 @@ class Match(Stage):
         return Plan.like(self.game, self._evening.host.rulebook)
 
     @property
-    def in_play(self) -> bool:
-        return not self.game.table.over
-
-    @property
     def standing_question(self) -> Question | None:
+        """The screens offer this while no question is open."""
         return None if self.game.paused else self._clarifier.standing_question
 
     def context(self, blank: Context) -> Context:
@@ -112,10 +107,14 @@ class Match(Stage):
         self._obey(Request.SCORE)
         return self._obey(Request.RESUME)
 
+    def prompt(self) -> None:
+        """The players know what to do next."""
+
     def leave(self) -> None:
         self._counting.end()
 
     def recover(self) -> None:
+        """Drops whatever was under way when a fault came, so that it cannot fail again and again."""
         self._talk.withdraw()
         self._counting = Counting(self._keeper, self._clarifier)
         self._keeper.announcer = Announcer(self._talk, self._keeper.presenter)
@@ -127,6 +126,7 @@ class Match(Stage):
     # Talk
 
     def heeds(self, act: Act) -> bool:
+        """During a pause, most of what is said is not meant for the referee."""
         return not self.game.paused or act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply)
 
     def hear(self, understood: Understood) -> str | None:

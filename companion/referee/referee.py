@@ -61,7 +61,7 @@ class Referee:
 
     def close(self) -> None:
         with self._surviving():
-            self._evening.stage.leave()
+            self._evening.leave_stage()
         self._evening.drinkers.refresh()  # This is a last try at saving the list, if storage has refused it.
         self._evening.close_games()
 
@@ -107,7 +107,8 @@ class Referee:
 
     @property
     def _question_on_screen(self) -> Question | None:
-        return self._talk.question or self._evening.stage.standing_question
+        match = self._evening.playing
+        return self._talk.question or (match.standing_question if match else None)
 
     # The one way in
 
@@ -135,7 +136,8 @@ class Referee:
     def _hear(self, understood: Understood) -> str | None:
         """Returns the name of whoever seems to have spoken."""
         evening, stage, names = self._evening, self._evening.stage, self.context.names
-        requests = [act for act in understood.acts if isinstance(act, Request | Reply) and stage.heeds(act)]
+        heeded = filter(evening.playing.heeds, understood.acts) if evening.playing else understood.acts
+        requests = [act for act in heeded if isinstance(act, Request | Reply)]
         evening.revisit_for([act for act in understood.acts if not self._needs_a_yes(act, understood)])
         speaker = stage.hear(understood) if stage is evening.stage else None
         if stage is not evening.stage:  # The words are for another stage, which may number its players differently.
@@ -154,7 +156,7 @@ class Referee:
         """What is hard to take back is not done on words that may have been misheard."""
         if act is Request.UNDO:
             return not plainly_asks(understood.text, "undo")
-        return act is Request.QUIT or (act is Request.NEW_GAME and self._evening.stage.in_play)
+        return act is Request.QUIT or (act is Request.NEW_GAME and self._evening.mid_game)
 
     def _confirm(self, request: Request) -> None:
         text, carry_on = self._talk.lines(f"confirm-{request}"), self._evening.stage.prompt
@@ -208,11 +210,12 @@ class Referee:
                 talk.wait_for_answer()
             if talk.playback.busy:
                 return
-            announcement = "" if self.finished else evening.stage.take_announcement(talking)
+            match = None if self.finished else evening.playing
+            announcement = match.take_announcement(talking) if match else ""
             lines, question = [*talk.take_replies(talking), announcement], ""
-            if not (talking or self.finished or evening.stage.about_to_announce):
+            if not (talking or self.finished or (match and match.about_to_announce)):
                 question = talk.take_question()
-                lines.append("" if question or any(lines) else evening.stage.take_reminder())
+                lines.append(match.take_reminder() if match and not (question or any(lines)) else "")
             evening.return_to_the_rematch()
             talk.speak(" ".join(filter(None, lines)), question)
 
@@ -228,7 +231,8 @@ class Referee:
         except Exception as error:
             if self.host.complain is None:
                 raise
-            self._evening.stage.recover()
+            if self._evening.playing:
+                self._evening.playing.recover()
             if not self._faulty:
                 self._faulty = True
                 self.host.complain("fault", FAULT.format(error=error))

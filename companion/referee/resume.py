@@ -10,7 +10,7 @@ from companion.referee.host import GameFile, Host
 from companion.referee.inputs import Button, Command
 from companion.referee.match import Match
 from companion.referee.plan import Plan
-from companion.referee.stage import Stage, Stages
+from companion.referee.stage import Stages
 from companion.referee.view import View
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
@@ -49,7 +49,7 @@ class LastGame:
 
 
 @dataclass
-class Resume(Stage):
+class Resume:
     """The stage in which the table decides whether to carry on."""
 
     evening: Stages

@@ -13,7 +13,7 @@ from companion.presenters import presenter_of
 from companion.presenters.question import Question, yes_or_no
 from companion.referee.inputs import Button, Command, Seating
 from companion.referee.plan import NameList, Plan
-from companion.referee.stage import Stage, Stages
+from companion.referee.stage import Stages
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view
 from companion.understanding.meaning import Understood
@@ -24,7 +24,7 @@ PLAYING_CARDS = ("",)  # The page sends this in place of a list of pictures.
 NEXT_NAME = 1.5  # The next player gets this many seconds to speak up before the names are read back.
 
 
-class Setup(Stage):
+class Setup:
     def __init__(self, evening: Stages, plan: Plan, last: Plan | None) -> None:
         self._evening, self.plan, self._last = evening, plan, last
         self._talk, self._drinkers, self._rulebook = evening.talk, evening.drinkers, evening.host.rulebook

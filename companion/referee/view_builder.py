@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from companion.game.deck import Rank
 from companion.game.game import Game
-from companion.game.latest_moves import latest_moves
 from companion.game.moves import Player
+from companion.game.repairs import latest_moves
 from companion.options.decks import pictures, shipped_decks
 from companion.options.rulebook import Rulebook
 from companion.parsing.context import Context

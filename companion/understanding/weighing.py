@@ -1,5 +1,6 @@
 """Ranks an utterance's meanings by recogniser score, similarity of sound and game prior, and decides whether to act."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -7,19 +8,22 @@ from msgspec import Struct
 
 from companion.config_files import read_config
 from companion.engines.protocol import Hearing
-from companion.parsing.commands import Act, Names
+from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
+from companion.parsing.commands import Act, Names, Reply
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
 from companion.understanding.candidates import alike, mentions_cards, sentences, shortlist
 from companion.understanding.meaning import Understood
-from companion.understanding.priors import surprise
 
 # A move of more than LONGEST_CALL words, or chatter of more than LONGEST_GARBLED words, is taken as transcribed.
 LONGEST_CALL, LONGEST_GARBLED = 16, 6
 SHORTLIST = 3
 KEPT, KEPT_WITHIN = 4, 6.0  # At most KEPT meanings are passed on, each within KEPT_WITHIN nats of the best.
 Costs = dict[tuple[Act, ...], float]  # Costs map each meaning to its cost in nats. The empty tuple of acts is chatter.
+UNUSUAL = 1.0
+OUT_OF_PLACE = 2.0
+RARE = 3.5  # Repairs and requests are rare, so they must be heard clearly.
 
 
 class Thresholds(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -122,3 +126,30 @@ def _ranked(costs: Costs) -> tuple[Meaning, ...]:
     least = min(costs.values())
     ranked = sorted((Meaning(acts, cost - least) for acts, cost in costs.items()), key=lambda meaning: meaning.cost)
     return tuple(meaning for meaning in ranked[:KEPT] if meaning.cost <= KEPT_WITHIN)
+
+
+def surprise(acts: Sequence[Act], context: Context) -> float:
+    total, asked = 0.0, context.ask is not None
+    for act in acts:
+        total += _surprise(act, asked, context)
+        asked = isinstance(act, Ask) or (asked and not isinstance(act, Give | GoFish))
+    return total
+
+
+def _surprise(act: Act, asked: bool, context: Context) -> float:
+    match act:
+        case Ask(player, rank):
+            to_self = player is not None and player == context.turn and not (asked or context.fishing)
+            return OUT_OF_PLACE * (asked + to_self + (rank not in context.ranks))
+        case Give(int()) if context.uncounted:
+            return 0.0
+        case Give() | GoFish():
+            return 0.0 if asked else OUT_OF_PLACE
+        case Lucky():
+            return 0.0 if context.fishing else UNUSUAL
+        case Book(player, rank):
+            # A rank that is out of play costs nothing, because players still call a set that was scored unprompted.
+            return UNUSUAL * (asked + (player is not None) + (rank is None))
+        case Out():
+            return OUT_OF_PLACE
+    return 0.0 if isinstance(act, Reply | PondMove) or context.mode == "setup" else RARE

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from companion.audio.files import read_blocks
-from companion.audio.gain import WINDOW, Gain
-from companion.audio.utterances import cut
+from companion.audio.utterances import WINDOW, Gain, cut
 from companion.demo import RECORDING, SCRIPT
 from companion.sampling import RATE
 from simulation.noises import music

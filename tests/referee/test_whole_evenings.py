@@ -9,9 +9,9 @@ from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from companion.game.latest_moves import made_in
 from companion.game.log import Fact
 from companion.game.moves import Ask
+from companion.game.repairs import made_in
 from companion.referee.inputs import Typed
 from companion.screens.page.messages import pressed
 from companion.store.games import Archive

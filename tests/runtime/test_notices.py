@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from companion.runtime import notices
+from companion.runtime import screen_feed
 from companion.runtime.screen_feed import ScreenFeed
 
 FULL = "Cannot save; free some space."
@@ -13,7 +13,7 @@ FULL = "Cannot save; free some space."
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(notices, "time", clock)
+    monkeypatch.setattr(screen_feed, "time", clock)
     return clock
 
 
@@ -40,14 +40,14 @@ def test_a_microphone_that_comes_and_goes_all_evening_is_mentioned_ever_more_sel
         feed.complain("input", "It has stopped.")
         assert feed.view.notices
         feed.complain("input", None)
-    assert feed.take_unsaid() == ["It has stopped.", notices.BACK] * 10
+    assert feed.take_unsaid() == ["It has stopped.", screen_feed.BACK] * 10
 
 
 def test_a_trouble_that_was_passed_over_is_said_if_it_stays(feed, clock):
-    for _ in range(notices.UNDELAYED_TIMES):
+    for _ in range(screen_feed.UNDELAYED_TIMES):
         feed.complain("disk", FULL)
         feed.complain("disk", None)
     feed.take_unsaid()
-    for clock.now, said in [(1, []), (notices.FIRST_DELAY, ["Cannot save."]), (9999, [])]:
+    for clock.now, said in [(1, []), (screen_feed.FIRST_DELAY, ["Cannot save."]), (9999, [])]:
         feed.complain("disk", FULL)
         assert feed.take_unsaid() == said

@@ -8,10 +8,9 @@ import pytest
 from prompt_toolkit.input import create_pipe_input
 from rich.console import Console
 
-from companion.screens.big_letters import big
 from companion.screens.keyboard import Keyboard
 from companion.screens.page.link import qr_code
-from companion.screens.scoreboard import scoreboard
+from companion.screens.scoreboard import big, scoreboard
 from simulation.dealer import NAMES
 from simulation.table import Table
 
