@@ -100,14 +100,15 @@ def fit(games: int = GAMES) -> dict[str, list[float]]:
 
 def main() -> None:
     found = fit()
-    rows = "".join(f'    "{habit}": {tuple(each)},\n' for habit, each in found.items())
+    means = {habit: f"{np.dot(each, RATES):.1%}" for habit, each in found.items()}
+    rows = "".join(f'    # The mean is {means[habit]}.\n    "{habit}": {tuple(found[habit])},\n' for habit in found)
     Path(fitted.__file__).write_text(
         '"""The share of tables that has each rate of each habit. Written by python -m training.habits."""\n\n'
         f"RATES = {RATES}\nSHARES = {{\n{rows}}}\n",
         encoding="utf-8",
     )
-    for habit, each in found.items():
-        print(f"{habit}: {np.dot(each, RATES):.1%}")
+    for habit, mean in means.items():
+        print(f"{habit}: {mean}")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.deduction import likelihood
 from companion.game.deck import Rank
 from companion.game.table import NONE, Span
-
-FEWEST_HIDDEN = 0.3  # A hand that could hold more than it has shown is taken to hide at least this many cards.
-FORMERLY_KNOWN = 8.0  # A rank that was known to be in a hand, and probably still is, gets this weight.
 
 
 class Hand(Struct, frozen=True):
@@ -44,7 +42,7 @@ class Hand(Struct, frozen=True):
     def revealing(self, cards: float) -> "Hand":
         """This many hidden cards have come to light, so fewer are left that could be of any other rank."""
         hidden = self.hidden
-        cards = min(cards, hidden - FEWEST_HIDDEN)
+        cards = min(cards, hidden - likelihood.FEWEST_HIDDEN)
         if cards <= 0:
             return self
         kept = 1 - cards / hidden
@@ -65,7 +63,7 @@ class Hand(Struct, frozen=True):
     def unsure_of(self, *ranks: Rank) -> "Hand":
         """Cards of these ranks may have left the hand, so they count as hidden again."""
         known = tuple(held for held in self.known if held not in ranks)
-        weights = {**self.weights, **{rank: FORMERLY_KNOWN for rank in ranks if rank in self.known}}
+        weights = {**self.weights, **{rank: likelihood.FORMERLY_KNOWN for rank in ranks if rank in self.known}}
         return replace(self, known=known, hidden=self.hidden + len(self.known) - len(known), weights=weights)
 
     def resized(self, size: Span) -> "Hand":
@@ -75,7 +73,7 @@ class Hand(Struct, frozen=True):
             hand = hand.unsure_of(*hand.known)
         if not hand.most_hidden:
             return replace(hand, hidden=0.0, weights=dict.fromkeys(hand.weights, 0.0))
-        fewest = max(FEWEST_HIDDEN, size.fewest - len(hand.known))
+        fewest = max(likelihood.FEWEST_HIDDEN, size.fewest - len(hand.known))
         if hand.hidden < fewest:
             return hand.drawing(fewest - hand.hidden, size)
         return hand.revealing(hand.hidden - hand.most_hidden)

@@ -1,4 +1,4 @@
-"""How likely each event is at a real table. Every chance that the deduction assumes is in this file.
+"""How likely each event is at a real table. This is the deduction's one table of chances.
 
 Tables differ widely in the events of `Habit`, so a hypothesis learns their rates as it listens. It starts from the
 rates in fitted.py. The other chances are set by hand, and are the same for every table.
@@ -27,15 +27,19 @@ class Habit(StrEnum):
     WRONG_VOICE = auto()  # An utterance sounds like the wrong player.
 
 
-# The cards
+# The cards. Hand.weights explains what a weight is.
 
+FEWEST_HIDDEN = 0.3  # A hand that could hold more than it has shown is taken to hide at least this many cards.
+FORMERLY_KNOWN = 8.0  # A rank that was known to be in a hand, and probably still is, gets this weight.
+ELSEWHERE = 0.03  # This weight lets a card be somewhere even when every hand and the pond have been ruled out.
 MISCOUNTED = 0.004  # A hand is not as it was counted. This keeps every chance of the cards away from 0 and 1.
 MISCOUNTED_AT_MOST = 0.2  # That chance grows with each move that was assumed, but no further than this.
 CLUMPED = 0.05  # A bad shuffle has left the cards of a rank together.
 SET_IN_A_NEW_HAND = {2: 0.5, 4: 0.02}  # A hand that was just dealt or refilled holds a set of this size.
 PAIRS_IN_THE_DEAL = 0.3  # An opening hand is expected to hold this many pairs that go uncounted.
-SECOND_CARD = 0.5  # Learning that a hand has a rank at all multiplies the odds of its having more by this.
+SECOND_CARD = 0.5  # A hand's weight for a rank falls to this share once one card of it is known.
 UNCOUNTED_EXTRA_CARD = 0.2  # A hand-over with no count was of more than the fewest cards possible.
+HAND_OF_ONE_RANK_IS_A_SET = 0.3  # A small hand that has shown only one rank was a whole set of it.
 EMPTY_HAND_AT_MOST = 0.9  # A hand that was counted as having cards is never likelier than this to be empty.
 DRAWN_SET_AT_MOST = 0.95  # A draw is never likelier than this to complete a set.
 EXTRA_DRAW_AT_A_TIDY_TABLE = 0.3  # The rate of extra draws is multiplied by this if nothing has had to be assumed.

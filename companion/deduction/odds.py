@@ -8,15 +8,13 @@ from companion.deduction.likelihood import Habit
 from companion.game.deck import Rank
 from companion.game.moves import Player
 
-ELSEWHERE = 0.03  # This weight lets a card be somewhere even when every hand and the pond have been ruled out.
-
 
 class Odds:
     def __init__(self, now: Hypothesis) -> None:
         self._hands, rules = now.hands, now.rules
         self._set_size = rules.set_size
         self._unseen = unseen = dict.fromkeys(rules.ranks, rules.copies)
-        outside = now.pond.middle + ELSEWHERE
+        outside = now.pond.middle + likelihood.ELSEWHERE
         for laid in now.sets:
             if laid.rank is None:
                 outside += rules.set_size
@@ -88,7 +86,7 @@ def laid_in_silence(now: Hypothesis, player: Player) -> float:
         return 0.0
     drawn = _poisson_at_least(ceil(hand.size.fewest / set_size), now.uncalled_sets(player))
     given = set_size > 2 and len(set(hand.known)) == 1 and hand.size.fewest <= set_size
-    return drawn + given * now.habits.rates[Habit.UNCALLED_SET] * likelihood.UNKNOWN_RANK_MAKES_A_SET
+    return drawn + given * now.habits.rates[Habit.UNCALLED_SET] * likelihood.HAND_OF_ONE_RANK_IS_A_SET
 
 
 def miscounted(now: Hypothesis, player: Player) -> float:
@@ -100,7 +98,7 @@ def miscounted(now: Hypothesis, player: Player) -> float:
 def pond_is_dry(now: Hypothesis) -> float:
     """The pond can be dry before its count says so, because of draws and refills that went unnoticed."""
     pond, rules = now.pond, now.rules
-    if not pond.fewest:
+    if not pond.fewest:  # Every count within the range is taken to be as likely as the next.
         return 1 / (1 + pond.most)
     draws = max(0, rules.deck.size - now.opening_hand * len(now.hands) - pond.most)
     extra = draws * now.habits.rates[Habit.EXTRA_DRAW]

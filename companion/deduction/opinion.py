@@ -34,7 +34,7 @@ NEGLIGIBLE = 0.01  # A hypothesis with a smaller chance than this is not asked w
 
 
 def _chances(beam: Sequence[Hypothesis], is_a_move: bool | None = None) -> list[float]:
-    """Returns the chance of each hypothesis. Given `is_a_move`, it favours those that took the latest words so."""
+    """Returns the chance of each hypothesis. Those that disagree with `is_a_move` about the last words lose."""
     least = min(now.cost for now in beam)
     weights = [exp(least - now.cost) for now in beam]
     for at, now in enumerate(beam):

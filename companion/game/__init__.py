@@ -1,1 +1,1 @@
-"""The rules, the moves, the log and the table. Everything here is exact: it has no chances, I/O, clock or English."""
+"""The rules, the moves, the log and the table. Everything here is exact: it computes no chances, and has no I/O."""

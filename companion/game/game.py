@@ -66,7 +66,7 @@ class Game:
         self.aliases: dict[str, Player] = {}
         self.announced: Result | None = None
         self.paused = self._derived = False
-        for entry in self.log.standing.values():
+        for entry in self.log.in_force.values():
             match entry:
                 case Recast(rules):
                     self.rules = rules
@@ -108,7 +108,7 @@ class Game:
 
     @property
     def begun(self) -> bool:
-        return any(map(can_be_undone, self.log.standing.values()))
+        return any(map(can_be_undone, self.log.in_force.values()))
 
     @property
     def under_way(self) -> bool:

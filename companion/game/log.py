@@ -106,9 +106,9 @@ class Result(Record, frozen=True, tag="result"):
 Entry = Heard | Fact | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
 
 
-def certain(*moves: Move, at: float = 0.0) -> Heard:
+def certain(*moves: Move) -> Heard:
     """Makes an entry of talk that has only one possible meaning."""
-    return Heard((Alternative(moves),), at)
+    return Heard((Alternative(moves),))
 
 
 def can_be_undone(entry: Entry) -> bool:
@@ -119,7 +119,7 @@ class Log:
     def __init__(self, begin: Begin, entries: Iterable[Entry] = ()) -> None:
         self._begin = begin
         self.entries: list[Entry] = []
-        self.standing: dict[int, Entry] = {}  # These entries are in force, by their numbers and in order.
+        self.in_force: dict[int, Entry] = {}  # These entries are in force, by their numbers and in order.
         self.undone: dict[int, dict[int, Entry]] = {}  # This holds what each undo took away, for redo.
         for entry in entries:
             self.append(entry)
@@ -127,13 +127,13 @@ class Log:
     @property
     def names(self) -> tuple[str, ...]:
         """The names of all who have been dealt in, in order of arrival."""
-        joined = (entry.name for entry in self.standing.values() if isinstance(entry, Join) and not entry.waiting)
+        joined = (entry.name for entry in self.in_force.values() if isinstance(entry, Join) and not entry.waiting)
         return tuple(dict.fromkeys([*self._begin.names, *joined]))
 
     def append(self, entry: Entry) -> None:
         """Raises LookupError for a repair of an entry that is not there."""
         match entry:
-            case Undo(first) | Amend(first) if first not in self.standing:
+            case Undo(first) | Amend(first) if first not in self.in_force:
                 raise LookupError(first)
             case Undo(first):
                 taken = self._take(first, can_be_undone)
@@ -142,11 +142,11 @@ class Log:
                 taken |= self._take(first, lambda each: isinstance(each, Dry | Alias) and each.player >= players)
                 self.undone[first] = taken
             case Redo(first):
-                self.standing = dict(sorted((self.standing | self.undone.pop(first)).items()))
+                self.in_force = dict(sorted((self.in_force | self.undone.pop(first)).items()))
             case _:
-                self.standing[len(self.entries)] = entry
+                self.in_force[len(self.entries)] = entry
         self.entries.append(entry)
 
     def _take(self, first: int, wanted: Callable[[Entry], bool]) -> dict[int, Entry]:
-        numbers = [number for number, entry in self.standing.items() if number >= first and wanted(entry)]
-        return {number: self.standing.pop(number) for number in numbers}
+        numbers = [number for number, entry in self.in_force.items() if number >= first and wanted(entry)]
+        return {number: self.in_force.pop(number) for number in numbers}

@@ -237,9 +237,9 @@ class Position(Struct, kw_only=True):
 
     @property
     def over(self) -> bool:
-        dry = self.rules.ends == "dry-pond" and not self.pond.most
+        fished_out = self.rules.ends == "dry-pond" and not self.pond.most
         alone = len(self.seating) - len(self.left) < 2
-        return self.stopped or dry or alone or self.all_sets_are_down
+        return self.stopped or fished_out or alone or self.all_sets_are_down
 
     @property
     def leaders(self) -> tuple[Player, ...]:

@@ -35,11 +35,11 @@ from companion.game.moves import (
 )
 from companion.game.table import Table
 
-LISTED = 6
+MOVES_LISTED = 6
 REACH = 2  # A spoken repair looks this many asks back, since the next player may already have asked.
 
 
-class Made(NamedTuple):
+class PlayedMove(NamedTuple):
     happening: Happening
     place: int  # This is its index among the moves of its happening.
     move: Move
@@ -50,10 +50,10 @@ class Made(NamedTuple):
         return self.happening.step.entry
 
 
-def made_in(account: Iterable[Happening]) -> Iterator[Made]:
+def made_in(account: Iterable[Happening]) -> Iterator[PlayedMove]:
     """Yields the moves that were made with the cards, latest first."""
-    moves: Iterator[Made] = (
-        Made(happening, place, move)
+    moves: Iterator[PlayedMove] = (
+        PlayedMove(happening, place, move)
         for happening in account
         for place, move in reversed(list(enumerate(happening.moves)))
         if isinstance(move, Play | Challenge)
@@ -64,7 +64,7 @@ def made_in(account: Iterable[Happening]) -> Iterator[Made]:
             yield made._replace(is_an_echo=_is_an_echo(made, earlier))
 
 
-def _is_an_echo(made: Made, earlier: Iterable[Made]) -> bool:
+def _is_an_echo(made: PlayedMove, earlier: Iterable[PlayedMove]) -> bool:
     if isinstance(made.move, Book):
         return len(made.happening.after.table.sets) <= len(made.happening.before.table.sets)
     # Every real answer has an ask before it, heard or assumed. So an answer that follows an answer is a repeat.
@@ -72,9 +72,9 @@ def _is_an_echo(made: Made, earlier: Iterable[Made]) -> bool:
     return isinstance(made.move, Give | GoFish) and isinstance(next(exchange, None), Give | GoFish)
 
 
-def latest_moves(game: Game) -> list[Made]:
+def latest_moves(game: Game) -> list[PlayedMove]:
     """Returns the moves that a screen lists for changing, latest first."""
-    return list(islice((made for made in made_in(game.backwards()) if not made.is_an_echo), LISTED))
+    return list(islice((made for made in made_in(game.backwards()) if not made.is_an_echo), MOVES_LISTED))
 
 
 class Edit(Struct, frozen=True):
@@ -119,8 +119,8 @@ def looks_the_same(before: Table, after: Table) -> bool:
 def last_acted_on(game: Game) -> int | None:
     quiet = takewhile(_changed_nothing, game.backwards())
     echoes = {step.entry for step, *_ in quiet if isinstance(game.log.entries[step.entry], Heard)}
-    standing = reversed(game.log.standing.items())
-    return next((number for number, entry in standing if can_be_undone(entry) and number not in echoes), None)
+    in_force = reversed(game.log.in_force.items())
+    return next((number for number, entry in in_force if can_be_undone(entry) and number not in echoes), None)
 
 
 def _changed_nothing(happening: Happening) -> bool:
@@ -150,7 +150,7 @@ def redo(game: Game) -> Redo | None:
 
 def tapped_change(game: Game, entry: int, place: int, moves: Sequence[Move]) -> Amend | None:
     """Returns None if the move that was tapped is no longer there."""
-    later: list[Made] = []
+    later: list[PlayedMove] = []
     for made in made_in(game.backwards()):
         if (made.entry, made.place) == (entry, place):
             return _amendment(made, later, moves)
@@ -164,7 +164,7 @@ def spoken_change(game: Game, edit: Edit) -> Amend | None:
 
 
 def _spoken_change(account: Iterable[Happening], edit: Edit) -> Amend | None:
-    later: list[Made] = []
+    later: list[PlayedMove] = []
     for made in made_in(account):
         # A set is edited only straight after the call that laid it.
         within_reach = not made.is_an_echo and not (isinstance(made.move, Book) and later)
@@ -176,10 +176,10 @@ def _spoken_change(account: Iterable[Happening], edit: Edit) -> Amend | None:
     return None
 
 
-def _amendment(made: Made, later: Sequence[Made], moves: Sequence[Move]) -> Amend:
+def _amendment(made: PlayedMove, later: Sequence[PlayedMove], moves: Sequence[Move]) -> Amend:
     """Replaces one move by others, or by none. `later` are the moves that were made since, in order.
 
-    This alone decides what a repair takes with it, whether it was spoken or tapped. A move that only followed from the
+    This decides what a change takes with it, whether it was spoken or tapped. A move that only followed from the
     old one is dropped. Everything else stands, and the next ask keeps its asker.
     """
     happening, place, old, _ = made
@@ -192,12 +192,12 @@ def _amendment(made: Made, later: Sequence[Made], moves: Sequence[Move]) -> Amen
     drops = (each.entry for each in orphans if each.happening.moves == (each.move,))
     next_ask = None
     match later[len(exchange) :]:
-        case [Made(move=Ask(asker=int(asker))) as ask, *_] if ask.entry != made.entry and _moves_the_turn(old, moves):
-            next_ask = ask.entry, asker
+        case [PlayedMove(move=Ask(asker=int(asker))) as ask, *_] if ask.entry != made.entry:
+            next_ask = (ask.entry, asker) if _moves_the_turn(old, moves) else None
     return Amend(made.entry, (*happening.moves[:place], *moves, *rest), tuple(drops), next_ask)
 
 
-def _is_orphaned(later: Made, old: Move, new: Sequence[Move]) -> bool:
+def _is_orphaned(later: PlayedMove, old: Move, new: Sequence[Move]) -> bool:
     same_kind = [move for move in new if type(move) is type(old)]
     match later.move:
         case Give() | GoFish():  # An answer needs its ask, and a repeated answer needs the first one.

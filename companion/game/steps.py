@@ -31,7 +31,7 @@ class Step(NamedTuple):
 def steps(begin: Begin, log: Log) -> list[Step]:
     found: dict[int, Step] = {}
     names, set_size = list(begin.names), begin.rules.set_size
-    for number, entry in log.standing.items():
+    for number, entry in log.in_force.items():
         match entry:
             case Heard():
                 found[number] = Step(number, entry, len(names), fact=False)

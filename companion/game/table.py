@@ -97,7 +97,7 @@ class Refill(NamedTuple):
     cards: int
 
 
-# The game can be waiting to be told one of these things. Its presenter has a question for each.
+# The game can be waiting to be told one of these things. Its presenter decides whether to ask.
 Wanted = Literal[
     "giver", "asked", "owner", "laid", "rank", "last_set", "turn", "shark",
     "card", "highest", "slowest", "king", "prize",
@@ -151,6 +151,10 @@ class Table(Struct, frozen=True, kw_only=True):
             return (tally + (0,) * len(other.sips))[: len(other.sips)]
 
         return replace(self, sips=fitted(self.sips), finished_drinks=fitted(self.finished_drinks))
+
+    @property
+    def present(self) -> list[Player]:
+        return [player for player in self.seating if player not in self.left]
 
     @property
     def ended(self) -> bool:

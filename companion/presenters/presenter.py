@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 from companion.game import moves
 from companion.game.game import Game
 from companion.game.moves import Player
-from companion.game.repairs import Made
+from companion.game.repairs import PlayedMove
 from companion.game.rules import Rules
 from companion.game.table import Asked, Flipped, Laid, Wanted
 from companion.parsing.commands import Act, Request
@@ -20,7 +20,7 @@ from companion.wording.drinks import Drinks
 from companion.wording.lines import Lines, fragment
 
 Awaiting = Literal["ask", "ask_or_catch", "answer", "flip"]
-Do = Callable[[Act | None], None]  # It carries out an answer. None means that the table does not wish to answer.
+Do = Callable[[Act | None], None]  # It carries out an answer. None dismisses a standing question.
 
 
 class Caption(NamedTuple):
@@ -86,8 +86,7 @@ class Presenter(ABC):
         return []
 
     def present(self, but: Container[Player] = ()) -> dict[Player, str]:
-        names, table = self.game.names, self.game.table
-        return {player: names[player] for player in table.seating if player not in table.left and player not in but}
+        return {player: self.game.names[player] for player in self.game.table.present if player not in but}
 
     def answer(self, request: Request, last_move: str) -> str:
         """Answers a question from the table. One that has no answer of its own is told whose turn it is."""
@@ -134,7 +133,7 @@ class Presenter(ABC):
             yield from () if game.under_way else [the_deal(game, self.say)]
             yield from self._things_to_do()
 
-    def describe(self, made: Made) -> str:
+    def describe(self, made: PlayedMove) -> str:
         """Words a move for the list from which it can be changed."""
         game, say, move = self.game, self.say, made.move
         player = getattr(move, "player", None)

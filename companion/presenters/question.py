@@ -11,9 +11,11 @@ from companion.parsing.context import Expected
 from companion.vocabulary import capitalised, plural
 from companion.wording.lines import fragment
 
+Action = Callable[[], None]
+
 
 class Choice(NamedTuple):
-    """An answer that can be tapped. A tap has the same effect as saying its reply."""
+    """An answer that can be tapped. A tap on it stands for this reply."""
 
     label: str
     reply: Reply
@@ -33,15 +35,20 @@ class Question:
     expects: Expected | None = None
     choices: tuple[Choice, ...] = ()
     on_reply: Callable[[Reply], None] = nothing
-    default: Callable[[], None] = nothing  # This is what happens if nobody answers.
+    default: Action = nothing  # This is what happens if nobody answers.
     delay: float = 0.0  # The table has this many seconds to give the answer unasked.
     optional: bool = False  # The game can do without the answer, so questions like this one are rationed.
     standing: bool = False  # It stays on the screens after its time is up, because no later move will settle it.
-    aloud: bool = True
+    aloud: bool = True  # Otherwise it is only shown.
     repeats: bool = False  # The same answer may be meant several times running.
     written: str = ""  # A screen shows this, if the spoken words make no sense without those before them.
     player: str | None = None  # The question is about this player.
     rank: Rank | None = None
+
+    def is_answered_by(self, reply: Reply) -> bool:
+        """Speech takes time to recognise, so a spoken reply may be to an earlier question of another kind."""
+        answer = {"player": reply.player, "count": reply.count, "rank": reply.rank}.get(self.expects or "", reply.yes)
+        return answer is not None
 
 
 YES_OR_NO = tuple(Choice(fragment(word), Reply(yes=word == "yes"), fragment(word)) for word in ("yes", "no"))
@@ -50,9 +57,9 @@ YES_OR_NO = tuple(Choice(fragment(word), Reply(yes=word == "yes"), fragment(word
 def yes_or_no(
     about: str,
     text: str,
-    yes: Callable[[], None],
-    no: Callable[[], None] = nothing,
-    default: Callable[[], None] = nothing,
+    yes: Action,
+    no: Action = nothing,
+    default: Action = nothing,
 ) -> Question:
     return Question(about, text, "yes", YES_OR_NO, lambda reply: yes() if reply.yes else no(), default)
 
@@ -62,7 +69,7 @@ def which_player(
     text: str,
     players: Mapping[Player, str],
     then: Callable[[Player], None],
-    nobody: tuple[str, Callable[[], None]] | None = None,
+    nobody: tuple[str, Action] | None = None,
 ) -> Question:
     """`nobody` is the label and the effect of one more button, for when none of the players is the answer."""
     label, otherwise = nobody or ("", nothing)

@@ -42,7 +42,8 @@ class Clarifier:
             if wanted not in ("rank", "last_set"):  # These two wait for a lull.
                 self.ask(wanted)
         elif wanted == "laid" and not table.ask and (wanted, table.suspected[:1]) not in self._asked_about:
-            self._ask_once(wanted, table.suspected[:1])
+            if self.ask(wanted):
+                self._asked_about.add((wanted, table.suspected[:1]))
         elif self._unsure_of_the_turn > 1 and not table.ask:  # Play has had its chance to settle the turn.
             self.ask("turn")
 
@@ -54,7 +55,8 @@ class Clarifier:
         if table.wanted == "last_set":
             self.ask("last_set")
         elif table.wanted == "rank" and ("rank", table.sets) not in self._asked_about:
-            self._ask_once("rank", table.sets)
+            self._asked_about.add(("rank", table.sets))
+            self.ask("rank")
 
     def after_water(self) -> None:
         """A question that offers a drink must be asked again when the people who may be given one change."""
@@ -70,10 +72,6 @@ class Clarifier:
             self._unsure_of_the_turn = 0
         self._talk.ask(question)
         return True
-
-    def _ask_once(self, wanted: Wanted, sets: tuple[Laid, ...]) -> None:
-        if self.ask(wanted):
-            self._asked_about.add((wanted, sets))
 
     def _take_answer(self, act: Act | None) -> None:
         if act is None:

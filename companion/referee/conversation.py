@@ -26,7 +26,7 @@ class Conversation:
         self.questions_asked = 0
         self._replies: list[str] = []
         self._replies_since = 0.0
-        self._question: Question | None = None
+        self.question: Question | None = None
         self._ask_at, self._wait, self._held_until = 0.0, WAIT, 0.0
         self._waiting_since: float | None = None  # This stays None until the open question has been spoken.
         self._lingering = False
@@ -59,46 +59,42 @@ class Conversation:
     # The open question
 
     @property
-    def question(self) -> Question | None:
-        return self._question
-
-    @property
     def spoken_question(self) -> Question | None:
-        return None if self._waiting_since is None else self._question
+        return None if self._waiting_since is None else self.question
 
     def ask(self, question: Question) -> None:
         """Opens a question in place of any other. It can be answered at once, and is spoken after its delay."""
-        self._question, self._ask_at, self._waiting_since = question, self.now + question.delay, None
+        self.question, self._ask_at, self._waiting_since = question, self.now + question.delay, None
         self._wait, self._lingering = WAIT, False
         self.questions_asked += 1
 
     def take_question(self) -> str:
-        if self._question is None or self.spoken_question or self.now < self._ask_at:
+        if self.question is None or self.spoken_question or self.now < self._ask_at:
             return ""
         self._waiting_since = self.now
-        return self._question.text
+        return self.question.text
 
     def withdraw(self) -> None:
         """Closes the open question without its default, because events have overtaken it."""
-        self._question = None
+        self.question = None
 
     def answer(self, question: Question, reply: Reply) -> None:
-        self._question = None
+        self.question = None
         question.on_reply(reply)
 
     def wait_for_answer(self) -> None:
         """A question that goes unanswered takes its default. Its time runs only while the referee is silent."""
-        if (question := self._question) is None or self._waiting_since is None:
+        if (question := self.question) is None or self._waiting_since is None:
             return
         if self.playback.busy:
             self._waiting_since = self.now
         elif self.now >= self._waiting_since + self._wait and (self._lingering or self.now >= self._held_until):
-            self._question = None
+            self.question = None
             question.default()
 
     def linger(self, question: Question, seconds: float) -> None:
         """Keeps an answered question open without asking it again, in case there is more to come."""
-        self._question, self._waiting_since, self._wait, self._lingering = question, self.now, seconds, True
+        self.question, self._waiting_since, self._wait, self._lingering = question, self.now, seconds, True
 
     def hold(self) -> None:
         self._held_until = self.now + HOLD

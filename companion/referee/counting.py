@@ -22,7 +22,7 @@ OVER = 0.9  # If they are this likely to be gone, it counts up without asking.
 NEARLY_OVER = 3.5  # A game is nearly over when it has this many sets left to make.
 WORTH_A_CHECK = 0.35  # Scores are checked in mid-game when this many of them are expected to be wrong.
 FIRST_CHECK = 6  # No score is checked before this many asks.
-UPSET = 0.1  # A winner who is more likely than this to be wrong is not named without a count.
+WORTH_HEEDING = 0.1  # A smaller chance than this, of a wrong score or of the end, is no reason to ask.
 LAST_CALL = 2.5  # The table gets this many seconds to call the last set.
 HUSH = 12.0  # Near the end, this many seconds without a move suggest that the cards are gone.
 
@@ -76,7 +76,7 @@ class RollCall:
 
     def _still_to_call(self) -> list[Player]:
         table = self._game.table
-        waiting = [player for player in table.seating if player not in (*table.left, *self._called, *self.counts)]
+        waiting = [player for player in table.present if player not in (*self._called, *self.counts)]
         if self.occasion not in WORTH_ASKING:
             return waiting
         surprised = any(count != table.count(player) for player, count in self.counts.items())
@@ -118,7 +118,9 @@ class RollCall:
         if reply.speaker in self._called[-2:-1] and self.counts.get(self._called[-2]) == count - 1:
             self._called.pop()  # The player before is still counting aloud.
         # In mid-game the question may be ignored, and then the "no" of the next miss must not pass for a count.
-        if self.occasion is not Occasion.CHECK or count >= self._game.table.count(self.called) - 1 + (not count):
+        expected = self._game.table.count(self.called)
+        plausible = count >= expected - 1 if count else not expected
+        if plausible or self.occasion is not Occasion.CHECK:
             self.counts[self.called] = count
         else:
             self._abandoned = True
@@ -204,11 +206,11 @@ class Counting:
             self.end()
         if self._quiet_since is not None and self._talk.now >= self._quiet_since + HUSH and not self._talk.question:
             self._quiet_since, belief = None, self._game.table.belief
-            if self._nearly_over and (belief.guessed or belief.ending >= UPSET or not belief.calls_its_sets):
+            if self._nearly_over and (belief.guessed or belief.ending >= WORTH_HEEDING or not belief.calls_its_sets):
                 self.after_talk_of_the_end(clear=False)
 
     def stop(self) -> None:
-        sure = sum(self._game.table.belief.doubts) < UPSET
+        sure = sum(self._game.table.belief.doubts) < WORTH_HEEDING
         self._stop() if sure else self.begin(Occasion.STOP)
 
     def _whether_to_count(self, about: str, line: str) -> Question:
@@ -297,7 +299,7 @@ class Counting:
         table = self._game.table
         second, first = sorted(map(table.count, table.seating))[-2:]
         upset = min(1.0, sum(table.belief.doubts) / 2) ** max(1, (first - second + 1) // 2)
-        return table.belief.ending >= OVER and upset < UPSET
+        return table.belief.ending >= OVER and upset < WORTH_HEEDING
 
     def _record(self, *tallies: Tally) -> None:
         if tallies:

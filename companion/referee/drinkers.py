@@ -1,7 +1,7 @@
 """Decides who is drinking tonight. Set-up and every game ask here, and a game's log only records when it changed."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from companion.game.moves import Player
@@ -9,7 +9,7 @@ from companion.parsing.commands import Reply
 from companion.parsing.names import people_called, tidy
 from companion.parsing.plain_words import plainly_asks
 from companion.parsing.words import texts_of
-from companion.presenters.question import YES_OR_NO, Question
+from companion.presenters.question import YES_OR_NO, Action, Question, nothing
 from companion.referee.conversation import Conversation
 from companion.referee.host import Host
 
@@ -30,9 +30,9 @@ class Drinkers:
     def __init__(self, host: Host, talk: Conversation, tonight: Iterable[str]) -> None:
         self._night, self._second_names, self._talk = host.night, host.settings.aliases, talk
         self._every_night = _separately(host.settings.not_drinking)
-        self._unchecked = [*self._every_night, *_separately(tonight)]  # These have yet to be found to name nobody.
+        self._unchecked = [*self._every_night, *_separately(tonight)]  # Any that match no player will be mentioned.
         self._date = self._night.date
-        self._not_meant: set[tuple[str, str]] = set()  # Each listed name is not about the player beside it.
+        self._not_meant: set[tuple[str, str]] = set()  # Each pair of names is known to be two people.
         self._night.add(self._unchecked)
 
     def refresh(self) -> None:
@@ -60,12 +60,30 @@ class Drinkers:
         self._not_meant |= {(name, players.names[player]) for name in longer}
         self._night.remove(name for name in theirs if name not in longer)
 
-    def is_their_own_word(self, player: Player, speaker: Player | None, text: str) -> bool:
-        """Tells whether it is safe to believe, without asking, that a player is drinking again."""
-        return speaker == player and plainly_asks(text, "drink-again")
+    def hear_of_drinking_again(
+        self,
+        player: Player,
+        players: Players,
+        speaker: Player | None,
+        text: str,
+        start_again: Action,
+        then: Action = nothing,
+    ) -> None:
+        """Plain words in the player's own voice are believed. Anyone else's are not. In doubt, it asks them."""
+        if speaker not in (None, player):
+            self._talk.say("only-they-can-say", name=players.names[player])
+        elif speaker == player and plainly_asks(text, "drink-again"):
+            start_again()
+            then()
+        else:
+            self.ask("is-drinking-again", player, players, start_again, then)
 
-    def question(self, line: str, player: Player, name: str, start_again: Callable[[], None]) -> Question:
-        """Asks a player whether they are drinking. They stay on water unless they themselves say yes."""
+    def ask(self, line: str, player: Player, players: Players, start_again: Action, then: Action = nothing) -> None:
+        """Asks whether a player is drinking. It takes a yes to end their water, in a voice that could be theirs.
+
+        `then` follows whatever the answer, and also if there is none.
+        """
+        name = players.names[player]
 
         def on_reply(reply: Reply) -> None:
             if reply.speaker not in (None, player):
@@ -74,8 +92,10 @@ class Drinkers:
                 start_again()
             else:
                 self._talk.say("dry", name=name)
+            then()
 
-        return Question("drinking", self._talk.lines(line, name=name), "yes", YES_OR_NO, on_reply, player=name)
+        text = self._talk.lines(line, name=name)
+        self._talk.ask(Question("drinking", text, "yes", YES_OR_NO, on_reply, default=then, player=name))
 
     def mention_strangers(self, players: Players) -> None:
         """Says, once, which names in the settings and flags are nobody's at this table."""

@@ -57,20 +57,19 @@ class Evening:
         self.enter(Setup(self, plan, last))
         return self.stage
 
-    def start(self, plan: Plan, aloud: bool = True) -> bool:
+    def start(self, plan: Plan, aloud: bool = True) -> None:
         rulebook, archive = self.host.rulebook, self.host.archive
         try:
             begin = plan.begin(rulebook)
         except Problem as problem:
             self.talk.tell(str(problem))
-            return False
+            return
         other_deck = self.match and self.match.game.rules.decks != begin.rules.decks
         match = self._open(open_game(begin), archive.create(begin) if archive else None)
         self.enter(match)
         if other_deck or rulebook.automatic(begin.rules, len(begin.names)):
             self.talk.tell(the_deck(begin.rules, self.talk.lines))
         match.open(plan, aloud)
-        return True
 
     @property
     def just_left_a_game(self) -> bool:
@@ -86,11 +85,12 @@ class Evening:
 
     def rematch(self, plan: Plan) -> None:
         """The finished game is kept at hand, since a mistake in it is often noticed only while the cards are dealt."""
-        finished = self.match
         if self._revisiting:
             self._swap_games()
-        elif not self.mid_game and self.start(plan):  # In mid-game, "same again" is a late tap, or about drinks.
-            self._set_aside = finished
+        elif not self.mid_game:  # In mid-game, "same again" is a tap that came late, or is about the drinks.
+            finished = self.match
+            self.start(plan)
+            self._set_aside = finished if self.match is not finished else self._set_aside
 
     def revisit_for(self, acts: Sequence[Act]) -> None:
         """Until the first ask of a rematch, a repair that cannot be about the new game is about the finished one."""
@@ -102,16 +102,17 @@ class Evening:
             self._swap_games()
 
     def return_to_the_rematch(self) -> None:
-        """Does so once the game that was being put right is over again, and all has been said about it."""
+        """The rematch comes back once the game that was being put right is over again, and all is said about it."""
         match = self.playing
         if self._revisiting and match and not (self.mid_game or match.about_to_announce or self.talk.question):
             self._swap_games()
 
     def _swap_games(self) -> None:
         assert self._set_aside
+        self.leave_stage()
         self.match, self._set_aside, self._revisiting = self._set_aside, self.match, not self._revisiting
         self.games += 1
-        self.enter(self.match)
+        self.stage = self.match
         self.talk.say("back-to-the-last-game" if self._revisiting else "back-to-the-rematch")
         if not self._revisiting:
             self.match.open(self.match.plan, aloud=True)

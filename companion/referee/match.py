@@ -27,7 +27,7 @@ from companion.referee.repairer import Repairer
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Announcer, Scorekeeper
 from companion.referee.speakers import Speakers
-from companion.referee.stage import Stages
+from companion.referee.stage import TheEvening
 from companion.referee.view import View
 from companion.referee.view_builder import game_view
 from companion.understanding.meaning import Understood
@@ -39,7 +39,7 @@ DOUBTED = 1.0
 
 
 class Match:
-    def __init__(self, evening: Stages, game: Game, file: GameFile | None) -> None:
+    def __init__(self, evening: TheEvening, game: Game, file: GameFile | None) -> None:
         self._evening, self._talk, self.game = evening, evening.talk, game
         self._keeper = Scorekeeper(evening.talk, game, file)
         self._repairer = Repairer(self._keeper, evening.host.rulebook)
@@ -108,14 +108,15 @@ class Match:
         return self._obey(Request.RESUME)
 
     def prompt(self) -> None:
-        """The players know what to do next."""
+        """Says nothing, because the players know what to do next."""
 
     def leave(self) -> None:
         self._counting.end()
 
     def recover(self) -> None:
         """Drops whatever was under way when a fault came, so that it cannot fail again and again."""
-        self._talk.withdraw()
+        if self._counting.asking:
+            self._talk.withdraw()
         self._counting = Counting(self._keeper, self._clarifier)
         self._keeper.announcer = Announcer(self._talk, self._keeper.presenter)
 
@@ -133,7 +134,7 @@ class Match:
         if self.game.paused:
             for act in understood.acts:  # A break is just when people decide that they have had enough.
                 if _stops_a_drinker(act, understood.speaker):
-                    self._apply_if_sure(act, understood.speaker, understood.text)
+                    self._apply_or_ask(act, understood.speaker, understood.text)
             return None
         self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
         first_new_entry = len(self.game.log.entries)
@@ -150,7 +151,7 @@ class Match:
                 if self._may_be_played(act):
                     self._play([Meaning((act,))], understood.speaker)
                 else:
-                    self._apply_if_sure(act, understood.speaker, understood.text)
+                    self._apply_or_ask(act, understood.speaker, understood.text)
         return self._speakers.learn(understood, first_new_entry)
 
     def _may_be_played(self, act: Act) -> bool:
@@ -194,39 +195,33 @@ class Match:
             if not self._counting.asking:
                 self._clarifier.after_move(before)
 
-    def _apply_if_sure(self, act: Act, speaker: Player | None, text: str) -> None:
+    def _apply_or_ask(self, act: Act, speaker: Player | None, text: str) -> None:
         """Takes something that was said and is not play. What is hard to take back is not done on a guess."""
-        game, talk, drinkers = self.game, self._talk, self._evening.drinkers
+        game, talk = self.game, self._talk
         match act:
             case OfTheSpeaker(Dry() | MaybeDry()) | MaybeDry() if game.rules.drinks == "none":
                 pass
             case OfTheSpeaker(Leave(player)) if not plainly_asks(text, "leave"):
-                self._apply_if_sure(OfTheSpeaker(MaybeLeaving(player)), speaker, text)
+                self._apply_or_ask(OfTheSpeaker(MaybeLeaving(player)), speaker, text)
             case OfTheSpeaker(said) if speaker is not None:
-                self._apply_if_sure(_about(speaker, said), speaker, text)
+                self._apply_or_ask(_about(speaker, said), speaker, text)
             case OfTheSpeaker(said):
                 question = which_player("speaker", talk.lines("who-speaker"), self._keeper.presenter.present(), nothing)
                 talk.ask(replace(question, on_reply=partial(self._take_speaker, said)))
             case Leave(player) if not plainly_asks(text, "leave"):
                 self._apply(MaybeLeaving(player))
-            case Dry(player, dry=False) if not drinkers.is_their_own_word(player, speaker, text):
-                if speaker not in (None, player):
-                    talk.say("only-they-can-say", name=game.names[player])
-                elif player in game.dry and game.rules.drinks != "none":
-                    self._ask_if_drinking("is-drinking-again", player)
+            case Dry(player, dry=False):
+                if player in game.dry and game.rules.drinks != "none":
+                    self._evening.drinkers.hear_of_drinking_again(player, game, speaker, text, lambda: self._apply(act))
             case _:
                 self._apply(act)
 
     def _take_speaker(self, said: Act, reply: Reply) -> None:
         assert reply.player is not None
         if isinstance(said, Dry) and not reply.tapped:  # A name alone is not a player's own word that they may drink.
-            self._apply_if_sure(_about(reply.player, said), reply.speaker, text="")
+            self._apply_or_ask(_about(reply.player, said), reply.speaker, text="")
         else:
             self._apply(_about(reply.player, said))
-
-    def _ask_if_drinking(self, line: str, player: Player) -> None:
-        start_again = partial(self._apply, Dry(player, dry=False))
-        self._talk.ask(self._evening.drinkers.question(line, player, self.game.names[player], start_again))
 
     # Facts
 
@@ -260,7 +255,7 @@ class Match:
                 self._obey(act)
             case MaybeDry(player) if player not in game.dry:
                 self._roster.stop_drinking(player)  # Telling someone to drink who has said no is the worse mistake.
-                self._ask_if_drinking("is-drinking", player)
+                self._evening.drinkers.ask("is-drinking", player, game, partial(self._apply, Dry(player, dry=False)))
             case MaybeLeaving(player) if player not in table.left:
                 name, leave = game.names[player], partial(self._apply, Leave(player))
                 question = yes_or_no("leaving", self._talk.lines("is-leaving", name=name), leave)

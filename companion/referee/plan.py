@@ -28,9 +28,8 @@ class Plan:
     @classmethod
     def like(cls, game: Game, rulebook: Rulebook) -> "Plan":
         automatic = rulebook.automatic(game.rules, len(game.begin.names))
-        seating, left = game.table.seating, game.table.left
-        staying = [player for player in seating if player not in left]
-        names = [game.names[player] for player in (staying if len(staying) > 1 else seating)]
+        staying = game.table.present
+        names = [game.names[player] for player in (staying if len(staying) > 1 else game.table.seating)]
         return cls(
             tuple(dict.fromkeys([*names, *game.waiting])),
             game.rules.name,

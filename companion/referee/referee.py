@@ -135,22 +135,23 @@ class Referee:
 
     def _hear(self, understood: Understood) -> str | None:
         """Returns the name of whoever seems to have spoken."""
-        evening, stage, names = self._evening, self._evening.stage, self.context.names
+        evening, stage, before = self._evening, self._evening.stage, self.context
         heeded = filter(evening.playing.heeds, understood.acts) if evening.playing else understood.acts
         requests = [act for act in heeded if isinstance(act, Request | Reply)]
         evening.revisit_for([act for act in understood.acts if not self._needs_a_yes(act, understood)])
         speaker = stage.hear(understood) if stage is evening.stage else None
-        if stage is not evening.stage:  # The words are for another stage, which may number its players differently.
-            return self._hear(understood if self.context.names == names else self._read(understood.text))
+        if stage is not evening.stage:  # The words are for another stage, which may know the players by other names.
+            same_names = (self.context.names, self.context.aliases) == (before.names, before.aliases)
+            return self._hear(understood if same_names else self._read(understood.text))
         for act in requests:
             if isinstance(act, Reply):
-                if question := self._talk.question:
+                if (question := self._talk.question) and question.is_answered_by(act):
                     self._talk.answer(question, msgspec.structs.replace(act, speaker=understood.speaker))
             elif self._needs_a_yes(act, understood):
                 self._confirm(act)
             else:
                 self._do(act)
-        return speaker or (None if understood.speaker is None else names[understood.speaker])
+        return speaker or (None if understood.speaker is None else before.names[understood.speaker])
 
     def _needs_a_yes(self, act: Act, understood: Understood) -> bool:
         """What is hard to take back is not done on words that may have been misheard."""
@@ -165,7 +166,8 @@ class Referee:
     def _do(self, command: Command) -> None:
         """Obeys the commands that mean the same at every stage, and passes the rest on."""
         evening, talk = self._evening, self._talk
-        evening.revisit_for([command] if command is Request.UNDO else [])
+        if command is Request.UNDO:
+            evening.revisit_for([command])
         match command:
             case Answer(key, at):
                 question = self._question_on_screen

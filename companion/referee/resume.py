@@ -10,7 +10,7 @@ from companion.referee.host import GameFile, Host
 from companion.referee.inputs import Button, Command
 from companion.referee.match import Match
 from companion.referee.plan import Plan
-from companion.referee.stage import Stages
+from companion.referee.stage import TheEvening
 from companion.referee.view import View
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
@@ -52,7 +52,7 @@ class LastGame:
 class Resume:
     """The stage in which the table decides whether to carry on."""
 
-    evening: Stages
+    evening: TheEvening
     match: Match
     tonight: Plan  # This is the game that the flags and the settings ask for.
     last: Plan | None

@@ -10,12 +10,12 @@ from companion.parsing import names
 from companion.parsing.commands import Act
 from companion.referee.plan import Plan
 from companion.referee.scorekeeper import Scorekeeper
-from companion.referee.stage import Stages
+from companion.referee.stage import TheEvening
 from companion.vocabulary import number
 
 
 class Roster:
-    def __init__(self, keeper: Scorekeeper, evening: Stages) -> None:
+    def __init__(self, keeper: Scorekeeper, evening: TheEvening) -> None:
         self._keeper, self._talk, self._game = keeper, evening.talk, keeper.game
         self._drinkers, self._host = evening.drinkers, evening.host
 

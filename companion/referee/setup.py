@@ -1,6 +1,7 @@
 """The stage before a game, which settles who is playing and by which rules."""
 
 from dataclasses import replace
+from functools import partial
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry
@@ -13,7 +14,7 @@ from companion.presenters import presenter_of
 from companion.presenters.question import Question, yes_or_no
 from companion.referee.inputs import Button, Command, Seating
 from companion.referee.plan import NameList, Plan
-from companion.referee.stage import Stages
+from companion.referee.stage import TheEvening
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view
 from companion.understanding.meaning import Understood
@@ -25,7 +26,7 @@ NEXT_NAME = 1.5  # The next player gets this many seconds to speak up before the
 
 
 class Setup:
-    def __init__(self, evening: Stages, plan: Plan, last: Plan | None) -> None:
+    def __init__(self, evening: TheEvening, plan: Plan, last: Plan | None) -> None:
         self._evening, self.plan, self._last = evening, plan, last
         self._talk, self._drinkers, self._rulebook = evening.talk, evening.drinkers, evening.host.rulebook
         self._names = NameList(self._talk.lines, gathering=len(plan.names) < 2)
@@ -82,19 +83,6 @@ class Setup:
         self._held = self._names.replaceable = self._names.gathering = True
         self._talk.say("what-to-change")
 
-    def _ask_if_drinking(self, again: Dry) -> None:
-        """Whatever the answer, the plan is read back afterwards, since this question has taken the place of that."""
-
-        def on_reply(reply: Reply) -> None:
-            question.on_reply(reply)
-            self._read_back()
-
-        seat, plan = again.player, self.plan
-        question = self._drinkers.question(
-            "is-drinking-again", seat, plan.names[seat], lambda: self._drinkers.start_again(seat, plan)
-        )
-        self._talk.ask(replace(question, on_reply=on_reply, default=self._read_back))
-
     def _miss(self) -> None:
         """The second line running that is not understood gets a hint of what would work. Later ones get nothing."""
         self._misses += 1
@@ -121,14 +109,16 @@ class Setup:
             self._miss()
 
     def _hear_changes(self, understood: Understood) -> None:
-        acts, is_their_own_word = understood.acts, self._drinkers.is_their_own_word
+        acts = understood.acts
         again = [act for act in acts if isinstance(act, Dry) and not act.dry]
-        hearsay = [act for act in again if not is_their_own_word(act.player, understood.speaker, understood.text)]
-        if changes := tuple(act for act in acts if act not in hearsay):
+        if changes := tuple(act for act in acts if act not in again):
             self._change(changes)
-        for act in hearsay:
+        for act in again:
             if act.player in self._drinkers.on_water(self.plan):
-                self._ask_if_drinking(act)
+                start_again = partial(self._drinkers.start_again, act.player, self.plan)
+                self._drinkers.hear_of_drinking_again(
+                    act.player, self.plan, understood.speaker, understood.text, start_again, then=self._read_back
+                )
         introduced = [act.names[0] for act in acts if isinstance(act, Names) and act.own]
         if len(introduced) == 1 and understood.voice:
             understood.voice.belongs_to({introduced[0]: 1.0})

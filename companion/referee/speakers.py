@@ -18,11 +18,17 @@ class Speakers:
         self._keeper, self._talk, self._game = keeper, keeper.talk, keeper.game
         self._voices: dict[int, Voice] = {}  # These are filed by the log entry that each utterance made.
         self._unknown_callers: dict[int, Voice] = {}  # These called opening sets before any voice was known.
-        self._found_callers: dict[int, Player] = {}
+        self._likely_callers: dict[int, Player | None] = {}
         self._anyone_asked = self._game.begun
 
     def learn(self, understood: Understood, first_new_entry: int) -> str | None:
         """Learns from an utterance that has just been played, and returns its speaker if the play shows one."""
+        speaker = self._attribute(understood, first_new_entry)
+        for entry, voice in self._unknown_callers.items():
+            self._likely_callers[entry] = clearest(voice.costs(self._game.names), CLEAR_LEAD)
+        return speaker
+
+    def _attribute(self, understood: Understood, first_new_entry: int) -> str | None:
         game, voice, question = self._game, understood.voice, self._talk.spoken_question
         self._anyone_asked |= game.table.ask is not None
         if voice is None:
@@ -30,7 +36,7 @@ class Speakers:
         if question and question.player and any(isinstance(act, Reply) for act in understood.acts):
             voice.belongs_to({question.player: likelihood.ANSWERS_FOR_THEMSELVES})
         added = range(first_new_entry, len(game.log.entries))
-        if not (new := [number for number in added if isinstance(game.log.standing.get(number), Heard)]):
+        if not (new := [number for number in added if isinstance(game.log.in_force.get(number), Heard)]):
             return None
         unnamed_sets = all(isinstance(act, Book) and act.player is None for act in understood.acts)
         if understood.acts and unnamed_sets and not self._anyone_asked and understood.speaker is None:
@@ -40,17 +46,16 @@ class Speakers:
         for entry, chances in game.speakers(REVISED, by_voice=False).items():
             if entry in self._voices:
                 self._voices[entry].belongs_to(chances)
-        callers = {entry: clearest(each.costs(game.names), CLEAR_LEAD) for entry, each in self._unknown_callers.items()}
-        self._found_callers = {entry: caller for entry, caller in callers.items() if caller is not None}
         chances = game.speakers(1, by_voice=True).get(new[-1], {})
         return next((name for name, chance in chances.items() if chance > 1 / 2), None)
 
     def place_opening_sets(self) -> None:
         """Gives each opening set to the player who called it, once that voice is known."""
         game = self._game
-        for entry in [] if game.table.ask or self._talk.question else list(self._found_callers):
-            caller = self._found_callers.pop(entry)
-            del self._unknown_callers[entry]
+        for entry, caller in list(self._likely_callers.items()):
+            if caller is None or game.table.ask or self._talk.question:
+                continue
+            del self._unknown_callers[entry], self._likely_callers[entry]
             since = [each for each in game.backwards() if each.step.entry >= entry]
             undone = not since or since[-1].step.entry != entry
             # Whatever the table has said about the sets since then outranks a voice.

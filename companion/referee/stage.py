@@ -30,7 +30,7 @@ class Stage(Protocol):
     def view(self, blank: View) -> View: ...
 
 
-class Stages(Protocol):
+class TheEvening(Protocol):
     """What a stage may use of the evening that it is part of, and how it hands over to the next stage."""
 
     host: Host
@@ -41,6 +41,6 @@ class Stages(Protocol):
 
     def set_up(self, plan: Plan, last: Plan | None) -> Stage: ...
 
-    def start(self, plan: Plan, aloud: bool = True) -> bool: ...
+    def start(self, plan: Plan, aloud: bool = True) -> None: ...
 
     def rematch(self, plan: Plan) -> None: ...

@@ -25,7 +25,7 @@ def upgrade(begin: Begin, entries: Sequence[OldEntry]) -> list[Entry]:
     """Upgrade the entries. A "not drinking" entry that was undone is dropped, because the player went on drinking."""
     as_it_was = Log(begin, (NOTHING if _could_be_undone(old) else _upgraded(old) for old in entries))
     return [
-        NOTHING if _could_be_undone(old) and number not in as_it_was.standing else _upgraded(old)
+        NOTHING if _could_be_undone(old) and number not in as_it_was.in_force else _upgraded(old)
         for number, old in enumerate(entries)
     ]
 

@@ -14,8 +14,8 @@ from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
 
 NOBODY = -1  # This stands for the turn until the table has been told one.
-LIKELY = 0.65  # A turn that is less likely than this is not announced.
-COACHED_HITS = 3  # A family is told to ask again after only this many hits.
+LIKELY = 0.65  # A turn must be this likely to be announced. If the end is this likely, nobody is said to be out.
+COACHED_HITS = 3  # Only this many of a family's hits are followed by "ask again".
 
 
 class Wordiness(IntEnum):
@@ -54,6 +54,7 @@ class Announcement:
 
     def _sets(self) -> Iterator[str]:
         word = set_word(self.rules.set_size)
+        gives_totals = self.wordiness >= Wordiness.NORMAL and self.now.belief.calls_its_sets and not self.brisk
         for player, name in enumerate(self.names):
             count = self.now.count(player)
             gained = count - self.told.count(player)
@@ -70,10 +71,9 @@ class Announcement:
                 yield self.say("set", name=name, ranks=plural(rank))
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
-            if count > gained > 0 and not (self.brisk or guessed) and self.wordiness >= Wordiness.NORMAL:
-                floor = player in self.now.belief.may_have_more
-                if self.now.belief.calls_its_sets:
-                    yield self.say("set-floor" if floor else "set-total", sets=counted(count, word))
+            if count > gained > 0 and gives_totals and not guessed:
+                at_least = player in self.now.belief.may_have_more
+                yield self.say("set-floor" if at_least else "set-total", sets=counted(count, word))
 
     def _table_changes(self) -> Iterator[str]:
         now, told = self.now, self.told

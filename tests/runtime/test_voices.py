@@ -7,6 +7,7 @@ import pytest
 
 from companion.audio.utterances import Utterance
 from companion.runtime.listening import Hearer
+from companion.understanding import meaning
 from companion.understanding.meaning import understand_text
 from simulation.speech import Speakers, silence
 from simulation.table import Table
@@ -98,3 +99,13 @@ def test_two_voices_that_are_the_same_do_no_harm(twin):
         room.say((ask[0], ask[1].partition(", ")[2]), answer)
         turns.append(room.table.turn)
     assert turns == ["Leo", "Sam", "Maya"] * 3
+
+
+def test_an_opening_pair_goes_to_a_voice_that_set_up_has_taught_before_the_first_ask(monkeypatch):
+    monkeypatch.setattr(meaning, "UNMISTAKABLE", 0)  # No voice is clear enough to be believed at once.
+    room = Room(Table(names=None))
+    room.say(*((name, f"Hello there, my name is {name}.") for name in ("Maya", "Leo", "Sam")))
+    room.table.say("With pairs.", "Yes.")
+    room.say(("Sam", "I have got a pair of queens."))
+    room.table.wait(12)
+    assert room.table.sets == {"Maya": 0, "Leo": 0, "Sam": 1}
