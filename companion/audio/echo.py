@@ -4,8 +4,6 @@ What the speaker played is the echo canceller's reference. The canceller fails i
 echo, and has to adapt all over again if the reference jumps. So the two devices, whose clocks differ, are kept in step.
 """
 
-from typing import Protocol
-
 import numpy as np
 
 from companion.sampling import RATE, Samples
@@ -17,11 +15,6 @@ RINGING = 10  # An echo can last for this many blocks (0.4 s) after the speaker 
 AHEAD, BEHIND = RATE // 5, RATE // 8
 MOST_DRIFT = RATE // 20  # A lasting lead of up to this many samples (50 ms) is treated as clock drift.
 CORRECTION_SECONDS = 100  # Drift is corrected gradually, over about this many seconds.
-
-
-class EchoFilter(Protocol):
-    def process(self, near: Samples, far: Samples) -> Samples:
-        """Remove the echo from a microphone block (`near`), given the block that was sent to the speaker (`far`)."""
 
 
 class HalfDuplex:
@@ -52,7 +45,8 @@ class Canceller:
         return np.concatenate([self._canceller.process(*pair) for pair in pairs])
 
 
-def echo_filter() -> EchoFilter:
+def echo_filter() -> Canceller | HalfDuplex:
+    """Return a filter whose `process` removes the echo of a speaker block (`far`) from a microphone block (`near`)."""
     try:
         return Canceller()
     except ImportError:

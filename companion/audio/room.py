@@ -97,15 +97,13 @@ class Room:
         self._close()
 
     def _tend(self) -> None:
-        if self._mend_at is None:
-            self._attempt(self._keep_open, self._listen)
-        elif time.monotonic() >= self._mend_at:
-            self._attempt(self._mend, self._keep_open, self._listen)
-
-    def _attempt(self, *steps: Callable[[], None]) -> None:
+        if self._mend_at is not None and time.monotonic() < self._mend_at:
+            return
         with self._guard:
-            for step in steps:
-                step()
+            if self._mend_at is not None:
+                self._mend()
+            self._keep_open()
+            self._listen()
             return
         self._mend_at = time.monotonic() + PAUSE  # The microphone buffers its sound during the pause.
         if self.speaker:
@@ -188,7 +186,7 @@ class Room:
             self._complain("overflow", None)
             return
         was_talking = self.talking
-        heard, played = self.microphone.read(), self.speaker.read_played() if self.speaker else None
+        heard, played = self.microphone.read(), self.speaker.read() if self.speaker else None
         for utterance in self._listener.feed(heard, played):
             self._heard(utterance)
         if self.speaker and self.talking != was_talking:

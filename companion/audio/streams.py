@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -21,14 +20,19 @@ STARTING = 5.0  # A new stream gets this many seconds to start, because a Blueto
 
 
 class Stream:
+    """An open device. Its callback appends each block of sound to `_blocks`, where the block waits to be read."""
+
     def __init__(self, device: Device, channels: int, callback: Callable[..., None]) -> None:
         library = portaudio()
         self.device = device
         self.pulse: float | None = None  # The pulse is the time of the latest callback.
+        self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
+        self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
         # Input and output are separate streams, because a duplex stream can open with a loud burst.
         opener = library.InputStream if device.kind == "input" else library.OutputStream
 
         def call_back(*arguments: Any) -> None:
+            self.pulse = time.monotonic()
             try:
                 callback(*arguments)
             # Aborting prints no traceback, and the stream is then reopened like any other that has stopped.
@@ -57,41 +61,34 @@ class Stream:
     def alive(self) -> bool:
         return time.monotonic() < max(self._opened + STARTING, (self.pulse or 0) + STALLED)
 
-    def close(self) -> None:
-        with suppress(portaudio().PortAudioError):
-            self._stream.abort()
-        with suppress(portaudio().PortAudioError):
-            self._stream.close()
-
-
-class Microphone(Stream):
-    def __init__(self, device: Device, captured: Callable[[], None] = lambda: None) -> None:
-        self.overflows, self._captured = 0, captured
-        self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
-        self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
-        super().__init__(device, min(2, device.channels), self._capture)
-
-    def _capture(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
-        self.pulse = time.monotonic()
-        self.overflows += bool(status.input_overflow)
-        self._blocks.append(frames.copy())
-        self._captured()
-
     def read(self) -> Samples:
-        """Return all the sound captured since the last read, resampled to RATE."""
+        """Return all the sound that was captured or played since the last read, resampled to RATE."""
         blocks = [self._blocks.popleft() for _ in range(len(self._blocks))]
         if not blocks:
             return np.zeros(0, np.float32)
         samples: Samples = self._resampler.resample_chunk(mono(np.concatenate(blocks)))
         return samples
 
+    def close(self) -> None:
+        self._stream.abort(ignore_errors=True)
+        self._stream.close(ignore_errors=True)
+
+
+class Microphone(Stream):
+    def __init__(self, device: Device, captured: Callable[[], None] = lambda: None) -> None:
+        self.overflows, self._captured = 0, captured
+        super().__init__(device, min(2, device.channels), self._capture)
+
+    def _capture(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
+        self.overflows += bool(status.input_overflow)
+        self._blocks.append(frames.copy())
+        self._captured()
+
 
 class Speaker(Stream):
     def __init__(self, device: Device) -> None:
         self.ducked = False  # A ducked speaker plays more quietly, because someone has begun to talk over it.
         self._queue: deque[Samples] = deque()
-        self._played: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
-        self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
         super().__init__(device, 1, self._fill)
 
     @property
@@ -107,15 +104,8 @@ class Speaker(Stream):
         self._queue.clear()
 
     def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
-        self.pulse = time.monotonic()
         try:
             frames[:, 0] = self._queue.popleft() * (DUCKED if self.ducked else 1)
         except IndexError:
             frames.fill(0)
-        self._played.append(frames[:, 0].copy())
-
-    def read_played(self) -> Samples:
-        """Return all the sound played since the last read, resampled to RATE, as the echo canceller's reference."""
-        blocks = [self._played.popleft() for _ in range(len(self._played))]
-        samples: Samples = self._resampler.resample_chunk(np.concatenate([np.zeros(0, np.float32), *blocks]))
-        return samples
+        self._blocks.append(frames.copy())  # What was played is the echo canceller's reference.
