@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from companion.parsing.context import Context
-from companion.parsing.segments import Matcher, Segment
+from companion.parsing.segments import Matcher, Segment, words_in
 from companion.vocabulary import AMOUNTS
 
 # Each slot can also take these values, which do not come from a name, rank or number in the utterance.
@@ -29,7 +29,7 @@ class Features:
         self._tokens: list[str] = []
         self._mentions: dict[str, list[tuple[Value, int, Segment]]] = {slot: [] for slot in UNSAID}
         self._foreign: list[str] = []
-        words = [word for segment in segments for word in segment.words]
+        words = words_in(segments)
         owners = [segment for segment in segments for _ in segment.words]
         matcher, at = Matcher(words, context), 0
         while at < len(words):
@@ -75,7 +75,7 @@ class Features:
         about = {f"rank asked {asked is not None and value == asked.rank}" for value, *_ in self._mentions["rank"]}
         summary = [f"unknown {unknown}", f"foreign {min(3, len(self._foreign))}", *sorted(about)]
         evidence = [
-            f"{each.intent} {each.placement} {min(4, len(each.words))} {'rank' in (each.fields or {})}"
+            f"{each.intent} {each.placement} {min(4, len(each.words))} {'rank' in each.fields}"
             for each in self._segments
             if each.phrase and each.intent != "aside"
         ]

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from companion.config_files import broken, read_config
 from companion.game.rules import GameName
@@ -63,26 +64,20 @@ class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
 
     intent: str = field(default="", name="is")
     fields: dict[str, Any] = field(default_factory=dict, name="with")
-    when: tuple[Mode, ...] = get_args(Mode)
+    modes: tuple[Mode, ...] = field(default=get_args(Mode), name="when")
     anywhere: tuple[str, ...] = ()
     clause: tuple[str, ...] = ()
     alone: tuple[str, ...] = ()
     spoken: tuple[str, ...] = ()
     in_help: bool = False
-    ref: bool = False
-    weak: bool = False
+    needs_ref: bool = field(default=False, name="ref")
+    weak: bool = False  # A weak phrase is only chatter, unless an open ask or a question from the referee calls for it.
 
 
-@dataclass(frozen=True, eq=False)
-class Phrase:
-    intent: str
+class Phrase(Source, frozen=True, kw_only=True, eq=False):
+    """One entry of phrases.toml, with its compiled templates."""
+
     templates: dict[Placement, Choice]
-    fields: dict[str, Any]
-    modes: tuple[Mode, ...]
-    spoken: tuple[str, ...]
-    in_help: bool
-    needs_ref: bool
-    weak: bool  # A weak phrase is only chatter, unless an open ask or a question from the referee calls for it.
 
 
 @dataclass(frozen=True)
@@ -117,13 +112,5 @@ def grammar() -> Grammar:
 def _phrase(name: str, source: Source, compiler: Compiler) -> Phrase:
     written = {Placement.ANYWHERE: source.anywhere, Placement.CLAUSE: source.clause, Placement.ALONE: source.alone}
     templates = {placement: compiler.compile("|".join(lines)) for placement, lines in written.items() if lines}
-    return Phrase(
-        source.intent or name,
-        templates,
-        source.fields,
-        source.when,
-        source.spoken,
-        source.in_help,
-        source.ref,
-        source.weak,
-    )
+    named = replace(source, intent=source.intent or name)
+    return Phrase(**asdict(named), templates=templates)

@@ -16,7 +16,7 @@ from companion.parsing.dictionary import pronunciation
 from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.oaths import has_oath
-from companion.parsing.segments import Segment, as_name, cover
+from companion.parsing.segments import Segment, as_name, cover, words_in
 from companion.parsing.several import for_each_player
 from companion.vocabulary import plural
 
@@ -49,7 +49,7 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     if new := [name for name in listed if name and name not in context.names]:
         # Parse again with the new names as players, so that "Tom and Jo, and Jo goes first" can refer to Jo.
         context = replace(context, names=(*context.names, *new))
-        segments = cover(lexicon(context).resolve([word for segment in segments for word in segment.words]), context)
+        segments = cover(lexicon(context).resolve(words_in(segments)), context)
     meant = [segment for sentence in _sentences(segments) for segment in _meant(sentence, len(listed))]
     mentioned = {
         _name(segment, context) for segment in meant if segment.intent == "me" or segment.get("player") is not None
@@ -57,7 +57,7 @@ def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act
     names = _names([name for name in listed if name in mentioned], meant)
     seated = mentioned.issuperset(new)
     changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
-    changed = (for_each_player(CHANGES[each.intent](**each.fields or {}), [each], context) for each in changes)
+    changed = (for_each_player(CHANGES[each.intent](**each.fields), [each], context) for each in changes)
     acts = (*([names] if names else []), *chain.from_iterable(changed))
     # A bare "wait" that comes with a change only introduces the change, and does not hold up the start.
     if _has(segments, "wait", firm=bool(acts)):
@@ -144,7 +144,7 @@ def _nicknames(segments: Sequence[Segment], names: int, context: Context) -> lis
     strange = [at for at in unmatched if segments[at].words[0].spelling not in lexicon(context)]
     if context.expects == "name" and len(strange) == 1:
         return [at for at in strange if _set_apart(segments, at)]
-    if all(word.written.islower() for segment in segments for word in segment.words):
+    if all(word.written.islower() for word in words_in(segments)):
         return [at for at in strange if at and names > 1 and _set_apart(segments, at)]
     capitals = [at for at in strange if segments[at].words[0].written.istitle()]
     # The first word always has a capital, so it also needs a comma to count as a name, as in "Tiger, Tom and Jo" or "Te

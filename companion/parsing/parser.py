@@ -18,7 +18,7 @@ from companion.parsing.kinds import KINDS, PHRASES, acts_of
 from companion.parsing.lexicon import lexicon
 from companion.parsing.parts import ANSWERS, GLUE, parts
 from companion.parsing.replies import reply_in
-from companion.parsing.segments import Segment, cover
+from companion.parsing.segments import Segment, cover, words_in
 from companion.parsing.several import for_each_player
 
 MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
@@ -108,11 +108,11 @@ def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Ac
     loose = [segment for segment in part if segment.intent in ("", "rank", "number", "player")]
     if not phrase or phrase.intent not in PHRASES or (phrase.needs_ref and not addressed) or (loose and not addressed):
         return ()
-    if "not" in (word.text for segment in loose for word in segment.words):
+    if "not" in (word.text for word in words_in(loose)):
         return ()
     if phrase.intent == "lucky" and (said[0].placement is not Placement.ANYWHERE or said[0].get("rank")):
         return ()  # Whether the draw was lucky depends on which rank was asked for, so the classifier decides.
-    return (PHRASES[phrase.intent](**said[0].fields or {}),)
+    return (PHRASES[phrase.intent](**said[0].fields),)
 
 
 def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> dict[str, float]:
@@ -161,11 +161,11 @@ def _for_everyone(acts: Sequence[Act], part: Sequence[Segment], context: Context
 
 def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
     """Add the details that the classifier does not predict, using the matched phrases and the context."""
-    calls = (segment.fields or {} for segment in part if segment.intent in ("give", "book"))
+    calls = (segment.fields for segment in part if segment.intent in ("give", "book"))
     fields = {key: value for call in calls for key, value in call.items()}
     missed = context.fishing.rank if context.fishing else None
     match act:
-        case Give(count) if context.ask and missed and context.ask.rank != fields.get("rank") == missed:
+        case Give() if context.ask and missed and context.ask.rank != fields.get("rank") == missed:
             # "Oh wait, I do have a two" corrects the previous miss, although a new ask is already open.
             return Edit(rank=missed, answer=act)
         case Give(count):

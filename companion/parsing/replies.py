@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from companion.parsing.commands import Reply
 from companion.parsing.context import Context
-from companion.parsing.segments import Segment
+from companion.parsing.segments import Segment, words_in
 from companion.vocabulary import NUMBERS, plural, set_word
 
 _VALUES = {word: value for value, word in enumerate(NUMBERS)}
@@ -44,7 +44,7 @@ def reply_in(segments: Sequence[Segment], context: Context) -> Reply | None:
 
 def _counted_aloud(segments: Sequence[Segment]) -> int | None:
     """Return the last number of a count such as "one, two, three books". An ask or a list of scores gives None."""
-    numbers = [_VALUES[word.text] for segment in segments for word in segment.words if word.text in _VALUES]
+    numbers = [_VALUES[word.text] for word in words_in(segments) if word.text in _VALUES]
     intents = [segment.intent for segment in segments]
     running = len(numbers) > 1 and numbers[-1] == numbers[-2] + 1
     return numbers[-1] if running and "ask" not in intents and intents.count("player") < 2 else None
@@ -52,5 +52,5 @@ def _counted_aloud(segments: Sequence[Segment]) -> int | None:
 
 def _has_no_sets(segments: Sequence[Segment], context: Context) -> bool:
     """Whether the utterance ends like "no pairs" or "I don't have any books"."""
-    texts = [word.text for segment in segments for word in segment.words]
+    texts = [word.text for word in words_in(segments)]
     return texts[-2:] == ["any" if "not" in texts else "no", plural(set_word(context.set_size))]

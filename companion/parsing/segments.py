@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from companion.parsing.context import Context
@@ -26,7 +26,7 @@ class Segment:
     words: Sequence[Word]
     phrase: Phrase | None = None
     placement: Placement = Placement.ALONE
-    fields: Fields | None = None
+    fields: Fields = field(default_factory=dict)
 
     @property
     def intent(self) -> str:
@@ -36,8 +36,12 @@ class Segment:
     def pause(self) -> str:
         return self.words[-1].pause
 
-    def get(self, field: str) -> Any:
-        return (self.fields or {}).get(field)
+    def get(self, key: str) -> Any:
+        return self.fields.get(key)
+
+
+def words_in(segments: Sequence[Segment]) -> list[Word]:
+    return [word for segment in segments for word in segment.words]
 
 
 class Matcher:
@@ -51,7 +55,6 @@ class Matcher:
         return iter(self.found[name, at])
 
     def _slot(self, name: str, at: int) -> Matches:
-        field = FIELDS.get(name, name)
         if name == "gap":
             for end in range(at + 1, min(at + 3, len(self.words)) + 1):
                 if self.texts[end - 1] in ("not", "never", "no"):
@@ -64,13 +67,14 @@ class Matcher:
         if name == "oath":
             yield from self._oath(at)
             return
+        key = FIELDS.get(name, name)
         fillers = self.lexicon.slots[name]
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):
             if (value := fillers.get(tuple(self.texts[at:end]))) is not None:
-                yield end, {} if name == "other" else {field: value}
-        nearly_a_name = field == "player" and self.strange(at)
+                yield end, {} if name == "other" else {key: value}
+        nearly_a_name = key == "player" and self.strange(at)
         if nearly_a_name and (player := closest(self.texts[at], fillers)) is not None:
-            yield at + 1, {field: player}
+            yield at + 1, {key: player}
 
     def _new_name(self, at: int, any_word: bool) -> Matches:
         """Match a name that does not yet belong to a player, including its title and any hyphenated parts."""

@@ -11,7 +11,7 @@ from companion.game.moves import Failed, Owner, Tally
 from companion.game.repairs import Edit
 from companion.parsing.commands import Act, MaybeDry, OfTheSpeaker
 from companion.parsing.context import Context
-from companion.parsing.segments import FIELDS, Matcher, Segment
+from companion.parsing.segments import FIELDS, Matcher, Segment, words_in
 from companion.parsing.words import Word
 
 SPEAKER = "me"
@@ -26,7 +26,7 @@ class Mention(NamedTuple):
 
 def for_each_player(act: Act, segments: Sequence[Segment], context: Context) -> list[Act]:
     """Return a copy of the act for each player that the sentence applies it to."""
-    words = [word for segment in segments for word in segment.words]
+    words = words_in(segments)
     match act:
         case Dry(player, dry=True) | MaybeDry(player):
             return [_about(each, act) for each in _listed_with(player, words, context)]

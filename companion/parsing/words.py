@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.game.deck import RANKS
 from companion.parsing.grammar import grammar
-from companion.parsing.sounds import plain, sound
+from companion.parsing.sounds import plain
 from companion.vocabulary import NUMBERS, plural
 
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+"  # Letters include their combining accents and Indic vowel signs.
@@ -48,10 +48,6 @@ def words(text: str, names: Collection[str] = ()) -> list[Word]:
 def texts_of(phrase: str) -> tuple[str, ...]:
     """Return the normalised words of a name or other fixed phrase."""
     return tuple(word.text for word in words(phrase, names=[plain(phrase)] if phrase.isalpha() else ()))
-
-
-def sounds_of(phrase: str) -> tuple[str, ...]:
-    return tuple(map(sound, texts_of(phrase)))
 
 
 def _spelled_out(word: Word) -> list[str]:

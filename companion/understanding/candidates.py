@@ -12,8 +12,8 @@ from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
 from companion.parsing.parser import parse
-from companion.parsing.sounds import blurred
-from companion.parsing.words import sounds_of
+from companion.parsing.sounds import blurred, sound
+from companion.parsing.words import texts_of
 from companion.vocabulary import plural, singular
 
 LEAST_ALIKE = 0.42  # A phrasing whose similarity to the transcript (0 to 1) is below this is not worth scoring.
@@ -30,7 +30,7 @@ def _rank_words(deck: tuple[Rank, ...]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=8192)
 def sound_of(text: str) -> str:
-    return blurred("".join(sounds_of(text)))
+    return blurred("".join(map(sound, texts_of(text))))
 
 
 def alike(one: str, other: str) -> float:
