@@ -2,7 +2,6 @@
 
 import time
 from argparse import Namespace
-from contextlib import ExitStack
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 
@@ -53,10 +52,7 @@ def run(options: Namespace) -> int:
     settings, checkup, heard = wiring.settings_for(options), Checkup(), SimpleQueue[Utterance]()
     wiring.remember_devices(options, settings)
     interpreter = _check_model(settings, checkup)
-    with ExitStack() as stack:
-        room = stack.enter_context(
-            Room({"input": settings.mic, "output": settings.speaker}, heard.put, checkup.complain)
-        )
+    with Room({"input": settings.mic, "output": settings.speaker}, heard.put, checkup.complain) as room:
         _check_voice(settings, room, checkup)
         if room.microphone:
             checkup.good(f"Microphone: {room.microphone.device.name}")

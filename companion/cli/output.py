@@ -17,13 +17,13 @@ def printing_feed(options: Namespace) -> ScreenFeed:
 def print_summary(referee: Referee, as_json: bool) -> None:
     view = referee.view
     if as_json:
-        return print_json(json_lines.summary(view))
+        print_json(json_lines.summary(view))
+        return
     for player in view.players if view.phase != "setup" else ():
         counts = [view.set_noun.counted(len(player.sets))] if view.set_size else []
         counts += [] if player.sips is None else [view.sip_noun.counted(player.sips)]
         counts += [f"{view.set_noun.counted(len(player.guesses))} guessed"] if player.guesses else []
         print(harmless(f"{player.name}{': ' * bool(counts)}{', '.join(counts)}{' (winner)' * player.winner}"))
-    return None
 
 
 def state_printer(options: Namespace, referee: Referee) -> Watcher:

@@ -2,14 +2,13 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from companion import paths
-from companion.errors import Problem
+from companion.errors import Complain, Problem
 from companion.options.settings import Settings
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.progress import progress_bar
@@ -45,7 +44,7 @@ def remember_devices(options: Namespace, settings: Settings) -> None:
         remember(paths.home(), replace(recall(paths.home()), **given))
 
 
-def open_voice(name: str | None, complain: Callable[[str, str | None], None]) -> "Voice":
+def open_voice(name: str | None, complain: Complain) -> "Voice":
     from companion.voice.voices import PiperVoice, SystemVoice
 
     if not (name and name.startswith("piper")):

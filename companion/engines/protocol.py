@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-import numpy as np
-from numpy.typing import NDArray
+from companion.sampling import Samples
 
 
 @dataclass(frozen=True)
@@ -43,5 +42,5 @@ class Engine(Protocol):
     def name(self) -> str:
         """The name of this engine's section in config/thresholds.toml."""
 
-    def hear(self, samples: NDArray[np.float32], hints: Hints) -> Hearing:
+    def hear(self, samples: Samples, hints: Hints) -> Hearing:
         """Recognise one utterance of mono audio at 16 kHz."""

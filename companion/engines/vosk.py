@@ -12,11 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import vosk
-from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from companion.engines.protocol import Hints
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 
 ALTERNATIVES = 10
 WRONG_WORD_COST = 5.0  # A phrasing loses this many nats for each word in which the decoder's result differs from it.
@@ -61,7 +60,7 @@ class Vosk:
             found.setdefault(" ".join(alternative["text"].split()), alternative["confidence"])
         return found
 
-    def hear(self, samples: NDArray[np.float32], hints: Hints) -> "VoskHearing":
+    def hear(self, samples: Samples, hints: Hints) -> "VoskHearing":
         # Kaldi adds random dither on every pass, which moves the score of silence by several nats.
         # This fixed hiss masks the dither.
         hiss = np.random.default_rng(0).normal(0, HISS, len(samples))

@@ -180,10 +180,10 @@ def _with_pictures(rules: Rules, cards: Sequence[str]) -> Rules:
 
 
 def _leaving_a_pond(rules: Rules, players: int) -> Rules:
+    if not rules.deck.pictures:
+        return rules
     most = max(1, (rules.deck.size - 1) // players)
-    return (
-        replace(rules, hand=min(rules.hand, most), big_hand=min(rules.big_hand, most)) if rules.deck.pictures else rules
-    )
+    return replace(rules, hand=min(rules.hand, most), big_hand=min(rules.big_hand, most))
 
 
 def _fault(rules: Rules) -> str | None:

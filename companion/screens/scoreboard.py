@@ -36,9 +36,7 @@ _GLYPHS = {
 }  # fmt: skip
 
 
-def scoreboard(
-    view: View, typing: str, columns: int, rows: int, footer: RenderableType = "", code: str = ""
-) -> RenderableType:
+def scoreboard(view: View, typing: str, columns: int, rows: int, footer: RenderableType, code: str) -> RenderableType:
     """Lay out the scoreboard. A QR code goes beside it, because the code is nearly as tall as a terminal."""
     code_columns = len(code.partition("\n")[0])
     title = " + ".join([view.title, *view.house])

@@ -22,7 +22,7 @@ REFRESH = 1 / 8  # seconds
 
 @contextmanager
 def terminal(
-    view: Callable[[], View], send: Callable[[Typed | None], None], complain: Complain, link: str = "", code: str = ""
+    view: Callable[[], View], send: Callable[[Typed | None], None], complain: Complain, link: str, code: str
 ) -> Iterator[None]:
     """`code` is the link's QR code, which stays on show until the first move."""
     console, keyboard = Console(), Keyboard(send)

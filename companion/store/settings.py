@@ -29,7 +29,7 @@ def load_rulebook(home: Path) -> Rulebook:
     return Rulebook((home / "presets").glob("*.[tT][oO][mM][lL]"), read_toml)
 
 
-class Memory(Struct, frozen=True, omit_defaults=False):
+class Memory(Struct, frozen=True):
     format: int = FORMAT
     mic: str | None = None
     speaker: str | None = None

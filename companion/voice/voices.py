@@ -10,12 +10,11 @@ from typing import Protocol
 
 import numpy as np
 import soundfile
-from numpy.typing import NDArray
 
 from companion.errors import Problem
-from companion.sampling import RATE
+from companion.sampling import RATE, Samples
 
-Speech = tuple[NDArray[np.float32], int]  # Speech is a pair of the samples and their rate in hertz.
+Speech = tuple[Samples, int]  # Speech is a pair of the samples and their rate in hertz.
 WORDS_A_MINUTE = 175
 HUNG = 8.0  # A voice process that takes longer than this many seconds is killed.
 TRIES = 2  # A line gets a second try, because macOS sometimes writes an empty file.
@@ -35,7 +34,7 @@ def speakable(text: str) -> str:
     )
 
 
-def _trimmed(samples: NDArray[np.float32]) -> NDArray[np.float32]:
+def _trimmed(samples: Samples) -> Samples:
     loud = np.flatnonzero(np.abs(samples) > 0.003)
     return samples[loud[0] : loud[-1] + 1] if len(loud) else samples[:0]
 
