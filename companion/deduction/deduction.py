@@ -26,8 +26,6 @@ from companion.game.table import Table
 PLAUSIBLE = 2.0  # A repair may be about a move in any hypothesis that trails the shown one by at most this many nats.
 AS_FACTS: dict[type[Move], Effect] = search.EFFECTS | {
     moves.Ask: facts.ask,
-    moves.Give: facts.give,
-    moves.GoFish: facts.go_fish,
     Book: facts.book,
     Turn: facts.turn,
     moves.Out: facts.out,
@@ -129,8 +127,10 @@ def _obey(beam: Beam, told: Sequence[Move]) -> Beam:
 
 
 def _play_fact(before: Hypothesis, move: Move) -> Beam:
-    effect = AS_FACTS.get(type(move))
-    found = sorted(effect(before, move), key=by_cost) if effect else []
+    answers_nothing = isinstance(move, moves.Give | moves.GoFish) and not before.ask
+    if answers_nothing or type(move) not in AS_FACTS:
+        return []
+    found = sorted(AS_FACTS[type(move)](before, move), key=by_cost)
     for now in found:
         now.take_as(move)
         if not isinstance(move, Turn | moves.Out | moves.Water):  # These three must leave the pond as it is.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from companion.deduction import answers, asks, card_count, likelihood, sets
+from companion.deduction import asks, card_count, likelihood, sets
 from companion.deduction.hand import Hand
 from companion.deduction.hypothesis import Hypothesis, Outcomes
 from companion.deduction.likelihood import Habit
@@ -39,14 +39,6 @@ def ask(before: Hypothesis, move: Ask) -> Outcomes:
             now.weigh(likelihood.FACT_IS_UNEXPECTED)
             now.assumptions += 1
         yield asks.open_ask(now, move)
-
-
-def give(before: Hypothesis, move: moves.Give) -> Outcomes:
-    yield from answers.give(before, move) if before.ask else ()
-
-
-def go_fish(before: Hypothesis, move: moves.GoFish) -> Outcomes:
-    yield from answers.go_fish(before, move) if before.ask else ()
 
 
 def book(before: Hypothesis, move: Book) -> Outcomes:

@@ -7,7 +7,7 @@ from functools import partial
 from companion.game.moves import Highest, King, Player, Slowest, Treat
 from companion.game.rules import Rules
 from companion.game.table import Flipped, HandsPassed, RoundOver, Wanted
-from companion.presenters.presenter import Awaiting, Caption, Do, Presenter
+from companion.presenters.presenter import Caption, Do, Presenter
 from companion.presenters.question import Question, which_player, yes_or_no
 from companion.vocabulary import capitalised, counted, listed, number, singular
 from companion.wording.announcements import Changes
@@ -84,16 +84,13 @@ class FishPondPresenter(Presenter):
 
     # What it shows
 
-    def awaiting(self) -> Awaiting:
-        return "flip"
-
     def _caption_in_play(self) -> Caption:
         table = self.game.table
         if table.to_beat:
-            return Caption(capitalised(singular(table.to_beat)), fragment("caption-to-beat"))
+            return Caption(capitalised(singular(table.to_beat)), fragment("caption-to-beat"), awaiting="flip")
         if self._time_to_flip:
-            return Caption(self._leader, fragment("caption-flip"), (table.turn,))
-        return Caption(self.game.rules.title, fragment("everyone-plays"))
+            return Caption(self._leader, fragment("caption-flip"), (table.turn,), awaiting="flip")
+        return Caption(self.game.rules.title, fragment("everyone-plays"), awaiting="flip")
 
     def _things_to_do(self) -> Iterator[str]:
         if HandsPassed() in self.game.table.events:

@@ -9,7 +9,7 @@ from companion.game.moves import Book, Giver, LastSet, Owner, Player, SetChange,
 from companion.game.repairs import Edit
 from companion.game.table import Caught, Hit, Laid, Missed, Wanted, left_of
 from companion.parsing.commands import Request
-from companion.presenters.presenter import Awaiting, Caption, Do, Presenter
+from companion.presenters.presenter import Caption, Do, Presenter
 from companion.presenters.question import Question, which_player, which_rank, yes_or_no
 from companion.vocabulary import counted, listed, number, plural, set_word
 from companion.wording import explanations
@@ -89,16 +89,14 @@ class GoFishPresenter(Presenter):
 
     # What it shows
 
-    def awaiting(self) -> Awaiting:
-        return "answer" if self.game.table.ask else "ask_or_catch" if self.game.table.fishing else "ask"
-
     def _caption_in_play(self) -> Caption:
         table, names = self.game.table, self.game.names
         if (ask := table.ask) is None:
-            return Caption(names[table.turn], fragment("caption-turn"), (table.turn,))
+            caption = Caption(names[table.turn], fragment("caption-turn"), (table.turn,))
+            return caption._replace(awaiting="ask_or_catch" if table.fishing else "ask")
         whom = "" if ask.target is None else f" {names[ask.target]}"
         what = fragment("caption-for", ranks=plural(ask.rank)) if ask.rank else ""
-        return Caption(names[ask.asker], fragment("caption-asking", whom=whom, what=what), (ask.asker,))
+        return Caption(names[ask.asker], fragment("caption-asking", whom=whom, what=what), (ask.asker,), "answer")
 
     def _things_to_do(self) -> Iterator[str]:
         table, names = self.game.table, self.game.names

@@ -19,16 +19,16 @@ from companion.wording.descriptions import describe, describe_set, the_deal
 from companion.wording.drinks import Drinks
 from companion.wording.lines import Lines, fragment
 
-Awaiting = Literal["ask", "ask_or_catch", "answer", "flip"]
 Do = Callable[[Act | None], None]  # It carries out an answer. None dismisses a standing question.
 
 
 class Caption(NamedTuple):
-    """What the screens put in large letters."""
+    """What the screens put in large letters, and the kind of move that they should offer."""
 
     headline: str
     rest: str = ""  # These words read on from the headline.
     players: tuple[Player, ...] = ()  # The caption is about these players.
+    awaiting: Literal["ask", "ask_or_catch", "answer", "flip"] | None = None  # The page enables buttons for this.
 
 
 class Presenter(ABC):
@@ -70,9 +70,6 @@ class Presenter(ABC):
 
     @abstractmethod
     def question(self, about: Wanted, do: Do) -> Question | None: ...
-
-    @abstractmethod
-    def awaiting(self) -> Awaiting: ...
 
     @abstractmethod
     def _caption_in_play(self) -> Caption: ...

@@ -54,13 +54,7 @@ class Question:
 YES_OR_NO = tuple(Choice(fragment(word), Reply(yes=word == "yes"), fragment(word)) for word in ("yes", "no"))
 
 
-def yes_or_no(
-    about: str,
-    text: str,
-    yes: Action,
-    no: Action = nothing,
-    default: Action = nothing,
-) -> Question:
+def yes_or_no(about: str, text: str, yes: Action, no: Action = nothing, default: Action = nothing) -> Question:
     return Question(about, text, "yes", YES_OR_NO, lambda reply: yes() if reply.yes else no(), default)
 
 

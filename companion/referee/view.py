@@ -70,7 +70,7 @@ class QuestionView:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChoiceView:
     label: str
     rare: bool = False  # A screen may keep it behind "Other".
     warning: str = ""  # A screen asks this before it sends the choice.
@@ -81,7 +81,7 @@ class Prompt:
     """A question to be answered by touch, whether or not it has been spoken yet."""
 
     text: str
-    choices: tuple[Choice, ...]
+    choices: tuple[ChoiceView, ...]
     key: str  # A screen sends this back with the answer.
     repeats: bool = False  # The same answer may be meant several times running.
 

@@ -15,7 +15,7 @@ from companion.presenters.question import Question
 from companion.referee.plan import Plan
 from companion.referee.view import (
     CardView,
-    Choice,
+    ChoiceView,
     Form,
     MoveView,
     Noun,
@@ -109,7 +109,7 @@ def game_view(blank: View, game: Game) -> View:
         )
         for player in table.seating
     )
-    headline, rest, featured = presenter.caption()
+    headline, rest, featured, awaiting = presenter.caption()
     return replace(
         blank,
         phase="paused" if game.paused else "over" if table.over else "playing",
@@ -135,7 +135,7 @@ def game_view(blank: View, game: Game) -> View:
             CardView(rank, plural(rank), _emoji(rank) if rules.deck.pictures else "", rank in table.ranks)
             for rank in rules.ranks
         ),
-        awaiting=None if table.ended or game.paused else presenter.awaiting(),
+        awaiting=awaiting,
         moves=tuple(
             MoveView(made.entry, made.place, str(made.move.__struct_config__.tag), presenter.describe(made))
             for made in latest_moves(game)
@@ -150,7 +150,7 @@ def question_view(question: Question, number: int) -> QuestionView:
 
 def prompt(question: Question) -> Prompt:
     text = question.written or question.text
-    choices = tuple(Choice(choice.label, choice.rare, choice.warning) for choice in question.choices)
+    choices = tuple(ChoiceView(choice.label, choice.rare, choice.warning) for choice in question.choices)
     # A question that repeats changes its words with each answer, and the next tap may come before they are shown.
     return Prompt(text, choices, question.about if question.repeats else text, question.repeats)
 

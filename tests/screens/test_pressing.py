@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from companion.referee.view import Choice, Prompt
+from companion.referee.view import ChoiceView, Prompt
 from companion.screens.page.server import serve
 from simulation.table import Table
 
@@ -46,7 +46,7 @@ def test_an_elbow_does_not_hold_the_scores_back(page, hand):
 
 
 def test_a_button_that_is_no_longer_offered_goes_at_once(page):
-    with holding(page, "Yes", replace(VIEW, prompt=Prompt("Finished?", (Choice("Yes"),), "over")), VIEW) as button:
+    with holding(page, "Yes", replace(VIEW, prompt=Prompt("Finished?", (ChoiceView("Yes"),), "over")), VIEW) as button:
         assert not button.evaluate("(button) => button.isConnected")
 
 
