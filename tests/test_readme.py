@@ -1,6 +1,8 @@
 import re
+from math import exp
 from pathlib import Path
 
+from companion.game.moves import Give, GoFish
 from companion.store.settings import load_settings
 from simulation.table import Table
 
@@ -26,3 +28,18 @@ def test_the_documented_settings_and_preset_load(gofish, home):
     (home / "presets/thursday.toml").write_text(preset)
     assert load_settings(home).aliases == {"Daddy": "Tom"}
     assert "the asker takes two sips" in gofish("rules", "thursday").out
+
+
+def test_the_worked_deduction_has_the_numbers_that_the_referee_finds():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    printed, found, table = re.findall(r"\| (.*) \| (\d+)% \| (\d+)% \| (\w+) \|", text), [], Table()
+    table.say("Leo, any sevens?")
+    for line, *_ in printed:
+        table.say(line)
+        beam = next(table.game.backwards()).after.beam
+        total, best = sum(exp(-each.cost) for each in beam), {}
+        for each in beam:
+            unheard = list(each.story.backwards())[-3].moves[:1]
+            best[unheard] = max(best.get(unheard, 0), 100 * exp(-each.cost) / total)
+        found.append((line, f"{best[Give(),]:.0f}", f"{best[GoFish(),]:.0f}", table.turn))
+    assert (printed, len(printed)) == (found, 3)

@@ -138,14 +138,12 @@ def give(before: Hypothesis, move: Give) -> Outcomes:
 
 def _given_again(before: Hypothesis, move: Give) -> Hypothesis:
     """A hand-over can take two lines, as in "Yes. Here's two", where the second supplies the count."""
+    now = before.copy()
     if move.count and (reopened := _with_answer_taken_back(before)):
         reopened.ask = before.answered
-        now = min(give(reopened, move), key=lambda now: now.cost, default=before.copy())
+        now = min(give(reopened, move), key=lambda now: now.cost, default=now)
         now = replace(now, cost=before.cost, events=before.events, observations=before.observations, story=before.story)
-        now.weigh(likelihood.GIVE_IS_REPEATED * now.any_voice)
-        return now
-    now = before.copy()
-    now.weigh((likelihood.COUNT_IS_REPEATED if move.count else likelihood.GIVE_IS_REPEATED) * now.any_voice)
+    now.weigh(likelihood.GIVE_IS_REPEATED * now.any_voice)
     return now
 
 
@@ -283,7 +281,7 @@ def lucky(before: Hypothesis, move: Lucky) -> Outcomes:
         return
     now, asked = before.copy(), draw.ask
     if draw.caught:
-        now.weigh((likelihood.CATCH_IS_REPEATED_LATE if now.ask else likelihood.CATCH_IS_REPEATED) * now.any_voice)
+        now.weigh(likelihood.CATCH_IS_REPEATED * now.any_voice)
         yield now
         return
     now.said_by(asked.asker)

@@ -115,8 +115,6 @@ def _obey(beam: Beam, told: Sequence[Move]) -> Beam:
     """Every hypothesis takes the facts. The one that was shown stays first, so that nothing else on show changes."""
     for move in (move for move in told if not names_its_sets(move)):
         obeyed = [now for before in beam for now in _play_fact(before, move)]
-        if isinstance(move, Turn):  # A surprising turn also hints at unheard moves, which later play may bear out.
-            obeyed += search.follow(beam, moves.TurnTalk(move.player), may_be_chatter=False)
         beam = _merged_behind_the_first(obeyed or search.follow(beam, move, may_be_chatter=False) or beam)
     if corrections := list(filter(names_its_sets, told)):
         beam = _merged_behind_the_first([facts.with_sets_corrected(before, corrections) for before in beam])

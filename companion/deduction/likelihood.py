@@ -41,7 +41,6 @@ SECOND_CARD = 0.5  # A hand's weight for a rank falls to this share once one car
 UNCOUNTED_EXTRA_CARD = 0.2  # A hand-over with no count was of more than the fewest cards possible.
 HAND_OF_ONE_RANK_IS_A_SET = 0.3  # A small hand that has shown only one rank was a whole set of it.
 EMPTY_HAND_AT_MOST = 0.9  # A hand that was counted as having cards is never likelier than this to be empty.
-DRAWN_SET_AT_MOST = 0.95  # A draw is never likelier than this to complete a set.
 EXTRA_DRAW_AT_A_TIDY_TABLE = 0.3  # The rate of extra draws is multiplied by this if nothing has had to be assumed.
 DRAW_PER_ASSUMPTION = 0.05  # A move that had to be assumed hid a draw from the pond.
 REFILL_PER_UNCALLED_SET = 0.25  # A set that nobody called emptied a hand, which was then refilled.
@@ -65,11 +64,9 @@ MEMORY_PICKS_THE_RANK = 3.0  # Remembering who has a rank makes an ask for that 
 # Answers
 
 GIVE_IS_REPEATED = 0.05  # "Yes" is followed by "here you go", or by the count that it left out.
-COUNT_IS_REPEATED = 0.02  # A count of cards is said a second time.
 COUNT_IS_IMPOSSIBLE = 0.05  # A hand-over is said to be of more cards than there can be.
 MISS_IS_REPEATED_LATE = 0.1  # A repeated "go fish" comes after the draw has already made a catch or a set.
 CATCH_IS_REPEATED = 0.1
-CATCH_IS_REPEATED_LATE = 0.004  # A lucky catch is announced again after the next ask.
 CHALLENGE_IS_UPHELD = 0.6  # A player who is accused of a fib has the rank.
 HOLDER_MISSES_AT_MOST = 0.5  # A player who was counted as having the rank is never likelier to say "go fish".
 

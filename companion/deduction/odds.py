@@ -66,8 +66,7 @@ class Odds:
             if 0 <= missing < unseen and missing <= hand.most_hidden:
                 in_the_pond = min(1.0, (unseen - missing) / (self._totals[rank] - hand.weights[rank]))
                 chances[rank] = self.counts(player, rank)[-1] * in_the_pond
-        total, most = sum(chances.values()), likelihood.DRAWN_SET_AT_MOST
-        return chances if total < most else {rank: chance * most / total for rank, chance in chances.items()}
+        return chances
 
 
 def hand_is_empty(now: Hypothesis, player: Player) -> float:
@@ -81,7 +80,7 @@ def hand_is_empty(now: Hypothesis, player: Player) -> float:
 def laid_in_silence(now: Hypothesis, player: Player) -> float:
     """Returns the chance that all the cards counted in this hand went down as sets that nobody called."""
     hand, set_size = now.hands[player], now.rules.set_size
-    # A count that is one short of a set will do, since a hand that was empty without our knowing has drawn again.
+    # A hand that is counted one card short of a set may still have made one, after a draw that went unnoticed.
     if hand.size.most < set_size - 1:
         return 0.0
     drawn = _poisson_at_least(ceil(hand.size.fewest / set_size), now.uncalled_sets(player))

@@ -30,7 +30,7 @@ MARGIN = 7.5  # A hypothesis that trails the best by more than this is dropped.
 LEAST_FOR_AN_ASK = 1.5  # While the pond has cards, the choice of a rank always costs at least this.
 EXPECTED_ANSWER = 2.0  # An answer that costs more than this is a surprise.
 EXPECTED_CALL = 4.5  # So is any other move that costs more than this.
-EXPECTED_IF_DOUBTED = 0.7  # Words that were probably chatter count as a move only if it costs less than this.
+EXPECTED_IF_DOUBTED = 0.7  # Probable chatter is taken for a move only if that move costs less than this.
 
 EFFECTS: dict[type[Move], Effect] = {
     Ask: asks.ask,

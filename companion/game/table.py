@@ -137,7 +137,7 @@ class Table(Struct, frozen=True, kw_only=True):
     over: bool = False  # The game has ended, and its winners are known.
     winners: tuple[Player, ...] = ()  # There are none if the game was stopped before anyone scored.
     leaders: tuple[Player, ...] = ()  # These players have the most sets. It is empty until play has ended.
-    unpriced_set: Laid | None = None  # The price of this set waits on its rank.
+    unpriced_set: Laid | None = None  # This set may cost more sips once its rank is known.
     to_beat: Rank | None = None  # This card was flipped for a round that has yet to be reported.
     prize: int = 0  # The winner has this many drinks still to give out.
     wanted: Wanted | None = None

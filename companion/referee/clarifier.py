@@ -48,7 +48,7 @@ class Clarifier:
             self.ask("turn")
 
     def in_a_lull(self) -> None:
-        """Asks for whatever the result or a price is waiting on, however that came about."""
+        """Asks who made the last set, or what rank a set is, if the winner or a price depends on the answer."""
         table = self._game.table
         if self._talk.question or table.ask:
             return

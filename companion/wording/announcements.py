@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.game.game import Game
 from companion.game.moves import Player
-from companion.game.table import Caught, Event, Hit, Laid, Missed, Table
+from companion.game.table import Caught, Event, Hit, Missed, Table
 from companion.vocabulary import counted, listed, number, plural, set_word
 from companion.wording.descriptions import describe
 from companion.wording.drinks import Drinks
@@ -56,22 +56,20 @@ class Announcement:
         word = set_word(self.rules.set_size)
         gives_totals = self.wordiness >= Wordiness.NORMAL and self.now.belief.calls_its_sets and not self.brisk
         for player, name in enumerate(self.names):
-            count = self.now.count(player)
-            gained = count - self.told.count(player)
-            latest = self.now.sets_of(player)[-1] if count else Laid(player, None)
-            rank, guessed = latest.rank, any(laid.guessed for laid in self.now.sets_of(player))
+            sets = self.now.sets_of(player)
+            count, gained = len(sets), len(sets) - self.told.count(player)
             if gained < 0 or (gained and self.repaired):
                 yield self.say("has-sets", name=name, sets=counted(count, word))
                 continue
-            if gained and any(laid.guessed for laid in self.now.sets_of(player)[-gained:]):
+            if gained and any(laid.guessed for laid in sets[-gained:]):
                 yield self.say("set-guessed", name=name, sets=counted(gained, word))
             elif gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)
-            elif gained == 1 and rank:
+            elif gained == 1 and (rank := sets[-1].rank):
                 yield self.say("set", name=name, ranks=plural(rank))
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
-            if count > gained > 0 and gives_totals and not guessed:
+            if count > gained > 0 and gives_totals and not any(laid.guessed for laid in sets):
                 at_least = player in self.now.belief.may_have_more
                 yield self.say("set-floor" if at_least else "set-total", sets=counted(count, word))
 

@@ -52,9 +52,8 @@ def describe_set(laid: Laid, game: Game, say: Lines) -> str:
 
 def _ask(key: str, ask: Asked, names: Sequence[str], say: Lines) -> str:
     whom = "" if ask.target is None else f" {names[ask.target]}"
-    return say(
-        key, name=names[ask.asker], whom=whom, ranks=plural(ask.rank) if ask.rank else with_article(fragment("card"))
-    )
+    ranks = plural(ask.rank) if ask.rank else with_article(fragment("card"))
+    return say(key, name=names[ask.asker], whom=whom, ranks=ranks)
 
 
 def ruling(event: Ruling, names: Sequence[str], say: Lines) -> str:
