@@ -13,6 +13,7 @@ LARGEST_IN_WORDS = 20
 
 class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
     numbers: list[str]
+    tens: list[str]
     none: str
     no: str
     an_before: str
@@ -25,7 +26,8 @@ class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
 
 
 _WORDS = read_config("vocabulary.toml", Vocabulary)
-NUMBERS, NONE, AMOUNTS, NICKNAMES = _WORDS.numbers, _WORDS.none, _WORDS.amounts, _WORDS.nicknames
+NUMBERS = [*_WORDS.numbers, *(f"{ten} {unit}".strip() for ten in _WORDS.tens for unit in ("", *_WORDS.numbers[1:10]))]
+NONE, AMOUNTS, NICKNAMES = _WORDS.none, _WORDS.amounts, _WORDS.nicknames
 
 
 def singular(rank: Rank) -> str:

@@ -67,7 +67,7 @@ def occasions(deal: RealDeal) -> Iterator[tuple[Habit, bool]]:
             case "go_fish_again" | "coach_miss", GoFish():
                 yield Habit.REPEATED_MISS, True
                 yield Habit.CHORUS, line.speaker != line.truth.asked
-            case kind, Remark(names_a_turn=True):
+            case kind, Remark("turn_talk", int()):
                 yield Habit.STRAY_TURN_TALK, kind not in ("turn_talk", "my_turn")
             case kind, Give() | GoFish() if kind not in ("give", "go_fish", "go_fish_again", "fib"):
                 yield Habit.STRAY_ANSWER, True

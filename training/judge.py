@@ -4,21 +4,22 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from companion.game.moves import Book, Give
-from companion.parsing.commands import Act, Remark
-from companion.parsing.kinds import KINDS, acts_of
+from companion.game.moves import Book, Failed, Give, Out
+from companion.parsing.commands import SPEAKER, Act, Remark, Request, unchecked
+from companion.parsing.intents import INTENTS
 from companion.parsing.parser import parse
 from companion.parsing.words import texts_of
-from training.corpus import CONTEXTS, Line, corpus, read, values
+from training.corpus import CONTEXTS, NAMES, Line, corpus, read
 
-MOVES = {"ask", "give", "go_fish", "lucky", "book"}
+MOVES = {"ask", "point", "give", "go_fish", "lucky", "book"}
+NOT_POSSIBLE = {Request.UNCLEAR, Request.FOREIGN, Request.COMPLAINT, Request.PEEK, Request.HELLO, Request.THANKS}
 
 
 def expected(line: Line) -> list[Act]:
-    kind, *labels = line.label.split()
-    slots = {slot: values(slot, label) for slot, label in zip(KINDS[kind].slots, labels, strict=False)}
-    firsts = {slot: found[0] for slot, found in slots.items()}
-    return acts_of(kind, firsts, slots.get("player", []), CONTEXTS[line.context])
+    if line.intent == "failed":
+        return [Failed(each) for each in (range(len(NAMES)) if "all" in line.label else line.slots["player"])]  # type: ignore[arg-type]
+    act = INTENTS[line.intent].make(**{slot: values[0] for slot, values in line.slots.items()})
+    return [] if act is None else [Out() if act == Out(SPEAKER) and line.context != "pond" else act]
 
 
 def heard(line: Line) -> list[Act]:
@@ -27,12 +28,14 @@ def heard(line: Line) -> list[Act]:
     return acts[1:] if line.label == "lucky" and len(acts) == 2 else acts
 
 
-def essence(acts: list[Act]) -> set[Act]:
-    """Return the acts without the details that the labels do not record."""
-    return {
+def essence(acts: list[Act]) -> set[str]:
+    """Return the acts without the details that the labels do not record, and without any that do nothing."""
+    sure = (unchecked(act) for act in acts if act not in NOT_POSSIBLE)
+    bare = (
         Give(act.count) if isinstance(act, Give) else Book(act.player, act.rank) if isinstance(act, Book) else act
-        for act in acts
-    }
+        for act in sure
+    )
+    return {repr(act).casefold() for act in bare}
 
 
 def main() -> None:
@@ -40,12 +43,10 @@ def main() -> None:
     # A short line may also be in the corpus by chance, and is then not scored.
     seen = {texts_of(line.text) for line in corpus()}
     for line in (line for line in read(*map(Path, sys.argv[1:])) if texts_of(line.text) not in seen):
-        right, got = expected(line), heard(line)
-        kind = line.label.split()[0]
-        group = "chatter" if kind == "none" else "moves" if kind in MOVES else "requests, repairs and remarks"
-        acted = [act for act in got if not isinstance(act, Remark)]
-        same = essence(got) == essence(right) or not (right or acted)
-        mark = "right" if same else "taken for another" if acted else "missed"
+        right, got = essence(expected(line)), heard(line)
+        group = "chatter" if not right else "moves" if line.intent in MOVES else "requests, repairs and remarks"
+        acted = essence([act for act in got if not isinstance(act, Remark)])
+        mark = "right" if essence(got) == right or not (right or acted) else "taken for another" if acted else "missed"
         marks[group][mark] += 1
         if mark != "right":
             print(f"{line.context}\t{line.label}\t{line.text}\t-> {got}")

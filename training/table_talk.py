@@ -1,9 +1,6 @@
 """Fits the model of table talk to the corpus: python -m training.table_talk"""
 
 import hashlib
-import random
-import re
-from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import NamedTuple
@@ -11,20 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.parsing.classifier import FILE, Weights, rows, ruled_out
+from companion.parsing.classifier import FILE, rows
 from companion.parsing.features import Features
-from companion.parsing.kinds import KINDS
+from companion.parsing.intents import INTENTS, Value
 from companion.parsing.lexicon import lexicon
 from companion.parsing.segments import cover
-from training.corpus import CONTEXTS, Line, corpus, values
+from training.corpus import CONTEXTS, Line, corpus
+from training.variants import varied
 
-KIND_ROWS, SLOT_ROWS = 1 << 17, 1 << 18
+INTENT_ROWS, SLOT_ROWS = 1 << 17, 1 << 18
 EPOCHS, RATE, DROPOUT = 12, 0.06, 0.35
+NEGLIGIBLE = 3e-3  # An intent whose chance is off by less than this is left alone, which keeps most weights at zero.
 FITS = 4  # This many fits are averaged, because any two disagree on about one unseen line in forty.
-SCALE = 1 / 64  # Each weight is saved in one byte, as a multiple of this step.
-BARE = 0.6  # This fraction of the lines is also trained on without capitals or punctuation, as Vosk writes them.
-TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count"}
+SCALE = 1 / 24  # Each weight is saved in one byte, as a multiple of this step.
 Rows = NDArray[np.intp]
+Weights = NDArray[np.float32]
+COLUMNS = list(INTENTS)
 
 
 class Choice(NamedTuple):
@@ -35,40 +34,26 @@ class Choice(NamedTuple):
 class Example(NamedTuple):
     rows: Rows
     mask: Weights
-    kind: int
+    intent: int
     slots: list[Choice]
 
 
 def example(line: Line) -> Example:
-    context, (kind, *labels) = CONTEXTS[line.context], line.label.split()
-    features, slots = Features(cover(lexicon(context).read(line.text), context), context), []
-    for (slot, allows), label in zip(KINDS[kind].slots.items(), labels, strict=False):
-        options = [option for option in features.options(slot, kind) if allows(option.value)]
-        right = np.array([option.value in values(slot, label) for option in options], bool)
+    context, slots = CONTEXTS[line.context], []
+    segments = cover(lexicon(context).read(line.text), context)
+    features = Features(segments, context, addressed=any(segment.intent == "ref" for segment in segments))
+    for slot, values in line.slots.items():
+        options = features.options(line.intent, slot)
+        right = np.array([_alike(option.value) in map(_alike, values) for option in options], bool)
         if right.any() and not right.all():
             slots.append(Choice([rows(option.features, SLOT_ROWS) for option in options], right))
-    mask = ruled_out(context.mode).copy()
-    mask[list(KINDS).index(kind)] = 0
-    return Example(rows(features.of_the_whole(), KIND_ROWS), mask, list(KINDS).index(kind), slots)
+    possible = [intent.fits(context) or name == line.intent for name, intent in INTENTS.items()]
+    mask = np.where(possible, 0, -np.inf).astype(np.float32)
+    return Example(rows(features.of_the_whole(), INTENT_ROWS), mask, COLUMNS.index(line.intent), slots)
 
 
-def varied(lines: list[Line]) -> Iterator[Line]:
-    """Yield each line, followed by its variants for data augmentation.
-
-    A line whose meaning does not depend on the state of play is repeated in a random context. Some lines are also
-    repeated without capitals or punctuation.
-    """
-    chance = random.Random(0)
-    for line in lines:
-        yield line
-        kind = line.label.split()[0]
-        bare = " ".join(re.sub(r"[^\w']", " ", line.text.lower()).split())
-        timeless = kind not in TIMELY and len(bare.split()) > 2
-        if timeless and line.context != "pond":
-            moments = ["turn", "asked", "missed", *([] if KINDS[kind].mode else ["pond"])]
-            yield Line(chance.choice(moments), line.label, chance.choice([line.text, bare]))
-        if bare != line.text and chance.random() < BARE:
-            yield line._replace(text=bare)
+def _alike(value: Value) -> Value:
+    return value.casefold() if isinstance(value, str) else value
 
 
 def _chances(scores: Weights) -> Weights:
@@ -77,20 +62,21 @@ def _chances(scores: Weights) -> Weights:
     return odds
 
 
-def fit_kinds(examples: list[Example], seed: int) -> Weights:
-    """Fit the weights of the kinds by Adagrad, with feature dropout so that the model relies on no single word."""
+def fit_intents(examples: list[Example], seed: int) -> Weights:
+    """Fit the weights of the intents by Adagrad, with feature dropout so that the model relies on no single word."""
     chance = np.random.default_rng(seed)
-    weights = np.zeros((KIND_ROWS, len(KINDS)), np.float32)
+    weights = np.zeros((INTENT_ROWS, len(INTENTS)), np.float32)
     squares = np.full_like(weights, 0.1)
     for _ in range(EPOCHS):
         for number in chance.permutation(len(examples)):
-            seen, mask, kind, _slots = examples[number]
+            seen, mask, intent, _slots = examples[number]
             seen = seen[chance.random(len(seen)) > DROPOUT]
             error = _chances(weights[seen].sum(axis=0) / (1 - DROPOUT) + mask)
-            error[kind] -= 1
-            if error[kind] < -1e-3:
-                squares[seen] += error**2
-                weights[seen] -= RATE * error / np.sqrt(squares[seen])
+            error[intent] -= 1
+            wrong = np.flatnonzero(abs(error) > NEGLIGIBLE)
+            cells = np.ix_(seen, wrong)
+            squares[cells] = total = squares[cells] + error[wrong] ** 2
+            weights[cells] -= RATE * error[wrong] / np.sqrt(total)
     return weights
 
 
@@ -109,7 +95,7 @@ def fit_slots(choices: list[Choice]) -> Weights:
 
 def fingerprint(lines: list[Line]) -> str:
     """Hash the corpus and the features of a sample of its lines, so that a test can detect a stale model."""
-    digest = hashlib.sha256(repr([lines, list(KINDS)]).encode())
+    digest = hashlib.sha256(repr([lines, COLUMNS]).encode())
     for sample in map(example, lines[::25]):
         digest.update(repr([sample.rows.tolist(), [[o.tolist() for o in s.options] for s in sample.slots]]).encode())
     return digest.hexdigest()
@@ -124,8 +110,8 @@ def main() -> None:
     with ProcessPoolExecutor() as pool:
         examples = list(pool.map(example, varied(lines), chunksize=200))
         slots = pool.submit(fit_slots, [choice for each in examples for choice in each.slots])
-        kinds = np.mean(list(pool.map(partial(fit_kinds, examples), range(FITS))), axis=0)
-    saved = {"kinds": _as_bytes(kinds), "slots": _as_bytes(slots.result())}
+        weights = np.mean(list(pool.map(partial(fit_intents, examples), range(FITS))), axis=0)
+    saved = {"intents": np.array(COLUMNS), "weights": _as_bytes(weights), "slots": _as_bytes(slots.result())}
     np.savez_compressed(FILE, allow_pickle=False, **saved, scale=SCALE, fingerprint=fingerprint(lines))
     print(f"{len(lines)} lines; {FILE.name} is {FILE.stat().st_size / 1e6:.1f} MB")
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from companion.game import moves
-from companion.game.log import Alias, Dry
+from companion.game.log import Alias, Dry, Rename
 from companion.game.repairs import Edit
-from companion.parsing.commands import Act, MaybeDry, MaybeLeaving, Newcomer, OfTheSpeaker, Remark, Request
+from companion.parsing import commands
+from companion.parsing.commands import SPEAKER, Act, Newcomer, Remark, Request, Unsure, unchecked
 from companion.screens.json_lines import Json
 from companion.understanding.meaning import Understood
 
@@ -30,22 +31,42 @@ MOVES: dict[type, tuple[str, ...]] = {
     Alias: ("alias", "player", "word"),
     Newcomer: ("join", "word"),
 }
-HINTS: dict[type, str] = {MaybeDry: "maybe_dry", MaybeLeaving: "maybe_leave"}
+OTHER_REQUESTS: dict[type, str] = {
+    commands.LastAsk: "last_ask",
+    commands.SkipTurn: "skip",
+    commands.Seats: "seats",
+    commands.Adjust: "adjust",
+    commands.Propose: "terms",
+    commands.Pronounce: "pronounce",
+    commands.Choose: "rules",
+    Rename: "rename",
+}
 # These requests are printed under "moves", and all others under "requests".
 REQUESTS_AS_MOVES = {Request.UNDO, Request.REDO, Request.SCORE, Request.WHOSE_TURN, Request.REPEAT}
 
 
 def heard_line(heard: Sequence[Understood], names: Sequence[str]) -> Json:
-    acts = _net(act.act if isinstance(act, OfTheSpeaker) else act for understood in heard for act in understood.acts)
+    said = [act for understood in heard for act in understood.acts]
+    hints = [hint for act in said if (hint := _hint(act))]
+    acts = _net(unchecked(act) for act in said if not _hint(act))
     line: Json = {
         "text": " ".join(understood.text for understood in heard if understood.text),
         "moves": [_move(act, names) for act in acts if type(act) in MOVES or act in REQUESTS_AS_MOVES],
     }
     requests = [act.name.lower() for act in acts if isinstance(act, Request) and act not in REQUESTS_AS_MOVES]
+    requests += [OTHER_REQUESTS[type(act)] for act in acts if type(act) in OTHER_REQUESTS]
     meant = [act for understood in heard for act in understood.meanings[0].acts]
     remarks: list[str] = [act.kind for act in meant if isinstance(act, Remark)]
-    remarks += [HINTS[type(act)] for act in acts if type(act) in HINTS]
-    return line | {key: found for key, found in (("requests", requests), ("remarks", remarks)) if found}
+    return line | {key: found for key, found in (("requests", requests), ("remarks", remarks + hints)) if found}
+
+
+def _hint(act: Act) -> str:
+    match act:
+        case Unsure(Dry(dry=True)):
+            return "maybe_dry"
+        case Unsure(moves.Leave()):
+            return "maybe_leave"
+    return ""
 
 
 def _net(acts: Iterable[Act]) -> list[Act]:
@@ -66,4 +87,5 @@ def _move(act: Act, names: Sequence[str]) -> Json:
         return {"move": act.name.lower()}
     kind, *keys = MOVES[type(act)]
     move: Json = {"move": kind} | {key: getattr(act, key) for key in keys}
-    return move | ({} if move.get("player") is None else {"player": names[move["player"]]})
+    player = move.get("player")
+    return move | ({} if player is None else {"player": None if player == SPEAKER else names[player]})

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections import deque
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 import filetype  # type: ignore[import-untyped]
@@ -27,7 +28,7 @@ from companion.runtime.screen_feed import ScreenFeed
 from companion.store.atomic import tighten_home
 from companion.store.games import Archive
 from companion.store.night import Night
-from companion.store.settings import load_rulebook
+from companion.store.settings import load_rulebook, recall, remember_pronounced
 from companion.store.text import lines_of, read_lines, read_text
 
 
@@ -46,7 +47,8 @@ def run(options: Namespace) -> int:
 
     def seat(playback: Playback) -> Referee:
         night, archive = Night(paths.home(), feed.complain), Archive(paths.home() / "games", feed.complain)
-        host = Host(night, rulebook, settings, playback, feed.report, archive, feed.complain)
+        pronounced, keep = recall(paths.home()).pronounced, partial(remember_pronounced, paths.home())
+        host = Host(night, rulebook, settings, playback, feed.report, archive, feed.complain, pronounced, keep)
         referee = Referee(host, options.not_drinking)
         stack.callback(referee.close)
         if options.players and options.rules:

@@ -21,7 +21,7 @@ def prepare_for_ask(now: Hypothesis) -> tuple[Refill, ...]:
     This waits until the next ask is answered, because a set that is called meanwhile changes who draws first.
     """
     refills = refill_hands(now)
-    skip_those_who_are_out(now)
+    pass_the_turn_on(now)
     return refills + _refill(now, now.turn)
 
 
@@ -47,9 +47,13 @@ def _refill(now: Hypothesis, player: Player) -> tuple[Refill, ...]:
     return (Refill(player, cards.most),) if cards.fewest else ()
 
 
-def skip_those_who_are_out(now: Hypothesis) -> None:
+def pass_the_turn_on(now: Hypothesis) -> None:
+    """Moves the turn past anyone who is out of cards, or who is to miss it."""
     if now.is_out(now.turn):
         now.turn = left_of(now.turn, now.seating, list(filter(now.is_out, now.seating)))
+    if now.turn in now.skipping and not now.ask:
+        now.skipping, now.turn = now.skipping - {now.turn}, left_of(now.turn, now.seating)
+        pass_the_turn_on(now)
 
 
 def balance(now: Hypothesis) -> None:

@@ -31,7 +31,8 @@ AS_FACTS: dict[type[Move], Effect] = search.EFFECTS | {
     moves.Out: facts.out,
 }
 CardPlay = moves.Ask | moves.Give | moves.GoFish | moves.Lucky | Book
-MovesTheTurn = CardPlay | Turn | moves.Out | moves.PondEmpty | moves.Leave
+MovesTheTurn = CardPlay | Turn | moves.Skip | moves.Out | moves.PondEmpty | moves.Leave
+MovesCards = CardPlay | moves.PondEmpty | moves.Leave | moves.Sit
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def _play_fact(before: Hypothesis, move: Move) -> Beam:
     found = sorted(AS_FACTS[type(move)](before, move), key=by_cost)
     for now in found:
         now.take_as(move)
-        if not isinstance(move, Turn | moves.Out | moves.Water):  # These three must leave the pond as it is.
+        if isinstance(move, MovesCards):  # Any other fact must leave the pond as it is.
             balance(now)
         if isinstance(move, CardPlay):
             sets.lay_last_sets(now)

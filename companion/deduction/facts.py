@@ -19,7 +19,7 @@ from companion.game import moves
 from companion.game.moves import Ask, Book, Player, SetCorrection, Tally
 from companion.game.position import Certainty
 from companion.game.set_corrections import corrected
-from companion.game.table import Ruling, seated
+from companion.game.table import Ruling, reseated, seated
 
 # Play
 
@@ -34,7 +34,7 @@ def _without_wrong_guesses(before: Hypothesis, move: Ask | Book) -> Hypothesis:
 def ask(before: Hypothesis, move: Ask) -> Outcomes:
     now = _without_wrong_guesses(before, move)
     if move.asker is not None and not (now.over or move.asker in now.left):
-        card_count.skip_those_who_are_out(now)
+        card_count.pass_the_turn_on(now)
         if now.ask or now.turn != move.asker:
             now.weigh(likelihood.FACT_IS_UNEXPECTED)
             now.assumptions += 1
@@ -82,15 +82,22 @@ def _already_scored(now: Hypothesis, move: Book) -> int | None:
 
 def turn(before: Hypothesis, move: moves.Turn) -> Outcomes:
     now, player = before.copy(), move.player
-    card_count.skip_those_who_are_out(now)
+    card_count.pass_the_turn_on(now)
     if player != (now.ask.asker if now.ask else now.turn):
         (now,) = out_of_turn(now, player)
         card_count.balance_hands(now)
-    now.turn, now.wanted = player, None
+    now.turn, now.wanted, now.skipping = player, None, now.skipping - {player}
     refilled = now.copy()
     card_count.refill_hands(refilled)
     if not now.pond.most or refilled.is_out(player):  # With no pond to draw from, whoever has the turn has a card.
         now.resize_hand(player, now.hands[player].size.at_least(1))
+    yield now
+
+
+def skip(before: Hypothesis, move: moves.Skip) -> Outcomes:
+    now = replace(before, skipping=before.skipping | {move.player})
+    if now.ask and now.ask.asker == move.player:
+        now.turn, now.ask = move.player, None
     yield now
 
 
@@ -116,8 +123,18 @@ def treat(before: Hypothesis, move: moves.Treat) -> Outcomes:
     yield replace(before, wanted=None, tab=before.tab.finish_drink(move.player)) if shark else before.copy()
 
 
-def water(before: Hypothesis, move: moves.Water) -> Outcomes:
-    yield replace(before, tab=before.tab.after_water(move))
+def tab(before: Hypothesis, move: moves.Water | moves.Limit | moves.AddSips) -> Outcomes:
+    yield replace(before, tab=before.tab.after(move))
+
+
+def price(before: Hypothesis, move: moves.Price) -> Outcomes:
+    yield replace(before, rules=before.rules.pricing(move.of, move.sips))
+
+
+def reseat(before: Hypothesis, move: moves.Reseat) -> Outcomes:
+    now = before.copy()
+    card_count.pass_the_turn_on(now)  # The turn stays with whoever had it in the old order.
+    yield replace(now, seating=reseated(move.order, now.seating))
 
 
 def stop(before: Hypothesis, _: moves.Stop) -> Outcomes:

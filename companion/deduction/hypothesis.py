@@ -78,7 +78,8 @@ class Hypothesis(Position, kw_only=True):
         hands = tuple([(hand.size, hand.known, hand.streak) for hand in self.hands])
         caught = self.draw and self.draw.caught
         sets = tuple([(laid.player, laid.rank, laid.called) for laid in self.sets])
-        return hands, self.pond, self.turn, self.ask, self.answered, caught, sets, self.wanted, self.stopped
+        turn = self.turn, self.skipping
+        return hands, self.pond, turn, self.ask, self.answered, caught, sets, self.wanted, self.stopped
 
     # Weighing the evidence
 

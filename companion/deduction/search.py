@@ -47,7 +47,12 @@ EFFECTS: dict[type[Move], Effect] = {
     moves.Treat: facts.treat,
     moves.Leave: facts.leave,
     moves.Sit: facts.sit,
-    moves.Water: facts.water,
+    moves.Reseat: facts.reseat,
+    moves.Skip: facts.skip,
+    moves.Water: facts.tab,
+    moves.Limit: facts.tab,
+    moves.AddSips: facts.tab,
+    moves.Price: facts.price,
     moves.Stop: facts.stop,
 }
 

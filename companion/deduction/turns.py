@@ -5,7 +5,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from companion.deduction import likelihood
-from companion.deduction.card_count import refill_hands, skip_those_who_are_out
+from companion.deduction.card_count import pass_the_turn_on, refill_hands
 from companion.deduction.hypothesis import Hypothesis, Outcomes
 from companion.deduction.likelihood import Habit
 from companion.deduction.odds import hand_is_empty, laid_in_silence, miscounted, pond_is_dry
@@ -19,7 +19,7 @@ def next_askers(before: Hypothesis) -> Outcomes:
     """Yields a hypothesis for each player who may be the next to have cards. In the last, the game may be over."""
     now = before.copy()
     while not now.over and not all(map(now.is_out, now.seating)):
-        skip_those_who_are_out(now)
+        pass_the_turn_on(now)
         dry = pond_is_dry(now)
         out = dry * hand_is_empty(now, now.turn) if dry > NEGLIGIBLE else 0.0
         if out < NEGLIGIBLE:

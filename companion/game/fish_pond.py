@@ -6,15 +6,20 @@ from typing import Self
 
 from companion.game.deck import Rank
 from companion.game.moves import (
+    AddSips,
     Card,
     Failed,
     Highest,
     King,
     Leave,
+    Limit,
     Move,
     Out,
     Player,
+    Price,
+    Reseat,
     Sit,
+    Skip,
     Slowest,
     Stop,
     Treat,
@@ -24,7 +29,7 @@ from companion.game.moves import (
 from companion.game.rules import Rules
 from companion.game.sips import Tab
 from companion.game.steps import Step
-from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, left_of, seated
+from companion.game.table import Event, Flipped, HandsPassed, RoundOver, Table, Wanted, left_of, reseated, seated
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,12 @@ class FishPond:
     def _play(self, move: Move) -> "FishPond":
         this = self.round
         match move:
-            case Water():
-                return replace(self, tab=self.tab.after_water(move))
+            case Water() | Limit() | AddSips():
+                return replace(self, tab=self.tab.after(move))
+            case Price():
+                return replace(self, rules=self.rules.pricing(move.of, move.sips))
+            case Reseat(order):
+                return replace(self, seating=reseated(order, self.seating))
             case Treat(player, count) if self.prize:
                 drinks = min(count or self.prize, self.prize)
                 return replace(self._drink(player, drinks), prize=self.prize - drinks)
@@ -125,6 +134,8 @@ class FishPond:
                 return self._note(king=bool(this.king) or shown)
             case Turn(player):
                 return replace(self, leader=player)
+            case Skip(player) if player == self.table.turn:
+                return replace(self, leader=left_of(player, self.seating, self.left))
             case Out(int(player)):
                 return replace(self, over=True, went_out=True, winners=(player,), prize=self.rules.prize_sips)
             case Leave(player):

@@ -1,12 +1,27 @@
 """A game is derived from its log. A move, an undo, an edit and a change of rules each only append an entry."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple, Protocol
 
-from companion.game.log import Alias, Begin, Dry, Entry, Join, Log, Pause, Recast, Result, Standing, can_be_undone
-from companion.game.moves import Move, Player
+from companion.game.log import (
+    Agree,
+    Alias,
+    Begin,
+    Dry,
+    Entry,
+    Join,
+    Log,
+    Pause,
+    Recast,
+    Result,
+    Standing,
+    can_be_undone,
+)
+from companion.game.moves import Deal, Limit, Move, Player, Price, Term
 from companion.game.rules import Rules
+from companion.game.sips import NO_LIMITS, Limits, limits_after
 from companion.game.steps import Step, steps
 from companion.game.table import Event, Table
 
@@ -60,7 +75,8 @@ class Game:
             raise
 
     def _read_log(self) -> None:
-        self.rules, self.names = self.begin.rules, self.log.names
+        rules, self.names = self.begin.rules, self.log.names
+        self.terms: tuple[Term, ...] = ()
         self.waiting: tuple[str, ...] = ()  # These people will be dealt into the next game.
         self.dry: frozenset[Player] = frozenset()  # These players are not drinking.
         self.aliases: dict[str, Player] = {}
@@ -68,8 +84,10 @@ class Game:
         self.paused = self._derived = False
         for entry in self.log.in_force.values():
             match entry:
-                case Recast(rules):
-                    self.rules = rules
+                case Recast():
+                    rules = entry.rules
+                case Agree(terms):
+                    self.terms += terms
                 case Join(name, waiting=True):
                     self.waiting += (name,)
                 case Dry(player, dry):
@@ -80,14 +98,17 @@ class Game:
                     self.paused = paused
                 case Result(over):
                     self.announced = entry if over else None
+        self.rules = with_terms(rules, self.terms)
+        # A price is a step of the game, so that it never changes what was drunk before it.
+        self._rules_at_the_deal = with_terms(rules, (term for term in self.terms if isinstance(term, Deal)))
         _check_players(self.aliases.values(), len(self.names))
 
     def _derive(self) -> list[State]:
         """Brings the states up to date, starting from the first step that has changed."""
         if not self._derived:
-            if self._rules != self.rules:
-                self._states = [self._deal(self.rules, len(self.begin.names))]
-                self._rules, self._steps = self.rules, []
+            if self._rules != self._rules_at_the_deal:
+                self._states = [self._deal(self._rules_at_the_deal, len(self.begin.names))]
+                self._rules, self._steps = self._rules_at_the_deal, []
             wanted = steps(self.begin, self.log)
             same = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(self._steps, wanted, strict=False))))
             del self._states[same + 1 :], self._steps[same:]
@@ -105,6 +126,10 @@ class Game:
     @property
     def second_names(self) -> dict[str, str]:
         return {word: self.names[player] for word, player in self.aliases.items()}
+
+    @property
+    def limits(self) -> Limits:
+        return reduce(limits_after, (term for term in self.terms if isinstance(term, Limit)), NO_LIMITS)
 
     @property
     def begun(self) -> bool:
@@ -144,6 +169,16 @@ class Game:
             for each in table.seating
         )
         return Result(table.over, tuple(self.names[each] for each in table.winners), tuple(players))
+
+
+def with_terms(rules: Rules, terms: Iterable[Term]) -> Rules:
+    for term in terms:
+        match term:
+            case Deal(cards):
+                rules = rules.dealing(cards)
+            case Price(of, sips):
+                rules = rules.pricing(of, sips)
+    return rules
 
 
 def _check_players(named: Iterable[Player], players: int) -> None:

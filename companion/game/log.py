@@ -4,10 +4,11 @@ Entries are numbered from 0. A repair names the entry that it is about, so its m
 """
 
 from collections.abc import Callable, Iterable
+from functools import reduce
 
 from msgspec import Struct
 
-from companion.game.moves import Move, Player, Record
+from companion.game.moves import Move, Player, Record, Term
 from companion.game.rules import Rules
 
 
@@ -84,6 +85,18 @@ class Alias(Record, frozen=True, tag="alias"):
     kept: bool = False  # It was not said during play, so undo passes over it.
 
 
+class Rename(Record, frozen=True, tag="rename"):
+    player: Player
+    word: str
+
+
+class Agree(Record, frozen=True, tag="agree"):
+    """The table's own deal, prices or limits."""
+
+    terms: tuple[Term, ...]
+    kept: bool = False  # They were agreed at set-up, so undo passes over them.
+
+
 class Pause(Record, frozen=True, tag="pause"):
     paused: bool = True
 
@@ -103,7 +116,7 @@ class Result(Record, frozen=True, tag="result"):
     players: tuple[Standing, ...]
 
 
-Entry = Heard | Fact | Amend | Undo | Redo | Recast | Join | Dry | Alias | Pause | Result
+Entry = Heard | Fact | Amend | Undo | Redo | Recast | Join | Dry | Alias | Rename | Agree | Pause | Result
 
 
 def certain(*moves: Move) -> Heard:
@@ -112,7 +125,16 @@ def certain(*moves: Move) -> Heard:
 
 
 def can_be_undone(entry: Entry) -> bool:
-    return not (entry.kept if isinstance(entry, Alias) else isinstance(entry, Dry | Pause | Result))
+    return not (entry.kept if isinstance(entry, Alias | Agree) else isinstance(entry, Dry | Pause | Result))
+
+
+def names_after(names: tuple[str, ...], entry: Entry) -> tuple[str, ...]:
+    match entry:
+        case Join(name, waiting=False) if name not in names:
+            return (*names, name)
+        case Rename(player, word):
+            return (*names[:player], word, *names[player + 1 :]) if 0 <= player < len(names) else names
+    return names
 
 
 class Log:
@@ -127,8 +149,7 @@ class Log:
     @property
     def names(self) -> tuple[str, ...]:
         """The names of all who have been dealt in, in order of arrival."""
-        joined = (entry.name for entry in self.in_force.values() if isinstance(entry, Join) and not entry.waiting)
-        return tuple(dict.fromkeys([*self._begin.names, *joined]))
+        return reduce(names_after, self.in_force.values(), self._begin.names)
 
     def append(self, entry: Entry) -> None:
         """Raises LookupError for a repair of an entry that is not there."""

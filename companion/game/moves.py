@@ -5,9 +5,10 @@ from typing import TypeGuard
 from msgspec import Struct
 
 from companion.game.deck import Rank
+from companion.game.rules import Cards, Priced, Sips
 
 Player = int  # Players are numbered in order of arrival. `Table.seating` says where each one sits.
-PLAYER_FIELDS = ("player", "asker", "new_player", "after")
+PLAYER_FIELDS = ("player", "asker", "new_player", "after", "other")
 
 
 class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="type"):
@@ -122,6 +123,43 @@ class Sit(Record, frozen=True, tag="sit"):
     after: Player | None = None
 
 
+class Reseat(Record, frozen=True, tag="reseat"):
+    """The players sit in this order from here on. Their cards and scores stay theirs, and so does the turn."""
+
+    order: tuple[Player, ...]
+
+
+class Skip(Record, frozen=True, tag="skip"):
+    """This player misses their turn, or their next one if it is someone else's now."""
+
+    player: Player
+
+
+class AddSips(Record, frozen=True, tag="add_sips"):
+    player: Player
+    count: int  # A negative count takes sips away.
+
+
+class Price(Record, frozen=True, tag="price"):
+    """The table's own price, from here on."""
+
+    of: Priced
+    sips: Sips
+
+
+class Limit(Record, frozen=True, tag="limit"):
+    """No tally goes above this from here on. With no player it is for everyone, and with no sips it is lifted."""
+
+    player: Player | None = None
+    sips: int | None = None
+
+
+class Deal(Record, frozen=True, tag="deal"):
+    """The table deals this many cards each. It is not a step of the game, since it holds from the start."""
+
+    cards: Cards
+
+
 class Water(Record, frozen=True, tag="water"):
     """A player stops drinking, or starts again. This is derived from a `Dry` entry, and is never saved."""
 
@@ -163,13 +201,14 @@ class King(Record, frozen=True, tag="king"):
 PondMove = Card | Failed | Slowest | Highest | King
 SetCorrection = Tally | Owner | Deny | LastSet | SetChange
 Play = Ask | Give | GoFish | Lucky | Book | Out | Treat | PondMove  # These are made with the cards.
-Repair = SetCorrection | Turn | Giver  # These put the referee right.
-Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Water | Stop  # These are never doubted.
+Repair = SetCorrection | Turn | Giver | Reseat | Skip | AddSips  # These put the referee right.
+Term = Deal | Price | Limit  # A table may agree on these for itself.
+Correction = Repair | Out | PondEmpty | Treat | Leave | Sit | Water | Price | Limit | Stop  # These are never doubted.
 Move = Ask | Give | GoFish | Lucky | Book | TurnTalk | Challenge | Correction | PondMove
 
 
 def players_in(move: Move) -> list[Player]:
-    named = (getattr(move, field, None) for field in PLAYER_FIELDS)
+    named = move.order if isinstance(move, Reseat) else (getattr(move, field, None) for field in PLAYER_FIELDS)
     return [player for player in named if player is not None]
 
 

@@ -66,6 +66,7 @@ class Position(Struct, kw_only=True):
     new_sets: int = 0  # This many sets have gone down since the last answer.
     just_corrected: bool = False  # The table has corrected the sets since the last answer.
     left: frozenset[Player] = frozenset()
+    skipping: frozenset[Player] = frozenset()  # These players will miss their next turn.
     wanted: Wanted | None = None
     stopped: bool = False
     tie_stands: bool = False  # The table has said that it does not know who made the last set.

@@ -3,14 +3,19 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from companion.game.deck import COURT, RANKS, Deck, Rank
 
 GameName = Literal["go-fish", "fish-pond"]
 MAX_PLAYERS = 10
 Players = Annotated[int, Meta(ge=2, le=MAX_PLAYERS)]
-Cards = Annotated[int, Meta(ge=1, le=13)]
-Sips = Annotated[int, Meta(ge=0, le=20)]
+MAX_HAND = 13
+Cards = Annotated[int, Meta(ge=1, le=MAX_HAND)]
+MAX_PRICE = 20
+Sips = Annotated[int, Meta(ge=0, le=MAX_PRICE)]
+# Each of these has a field of the rules, which is its name followed by "_sips".
+Priced = Literal["miss", "card", "court_card", "set", "court_set", "short", "slowest", "prize"]
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -74,6 +79,25 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     def hand_size(self, players: int) -> int:
         return self.big_hand if players <= self.big_hand_up_to else self.hand
+
+    def dealing(self, cards: int) -> "Rules":
+        return replace(self, hand=cards, big_hand=cards)
+
+    @property
+    def prices(self) -> dict[Priced, int]:
+        """The prices that a table may set for itself in this game."""
+        priced: list[Priced] = ["short", "slowest", "prize"]
+        if self.has_sets:
+            priced = ["miss", "card", "court_card", "set", "court_set"] if self.deck.court else ["miss", "card", "set"]
+        return {each: getattr(self, f"{each}_sips") for each in priced if self.drinks == "counted"}
+
+    def pricing(self, of: Priced, sips: int) -> "Rules":
+        """A price for a card is for any card. A set that was taxed stays twice as dear as the others."""
+        if of not in self.prices:
+            return self
+        taxed = self.court_set_sips > self.set_sips
+        court = {"card": {"court_card_sips": sips}, "set": {"court_set_sips": min(MAX_PRICE, sips * (1 + taxed))}}
+        return replace(self, **{f"{of}_sips": sips}, **court.get(of, {}))
 
     def card_price(self, rank: Rank | None) -> int:
         return self.court_card_sips if rank in COURT else self.card_sips

@@ -6,7 +6,23 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from companion.game.deck import Rank
-from companion.game.moves import Player, Water
+from companion.game.moves import AddSips, Limit, Player, Water
+
+Limits = Mapping[Player | None, int | None]  # A player's own limit outranks everyone's, which is filed under None.
+NO_LIMITS: Limits = MappingProxyType({})
+
+
+def limits_after(limits: Limits, move: Limit) -> Limits:
+    """A limit for everyone leaves a lower one that a player already has. Lifting it lifts theirs too."""
+    if move.player is not None:
+        return {**limits, move.player: move.sips}
+    lower = {player: most for player, most in limits.items() if most is not None and most < (move.sips or 0)}
+    return {**lower, None: move.sips}
+
+
+def limit_of(player: Player, limits: Limits) -> float:
+    most = limits.get(player, limits.get(None))
+    return inf if most is None else most
 
 
 class Debt(NamedTuple):
@@ -25,11 +41,20 @@ class Tab(NamedTuple):
     debts: tuple[Debt, ...] = ()
     on_water: Mapping[Player, float] = MappingProxyType({})  # Each player's tally may not go above this.
     spared_in_play: frozenset[Player] = frozenset()  # These players have been on water for some of the play.
+    limits: Limits = NO_LIMITS
 
     def with_newcomers(self, count: int = 1) -> "Tab":
         return self._replace(sips=self.sips + (0,) * count, finished_drinks=self.finished_drinks + (0,) * count)
 
-    def after_water(self, move: Water) -> "Tab":
+    def after(self, move: Water | Limit | AddSips) -> "Tab":
+        match move:
+            case Limit():
+                return self._replace(limits=limits_after(self.limits, move))
+            case AddSips(player, count) if count > 0:
+                return self.charge([player], count)
+            case AddSips(player, count):
+                return self.refund([0] * player + [-count])
+        assert isinstance(move, Water)
         on_water = {player: most for player, most in self.on_water.items() if player != move.player}
         if move.dry:
             on_water[move.player] = inf if move.sips is None else move.sips
@@ -57,6 +82,9 @@ class Tab(NamedTuple):
     def _with_sips(self, sips: tuple[int, ...]) -> "Tab":
         if self.on_water:
             sips = tuple(int(min(count, self.on_water.get(player, inf))) for player, count in enumerate(sips))
+        if self.limits:  # A limit that comes late takes back nothing that has been drunk.
+            most = (max(drunk, limit_of(player, self.limits)) for player, drunk in enumerate(self.sips))
+            sips = tuple(map(int, map(min, sips, most)))
         return self._replace(sips=sips)
 
     def charge_one_of(

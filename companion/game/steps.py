@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.game.log import Amend, Begin, Dry, Fact, Heard, Join, Log, Recast, certain
-from companion.game.moves import Ask, Move, Player, SetChange, Sit, Tally, Water, names_its_sets, players_in
+from companion.game.log import Agree, Amend, Begin, Dry, Fact, Heard, Join, Log, Recast, certain, names_after
+from companion.game.moves import Ask, Deal, Move, Player, SetChange, Sit, Tally, Water, names_its_sets, players_in
 
 
 class Step(NamedTuple):
@@ -30,8 +30,9 @@ class Step(NamedTuple):
 
 def steps(begin: Begin, log: Log) -> list[Step]:
     found: dict[int, Step] = {}
-    names, set_size = list(begin.names), begin.rules.set_size
+    names, set_size = begin.names, begin.rules.set_size
     for number, entry in log.in_force.items():
+        names = names_after(names, entry)
         match entry:
             case Heard():
                 found[number] = Step(number, entry, len(names), fact=False)
@@ -39,13 +40,14 @@ def steps(begin: Begin, log: Log) -> list[Step]:
                 found[number] = Step(number, certain(*moves), len(names))
             case Dry(player, dry, sips):
                 found[number] = Step(number, certain(Water(player, dry, sips)), len(names))
+            case Agree(terms) if from_here_on := [term for term in terms if not isinstance(term, Deal)]:
+                found[number] = Step(number, certain(*from_here_on), len(names))
             case Amend(target, moves, drops, next_ask):
                 found[target] = Step(target, certain(*moves), found[target].players)
                 if next_ask:
                     found[next_ask[0]] = _asked_by(next_ask[1], found[next_ask[0]])
                 found = {number: step for number, step in found.items() if number not in drops}
             case Join(name, after, waiting=False):
-                names += [name] * (name not in names)
                 found[number] = Step(number, certain(Sit(names.index(name), after)), len(names))
             case Recast(rules) if rules.set_size != set_size:  # A count of pairs is no count of books.
                 set_size = rules.set_size

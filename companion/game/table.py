@@ -185,3 +185,8 @@ def seated(player: Player, after: Player | None, seating: tuple[Player, ...]) ->
     others = [other for other in seating if other != player]
     others.insert(others.index(after) + 1, player)
     return tuple(others)
+
+
+def reseated(order: Sequence[Player], seating: tuple[Player, ...]) -> tuple[Player, ...]:
+    """Anyone who is missing from the new order keeps a seat, after the rest."""
+    return tuple(dict.fromkeys([*order, *seating]))

@@ -145,7 +145,7 @@ class Rulebook:
             raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
             rules = _leaving_a_pond(rules, players)
-            _check_table(rules, players)
+            check_table(rules, players)
         return rules
 
     def automatic(self, rules: Rules, players: int) -> tuple[str, ...]:
@@ -201,7 +201,7 @@ def _fault(rules: Rules) -> str | None:
     return None
 
 
-def _check_table(rules: Rules, players: int) -> None:
+def check_table(rules: Rules, players: int) -> None:
     if not rules.min_players <= players <= rules.max_players:
         game = " ".join([f"The {rules.name} game", *(["with", " and ".join(rules.house)] if rules.house else [])])
         raise Problem(

@@ -23,5 +23,6 @@ class Settings(Struct, frozen=True, rename="kebab"):
     speed: Annotated[float, Meta(ge=0.5, le=2)] = 1.0
     volume: Annotated[float, Meta(ge=0.1, le=2)] = 1.0
     talk: Literal["score", "less", "normal", "more"] = "normal"
+    repeat_asks: bool = False
     nudge_after: Seconds = 20
     example_after: Seconds = 45

@@ -8,56 +8,38 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.parsing.features import Features, Value
-from companion.parsing.grammar import Mode
-from companion.parsing.kinds import KINDS
+from companion.parsing.features import Features
+from companion.parsing.intents import INTENTS, Value
 from companion.paths import CONFIG
 
 FILE = CONFIG / "table-talk.npz"
-CHATTER_BONUS = 2.0  # Chatter gets a bonus of this many nats, because a real table has more chatter than the corpus.
-# The bonus for chatter must not hide that someone has stopped drinking or is leaving.
-# When chatter would beat one of these kinds, its "maybe" form gets the same bonus, so that the referee can ask.
-WORTH_ASKING = {"dry": "maybe_dry", "leave": "maybe_leave"}
-Weights = NDArray[np.float32]
 
 
 def rows(features: Sequence[str], size: int) -> NDArray[np.intp]:
-    return np.unique(np.array([crc32(each.encode(errors="replace")) % size for each in features], np.intp))
-
-
-@cache
-def ruled_out(mode: Mode) -> Weights:
-    return np.array([0 if kind.mode in (None, mode) else -np.inf for kind in KINDS.values()], np.float32)
+    return np.array(sorted({crc32(each.encode(errors="replace")) % size for each in features}), np.intp)
 
 
 @dataclass(frozen=True)
 class Classifier:
-    kinds: NDArray[np.int8]  # These weights have a row for each hashed feature and a column for each kind of utterance.
-    slots: NDArray[np.int8]
+    intents: list[str]
+    weights: NDArray[np.int8]  # These have a row for each hashed feature, and a column for each of the intents.
+    slot_weights: NDArray[np.int8]
     scale: float
 
-    def costs(self, features: Features, mode: Mode, favoured: Mapping[str, float]) -> dict[str, float]:
-        """Return each kind's cost in nats, relative to the likeliest kind.
+    def scores(self, features: Features) -> dict[str, float]:
+        """Return each intent's log-odds, in nats."""
+        scores = self.weights[rows(features.of_the_whole(), len(self.weights))].sum(axis=0) * self.scale
+        return dict(zip(self.intents, scores.tolist(), strict=True))
 
-        `favoured` gives some kinds a bonus in nats.
-        """
-        scores = self.kinds[rows(features.of_the_whole(), len(self.kinds))].sum(axis=0) * self.scale + ruled_out(mode)
-        odds = dict(zip(KINDS, scores.tolist(), strict=True))
-        for sure, likely in WORTH_ASKING.items():
-            if max(odds[sure], odds[likely]) < odds["none"] + CHATTER_BONUS:
-                odds[likely] = max(odds[sure], odds[likely]) + CHATTER_BONUS
-        odds["none"] += CHATTER_BONUS
-        odds |= {kind: odds[kind] + nats for kind, nats in favoured.items()}
-        best = max(odds.values())
-        return {kind: best - score for kind, score in odds.items()}
-
-    def fill(self, features: Features, kind: str) -> dict[str, Value]:
-        """Return the likeliest allowed value for each of the kind's slots."""
-        filled = {}
-        for slot, allows in KINDS[kind].slots.items():
-            options = [option for option in features.options(slot, kind) if allows(option.value)]
-            scores = [self.slots[rows(option.features, len(self.slots))].sum() for option in options]
+    def fill(self, features: Features, intent: str, given: Mapping[str, Value]) -> dict[str, Value]:
+        """Add the likeliest value for each of the intent's other slots, leaving out any that nothing can fill."""
+        filled = dict(given)
+        for slot in (slot for slot in INTENTS[intent].slots if slot not in given):
+            options = features.options(intent, slot)
+            if slot == "other":
+                options = [option for option in options if option.value != filled.get("player")]
             if options:
+                scores = [self.slot_weights[rows(each.features, len(self.slot_weights))].sum() for each in options]
                 filled[slot] = options[int(np.argmax(scores))].value
         return filled
 
@@ -65,4 +47,4 @@ class Classifier:
 @cache
 def classifier() -> Classifier:
     with np.load(FILE) as saved:
-        return Classifier(saved["kinds"], saved["slots"], float(saved["scale"]))
+        return Classifier(saved["intents"].tolist(), saved["weights"], saved["slots"], float(saved["scale"]))

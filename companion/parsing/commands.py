@@ -5,11 +5,15 @@ from enum import StrEnum
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.game.deck import Rank
-from companion.game.log import Alias, Dry
-from companion.game.moves import Ask, Book, Move, Player
+from companion.game.log import Alias, Dry, Rename
+from companion.game.moves import PLAYER_FIELDS, Ask, Book, Move, Player
 from companion.game.repairs import Edit
+from companion.game.rules import Priced
+
+SPEAKER: Player = -1  # This stands for "I" and "me", until the referee has worked out who spoke.
 
 
 class Request(StrEnum):
@@ -22,9 +26,22 @@ class Request(StrEnum):
     WHY = "why"
     WHO_WON = "who-won"
     LAST_WINNER = "last-winner"
+    LAST_MOVES = "last-moves"
+    IS_OVER = "is-over"
+    POND_SIZE = "pond-size"
+    SETS_DOWN = "sets-down"
+    SEATING = "seating"
+    PRICES = "prices"
+    HAND_SIZE = "hand-size"
     END = "end"
     DISPUTE = "dispute"
     UNCLEAR = "unclear"  # Something was said to the referee, and not understood.
+    FOREIGN = "foreign"
+    ATTENTION = "attention"  # Someone has said "Ref", and paused.
+    HELLO = "hello"
+    THANKS = "thanks"
+    COMPLAINT = "complaint"
+    PEEK = "peek"
     HELP = "help"
     HOW_TO_PLAY = "how-to-play"
     WAIT = "wait"
@@ -35,7 +52,10 @@ class Request(StrEnum):
     RESUME = "resume"
     NEW_GAME = "new-game"
     REMATCH = "rematch"
+    DELETE_GAME = "delete-game"
     QUIT = "quit"
+    REPEAT_ASKS = "repeat-asks"
+    STOP_REPEATING_ASKS = "stop-repeating-asks"
     TALK_LESS = "talk-less"
     TALK_MORE = "talk-more"
     JUST_SCORE = "just-score"
@@ -53,6 +73,7 @@ class Reply(Struct, frozen=True):
     count: int | None = None
     rank: Rank | None = None
     counting: bool = False  # They are counting aloud, "one, two, three", so there may be more to come.
+    for_another: bool = False  # The count is plainly not the speaker's own, as in "he's got seven".
     tapped: bool = False  # It was tapped, so it was not misheard and nothing more will follow.
     speaker: Player | None = None
 
@@ -64,27 +85,50 @@ class Remark(Struct, frozen=True):
     player: Player | None = None
     rank: Rank | None = None
     count: int | None = None
-    mine: bool = False  # It is about whoever spoke.
-
-    @property
-    def names_a_turn(self) -> bool:
-        return self.kind == "turn_talk" and (self.mine or self.player is not None)
 
 
-class MaybeDry(Struct, frozen=True):
-    """Someone seems to have stopped drinking, without saying so plainly."""
-
-    player: Player
-
-
-class MaybeLeaving(Struct, frozen=True):
-    player: Player
-
-
-class OfTheSpeaker(Struct, frozen=True):
-    """An act whose player is whoever spoke: "I'm driving"."""
+class Unsure(Struct, frozen=True):
+    """An act that may not be what was meant, so the referee asks first."""
 
     act: "Act"
+
+
+class LastAsk(Struct, frozen=True):
+    """Asks what was just asked for, by this player or by anyone."""
+
+    player: Player | None = None
+
+
+class SkipTurn(Struct, frozen=True):
+    player: Player | None = None  # With None, it is whoever has the turn.
+
+
+class Seats(Struct, frozen=True):
+    """One player swaps with the other, or moves to sit after or before them. Or play changes direction."""
+
+    how: Literal["swap", "after", "before", "reverse"]
+    player: Player = 0
+    other: Player = 0
+
+
+class Adjust(Struct, frozen=True):
+    what: Literal["sets", "sips"]
+    how: Literal["add", "remove", "make"]
+    player: Player
+    count: int
+
+
+class Propose(Struct, frozen=True):
+    """The table's own deal, a limit or a price. A bare "price" does not say what it is the price of."""
+
+    what: Literal["deal", "limit", "price"] | Priced
+    count: int | None
+    player: Player | None = None
+
+
+class Pronounce(Struct, frozen=True):
+    player: Player | None
+    word: str
 
 
 class Choose(Struct, frozen=True):
@@ -107,11 +151,6 @@ class Names(Struct, frozen=True):
     own: bool = False  # It is the speaker's own name, as in "I'm Leo".
 
 
-class Rename(Struct, frozen=True):
-    player: Player
-    word: str
-
-
 class Newcomer(Struct, frozen=True):
     """Someone joins in mid-game: a new name, or a player who had left."""
 
@@ -126,12 +165,25 @@ class DryNewcomer(Struct, frozen=True):
     word: str
 
 
-class Drop(Struct, frozen=True):
-    player: Player
+WhoPlays = Names | Newcomer | DryNewcomer | Rename | Alias | Pronounce | Seats | SkipTurn | Dry
+Act = Move | Remark | Unsure | Edit | Adjust | Request | LastAsk | Reply | Choose | Propose | WhoPlays
 
 
-WhoPlays = Names | Rename | Drop | Alias | Newcomer | DryNewcomer
-Act = Move | Remark | MaybeDry | MaybeLeaving | OfTheSpeaker | Edit | Dry | Request | Reply | Choose | WhoPlays
+def said_by(speaker: Player, act: Act) -> Act:
+    """Returns the act with this player in place of "I" and "me"."""
+    if isinstance(act, Unsure):
+        return Unsure(said_by(speaker, act.act))
+    own = {field: speaker for field in PLAYER_FIELDS if getattr(act, field, None) == SPEAKER}
+    return replace(act, **own) if isinstance(act, Struct) else act
+
+
+def unchecked(act: Act) -> Act:
+    """Returns the act itself, whether or not the referee is sure of it."""
+    return act.act if isinstance(act, Unsure) else act
+
+
+def is_about_the_speaker(act: Act) -> bool:
+    return said_by(0, act) != act
 
 
 def has_call(acts: Iterable[Act]) -> bool:

@@ -8,7 +8,7 @@ from companion.game.moves import Player
 from companion.game.table import Asked
 from companion.parsing.grammar import Mode
 
-Expected = Literal["yes", "player", "count", "rank", "name", "ready"]
+Expected = Literal["yes", "player", "count", "rank", "name", "ready", "request"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Context:
     decks: tuple[tuple[str, tuple[str]], ...] = ()
     pictures: tuple[Rank, ...] = ()  # Playing cards have none.
     set_size: int = 4
+    drinking: bool = False
+    prize: bool = False  # The winner has drinks to give out.
     turn: Player | None = None
     ask: Asked | None = None
     fishing: Asked | None = None  # This ask missed, and its draw may yet prove a lucky catch.

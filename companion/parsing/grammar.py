@@ -15,23 +15,8 @@ from companion.parsing.templates import Choice, Compiler
 
 FILE = "phrases.toml"
 Mode = Literal[GameName, "setup"]
-SLOTS = {
-    "name",
-    "whose",
-    "other",
-    "after",
-    "rank",
-    "ranks",
-    "count",
-    "number",
-    "game",
-    "cards",
-    "rule",
-    "word",
-    "new",
-    "gap",
-    "oath",
-}
+NAME_SLOTS, CARD_SLOTS = ("name", "whose", "other", "after", "word", "new"), ("rank", "ranks", "count", "number")
+SLOTS = (*NAME_SLOTS, *CARD_SLOTS, "game", "cards", "rule", "gap", "oath")
 
 
 class Placement(IntEnum):
@@ -57,6 +42,7 @@ class WordLists(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
     referee: frozenset[str]
     reserved: frozenset[str]
     first_person: frozenset[str]
+    alike: dict[str, str]
 
 
 class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -71,7 +57,7 @@ class Source(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     spoken: tuple[str, ...] = ()
     in_help: bool = False
     needs_ref: bool = field(default=False, name="ref")
-    weak: bool = False  # A weak phrase is only chatter, unless an open ask or a question from the referee calls for it.
+    weak: bool = False  # A weak phrase is often chatter, so it is only evidence for the learned model.
 
 
 class Phrase(Source, frozen=True, kw_only=True, eq=False):
@@ -112,5 +98,5 @@ def grammar() -> Grammar:
 def _phrase(name: str, source: Source, compiler: Compiler) -> Phrase:
     written = {Placement.ANYWHERE: source.anywhere, Placement.CLAUSE: source.clause, Placement.ALONE: source.alone}
     templates = {placement: compiler.compile("|".join(lines)) for placement, lines in written.items() if lines}
-    named = replace(source, intent=source.intent or name)
+    named = replace(source, intent=(source.intent or name).replace("-", "_"))
     return Phrase(**asdict(named), templates=templates)

@@ -1,4 +1,4 @@
-"""Parses talk at set-up: a list of names, and any choices about the game in the same utterance.
+"""Finds the lists in talk at set-up: the players' names and the deck's pictures. Any word can be in such a list.
 
 Capitals and commas are used as evidence when a recogniser writes them, but are never required.
 """
@@ -6,63 +6,67 @@ Capitals and commas are used as evidence when a recogniser writes them, but are 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import pairwise
 
-from companion.game.log import Alias, Dry
-from companion.game.moves import Turn
-from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
+from companion.parsing.commands import Act, Choose, Names, Request
 from companion.parsing.context import Context
 from companion.parsing.dictionary import pronunciation
 from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.oaths import has_oath
+from companion.parsing.parts import parts
 from companion.parsing.segments import Segment, as_name, cover, words_in
-from companion.parsing.several import for_each_player
 from companion.vocabulary import plural
 
-NAMING = {"player", "newcomer", "join", "me"}
-CHANGES: dict[str, Callable[..., Act]] = {
-    "choose": Choose, "rename": Rename, "drop": Drop, "turn": Turn, "dry": Dry, "alias": Alias,
-}  # fmt: skip
-REQUESTS = {request.value: request for request in Request}
-CUES = {"i-am", "also", "introduction"}  # These intents show that the talk is about who is playing.
-ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all-here"}
+NAMING = {"player", "newcomer", "add_name", "me"}
+CHANGES = {"choose", "drop_rule", "rename", "leave", "turn", "dry", "wet", "alias"}
+CUES = {"i_am", "also", "introduction"}  # These intents show that the talk is about who is playing.
+ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all_here"}
 SPARE_WORDS = 2  # A sentence that has one of the CUES, or a change, may hold this many extra unexplained words.
 FEWEST_LISTED = 4  # A deck needs this many pictures, so that "the cards are on the table" is not taken for one.
+Understand = Callable[[Sequence[Segment], Context], tuple[Act, ...]]
 
 
-def read_setup(segments: Sequence[Segment], context: Context, as_play: tuple[Act, ...]) -> tuple[Act, ...]:
-    """Return the acts of an utterance at set-up.
+def introductions(
+    segments: Sequence[Segment], context: Context, understand: Understand
+) -> tuple[tuple[Act, ...], list[Sequence[Segment]], Context]:
+    """Return the acts of any lists, the parts of the utterance that are left, and the context for those parts.
 
-    `as_play` is what the utterance would mean during a game. In the acts, the existing players are numbered first,
-    followed by the new names in the order in which they were said.
+    In that context, the existing players are numbered first, followed by the new names in the order they were said.
     """
-    if has_call(as_play) and _has(segments, "ask", firm=False) | _has(segments, "book", firm=False):
-        return as_play
-    if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards-are"), None):
+    deck: tuple[Act, ...] = ()
+    if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards_are"), None):
         pictures = _pictures(segments[at:])
-        deck = dict(context.decks).get(" ".join(pictures))
-        if deck or len(pictures) >= FEWEST_LISTED:
-            before = read_setup(segments[: at - 1], context, ()) if at > 1 else ()
-            return (*before, Choose(cards=deck or pictures))
+        if (named := dict(context.decks).get(" ".join(pictures))) or len(pictures) >= FEWEST_LISTED:
+            deck, segments = (Choose(cards=named or pictures),), segments[: at - 1]
     listed = _listed(segments, context)
-    if new := [name for name in listed if name and name not in context.names]:
-        # Parse again with the new names as players, so that "Tom and Jo, and Jo goes first" can refer to Jo.
-        context = replace(context, names=(*context.names, *new))
-        segments = cover(lexicon(context).resolve(words_in(segments)), context)
-    meant = [segment for sentence in _sentences(segments) for segment in _meant(sentence, len(listed))]
-    mentioned = {
-        _name(segment, context) for segment in meant if segment.intent == "me" or segment.get("player") is not None
-    }
-    names = _names([name for name in listed if name in mentioned], meant)
-    seated = mentioned.issuperset(new)
-    changes = [segment for segment in meant if segment.intent in CHANGES and (seated or segment.intent == "choose")]
-    changed = (for_each_player(CHANGES[each.intent](**each.fields), [each], context) for each in changes)
-    acts = (*([names] if names else []), *chain.from_iterable(changed))
-    # A bare "wait" that comes with a change only introduces the change, and does not hold up the start.
-    if _has(segments, "wait", firm=bool(acts)):
-        return (*acts, Request.WAIT)
-    return acts or _go_ahead(segments, context) or _requests(segments)
+    # The words are matched again with the new names as players, so that the rest of the utterance can refer to them.
+    seated = replace(context, names=tuple(dict.fromkeys([*context.names, *filter(None, listed)])))
+    meant: list[Segment] = []
+    left: list[Sequence[Segment]] = []
+    for sentence in _sentences(cover(lexicon(seated).resolve(words_in(segments)), seated)):
+        head, tail = _cut_after_a_list(sentence)
+        if not tail or understand(tail, seated) in ((), (Request.UNCLEAR,)):
+            head, tail = sentence, []
+        meant += (kept := _meant(head, len(listed)))
+        left += [[each] for each in head if each.intent in {*CHANGES, "wait"}] if kept == head else parts(head)
+        left += parts(tail) if tail else []
+    mentioned = {_name(each, seated) for each in meant if each.intent == "me" or each.get("player") is not None}
+    if names := _names([name for name in listed if name in mentioned], meant):
+        return (names, *deck), left if mentioned.issuperset(seated.names[len(context.names) :]) else [], seated
+    return deck, [part for sentence in _sentences(segments) for part in parts(sentence)], context
+
+
+def _cut_after_a_list(sentence: Sequence[Segment]) -> tuple[Sequence[Segment], Sequence[Segment]]:
+    """Divide a sentence such as "Tom and Jo, Jo is four so she starts" at the end of its list."""
+    for at, (before, name) in enumerate(pairwise(sentence[:-1]), start=2):
+        if (before.intent, name.intent) == ("and", "player") and (name.pause or not sentence[at].phrase):
+            return (
+                (sentence[:at], sentence[at:])
+                if name.pause or sentence[at].words[0].text[-1] == "s"
+                else (sentence, [])
+            )
+    return sentence, []
 
 
 def _pictures(segments: Sequence[Segment]) -> tuple[str, ...]:
@@ -97,7 +101,7 @@ def _listed(segments: Sequence[Segment], context: Context) -> list[str]:
     for first, second in reversed(list(pairwise(places))):
         if second == first + 1 and not segments[first].pause and found[first] and found[second]:
             double = f"{found[first]} {found[second]}"
-            introduced = first > 0 and segments[first - 1].intent == "i-am" and len(places) == 2
+            introduced = first > 0 and segments[first - 1].intent == "i_am" and len(places) == 2
             last = len(places) > 3 and second == places[-1] and segments[first - 1].intent == "and"
             if (
                 commas
@@ -182,11 +186,11 @@ def _meant(sentence: Sequence[Segment], names: int) -> Sequence[Segment]:
         return sentence
     # The sentence is mostly chatter, so keep only the unmistakable parts, such as the beginnings of "Mum's not playing,
     # she's making the tea" and "I'm Ruby and I'm five".
-    introduced = [pair for pair in pairwise(sentence) if (pair[0].intent, pair[1].intent) == ("i-am", "player")]
+    introduced = [pair for pair in pairwise(sentence) if (pair[0].intent, pair[1].intent) == ("i_am", "player")]
     return [
         segment
         for segment in sentence
-        if (segment.intent in {"join", *CHANGES} and len(segment.words) > 2)
+        if (segment.intent in {"add_name", *CHANGES} and len(segment.words) > 2)
         or any(segment in pair for pair in introduced)
     ]
 
@@ -195,35 +199,13 @@ def _names(names: Sequence[str], segments: Sequence[Segment]) -> Names | None:
     intents = [segment.intent for segment in segments]
     if not any(names):
         return None
-    places = [at for at, intent in enumerate(intents) if intent in {*NAMING, *CHANGES} - {"choose"}]
+    places = [at for at, intent in enumerate(intents) if intent in {*NAMING, *CHANGES} - {"choose", "drop_rule"}]
     opening = [intent for intent in intents[: places[0]] if intent != "aside"]
-    adding = opening[:1] == ["and"] or "i-am" in opening or "also" in (*opening, *intents[places[-1] :])
-    adding |= intents[places[0]] == "join"
+    adding = opening[:1] == ["and"] or "i_am" in opening or "also" in (*opening, *intents[places[-1] :])
+    adding |= intents[places[0]] == "add_name"
     if len(names) == 1 and not adding and "start" in intents:
         return None  # In "Ready, Leo!", Leo is only being addressed.
     closed = not adding and "and" in intents[places[0] : places[-1]]
     correcting = not {"no", "correction", "wait"}.isdisjoint(opening)
-    own = "i-am" in opening or segments[places[0]].words[0].text in grammar().lists.first_person
+    own = "i_am" in opening or segments[places[0]].words[0].text in grammar().lists.first_person
     return Names(tuple(names), adding, closed, correcting, own)
-
-
-def _has(segments: Sequence[Segment], intent: str, firm: bool) -> bool:
-    return any(
-        segment.phrase and segment.intent == intent and not (firm and segment.phrase.weak) for segment in segments
-    )
-
-
-def _go_ahead(segments: Sequence[Segment], context: Context) -> tuple[Act, ...]:
-    said = [segment for segment in segments if segment.intent != "aside"]
-    if _has(said, "start", firm=True) or (context.expects == "yes" and _has(said, "resume", firm=True)):
-        return (Request.START,)
-    # An opening "yes" is agreement, whatever follows it.
-    agreed = context.expects == "yes" and context.names and _has(said[:1], "yes", firm=True)
-    return (Reply(yes=True),) if agreed else ()
-
-
-def _requests(segments: Sequence[Segment]) -> tuple[Act, ...]:
-    addressed = _has(segments, "ref", firm=False)
-    phrases = [segment.phrase for segment in segments]
-    asked = (phrase for phrase in phrases if phrase and phrase.intent in REQUESTS and phrase.needs_ref <= addressed)
-    return tuple(REQUESTS[phrase.intent] for phrase in asked) if all(phrases) or addressed else ()

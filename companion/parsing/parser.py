@@ -1,31 +1,48 @@
-"""Parses the text of an utterance into scored meanings."""
+"""The one route from words to acts. Each source offers meanings with costs, and `_pick` ranks them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import inf
 from typing import NamedTuple
 
-from companion.game.moves import Ask, Book, Give, GoFish, Tally
+from companion.game.log import Dry, Rename
+from companion.game.moves import Ask, Book, Give, GoFish, Out, Play, Treat
 from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.classifier import classifier
-from companion.parsing.commands import Act, OfTheSpeaker, Remark, Reply, Request
+from companion.parsing.commands import (
+    SPEAKER,
+    Act,
+    Adjust,
+    Pronounce,
+    Remark,
+    Reply,
+    Request,
+    Unsure,
+    has_call,
+    unchecked,
+)
 from companion.parsing.context import Context
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
-from companion.parsing.introductions import read_setup
-from companion.parsing.kinds import KINDS, PHRASES, acts_of
+from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS
+from companion.parsing.introductions import introductions
 from companion.parsing.lexicon import lexicon
 from companion.parsing.parts import ANSWERS, GLUE, parts
-from companion.parsing.replies import reply_in
+from companion.parsing.plain_words import plainly_asks
 from companion.parsing.segments import Segment, cover, words_in
 from companion.parsing.several import for_each_player
+from companion.parsing.templates import Fields
 
 MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
-KEPT_WITHIN = 3.0  # Meanings that trail the likeliest by more than this many nats are dropped.
-# These bonuses, in nats, go to a call and to an answer that are said in their usual words.
-USUAL_CALL, USUAL_ANSWER = 5.0, 1.5
-STRAY = 0.5  # It costs this many nats to treat a bare "yes" as the answer to an ask that the referee missed.
+
+# These are costs, in nats. The classifier's likeliest intent costs 0, before any caution.
+KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
+WORD_FOR_WORD = -4.0  # This is the cost of a phrase that is all that was said.
+STRAY = 0.5  # A bare "yes" trails chatter by this, as the answer to an ask that the referee missed.
+HAD_ENOUGH = -2.0  # Such a hint gains this if it has a word from one of these groups in config/phrases.toml.
+OF_DRINKING = ("alcohol", "sip", "soft", "abstain", "nausea", "drunk")
 
 
 class Meaning(NamedTuple):
@@ -37,6 +54,7 @@ class Meaning(NamedTuple):
 class Parsed:
     meanings: tuple[Meaning, ...] = (Meaning(()),)  # The likeliest meaning comes first.
     unknown: int = 0  # This many words matched no phrase.
+    addressed: bool = False  # It was said to the referee, by name.
 
     @property
     def acts(self) -> tuple[Act, ...]:
@@ -49,24 +67,61 @@ class Parsed:
         return not self.acts and self.meanings[-1].cost == STRAY
 
 
+@dataclass(frozen=True)
+class Part:
+    """A stretch of an utterance that has at most one intent."""
+
+    segments: Sequence[Segment]
+    context: Context
+    addressed: bool
+
+    @cached_property
+    def features(self) -> Features:
+        return Features(self.segments, self.context, self.addressed)
+
+    @cached_property
+    def phrases(self) -> list[Segment]:
+        """The phrases that carry its meaning, if every word matched one."""
+        whole = all(segment.phrase for segment in self.segments)
+        return [segment for segment in self.segments if whole and segment.intent not in {*GLUE, "yes", "no"}]
+
+    @property
+    def to_the_referee(self) -> bool:
+        return self.addressed or self.context.mode == "setup"
+
+    def has(self, *intents: str) -> bool:
+        return any(segment.intent in intents for segment in self.segments)
+
+
 @lru_cache(maxsize=2048)
 def parse(text: str, context: Context) -> Parsed:
     said = lexicon(context).read(text)
     if not said or len(said) > MAX_WORDS:
         return Parsed(unknown=len(said))
     segments = cover(said, context)
-    unknown = sum(segment.phrase is None for segment in segments)
-    if reply := reply_in(segments, context):
-        return Parsed((Meaning((reply,)),))
-    if context.mode == "setup":
-        as_play = parse(text, replace(context, mode="go-fish", expects=None)).acts
-        return Parsed((Meaning(read_setup(segments, context, as_play)),), unknown)
+    addressed = any(segment.intent == "ref" for segment in segments)
+
+    def meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
+        return _pick(Part(part, context, addressed or context.expects == "request"))
+
     earlier: tuple[Act, ...] = ()
-    *most, last = parts(segments)
-    for part in most:
-        acts = _meanings(part, context)[0].acts
-        earlier, context = (*earlier, *acts), _after(acts, context)
-    return Parsed(tuple(Meaning((*earlier, *acts), cost) for acts, cost in _meanings(last, context)), unknown)
+    remaining = list(parts(segments))
+    if context.mode == "setup":
+        if _may_be_a_list(meanings(segments, context), context):
+            earlier, remaining, context = introductions(segments, context, lambda *part: meanings(*part)[0].acts)
+    last = [Meaning(())]
+    for part in remaining:
+        earlier, context = (*earlier, *last[0].acts), _after(last[0].acts, context)
+        last = meanings(part, context)
+    found = tuple(Meaning(_without_surplus((*earlier, *acts)), cost) for acts, cost in last)
+    return Parsed(found, sum(segment.phrase is None for segment in segments), addressed)
+
+
+def _may_be_a_list(meanings: Sequence[Meaning], context: Context) -> bool:
+    """New words at set-up are names, unless they plainly belong to a call, another language or a change of name."""
+    (acts, _), *rivals = meanings
+    about_a_player = any(isinstance(act, Rename | Pronounce) or getattr(act, "after", None) is not None for act in acts)
+    return not (has_call(acts) or (not rivals and (Request.FOREIGN in acts or (about_a_player and context.names))))
 
 
 def _after(acts: Sequence[Act], context: Context) -> Context:
@@ -79,99 +134,128 @@ def _after(acts: Sequence[Act], context: Context) -> Context:
     return context
 
 
-def _meanings(part: Sequence[Segment], context: Context) -> list[Meaning]:
-    whole = all(segment.phrase for segment in part)
-    addressed = "ref" in (part[0].intent, part[-1].intent)
-    said = [segment for segment in part if segment.intent not in {*GLUE, "yes", "no"} and segment.phrase]
-    if acts := _said_outright(said, part) if whole or addressed else ():
-        return [Meaning(_for_everyone(acts, part, context))]
-    favoured = _word_for_word(part, said, context) if whole else {}
-    if context.set_size > 2 and said and all(segment.intent == "give" for segment in said):
-        favoured["book"] = -USUAL_CALL  # "I've got two kings" lays a set only in a game of pairs.
-    meanings = _classified(part, context, favoured)
-    if not meanings[0].acts and whole and context.mode == "go-fish" and not context.ask:
-        meanings = _answer_to_no_ask(part, said, context) or meanings
-    if not meanings[0].acts and part[0].intent == "ref":
-        return [Meaning((Request.UNCLEAR,))]
-    match meanings[0].acts:
-        case [Give() | GoFish() as answer] if not context.ask and isinstance(answer, Give) == context.missed:
-            # "Oh wait, no, go fish" corrects the previous answer.
-            if any(segment.intent == "correction" for segment in part):
-                return [Meaning((Edit(answer=answer),))]
-    return meanings
+def _without_surplus(acts: tuple[Act, ...]) -> tuple[Act, ...]:
+    """An utterance that was partly understood needs no apology, and one that changes the plan does not start it."""
+    return tuple(act for act in acts if unchecked(act) not in (Request.UNCLEAR, Request.START)) or acts[-1:]
 
 
-def _said_outright(said: Sequence[Segment], part: Sequence[Segment]) -> tuple[Act, ...]:
-    """Return the act of a command or a repair that matches the phrase table word for word, or no acts."""
-    addressed = any(segment.intent == "ref" for segment in part)
-    phrase = said[0].phrase if len(said) == 1 else None
-    loose = [segment for segment in part if segment.intent in ("", "rank", "number", "player")]
-    if not phrase or phrase.intent not in PHRASES or (phrase.needs_ref and not addressed) or (loose and not addressed):
-        return ()
-    if "not" in (word.text for word in words_in(loose)):
-        return ()
-    if phrase.intent == "lucky" and (said[0].placement is not Placement.ANYWHERE or said[0].get("rank")):
-        return ()  # Whether the draw was lucky depends on which rank was asked for, so the classifier decides.
-    return (PHRASES[phrase.intent](**said[0].fields),)
+def _pick(part: Part) -> list[Meaning]:
+    offered = [*_by_classifier(part), *_by_phrase(part)]
+    offered += _as_a_stray_answer(part, best=min(offered, key=lambda meaning: meaning.cost))
+    costs: dict[tuple[Act, ...], float] = {}
+    for acts, cost in sorted(offered, key=lambda meaning: meaning.cost):
+        costs.setdefault(acts or ((Request.UNCLEAR,) if part.addressed else ()), cost)
+    least = min(costs.values())
+    return [Meaning(acts, round(cost - least, 3)) for acts, cost in costs.items() if cost <= least + KEPT_WITHIN]
 
 
-def _word_for_word(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> dict[str, float]:
-    """Return a bonus in nats for the kind of move, if any, whose usual wording the utterance matches."""
-    match said:
-        case [call] if call.placement is Placement.ANYWHERE and call.intent in ("ask", "book"):
-            return {call.intent: USUAL_CALL}
-        case [late] if late.intent == "give" and context.fishing and late.get("rank") == context.fishing.rank:
-            return {"give": USUAL_CALL} if context.ask else {}
-        case [held] if held.intent == "give" and held.get("rank") and held.get("count") == 2 and context.missed:
-            return {"book": USUAL_CALL}  # Just after a draw, "I've got two kings" lays a pair.
-    answers = [segment for segment in part if segment.intent in (*ANSWERS, "number")]
-    kinds = {"go_fish" if answer.intent in ("no", "go-fish") else "give" for answer in answers}
-    fitting = context.ask and all(answer.get("rank") in (None, context.ask.rank) for answer in answers)
-    return {kinds.pop(): USUAL_ANSWER} if fitting and len(kinds) == 1 and len(answers) < 3 else {}
+# The sources
 
 
-def _answer_to_no_ask(part: Sequence[Segment], said: Sequence[Segment], context: Context) -> list[Meaning]:
-    """Return the meanings of an answer that comes with no ask open. An unmistakable answer implies a missed ask."""
-    if not any(segment.intent in (*ANSWERS, "number") for segment in part) or part[-1].pause == "?":
+def _by_classifier(part: Part) -> Iterator[Meaning]:
+    context = part.context
+    scores = {name: score for name, score in classifier().scores(part.features).items() if INTENTS[name].fits(context)}
+    second, best = sorted(scores.values())[-2:]
+    chatter = best - max(scores["none"], scores.get("names", -inf), -inf if part.to_the_referee else scores["unclear"])
+    yield Meaning((), chatter)
+    for name, score in scores.items():
+        cost = best - score + _caution(name, part)
+        if cost < min(chatter, KEPT_WITHIN) + KEPT_WITHIN and (acts := _acts(name, part, lead=score - second)):
+            yield Meaning(acts, cost)
+    # A hint that the speaker has had enough needs no lead over chatter, since missing it does the most harm.
+    hint = best - max(scores["dry"], scores["maybe_dry"]) + HAD_ENOUGH * part.features.has_a_word_of(*OF_DRINKING)
+    if context.drinking and hint < chatter and Unsure(Dry(SPEAKER)) in _acts("maybe_dry", part):
+        yield Meaning((Unsure(Dry(SPEAKER)),), max(hint, min(chatter - 0.1, INTENTS["dry"].caution + 0.1)))
+
+
+def _caution(name: str, part: Part) -> float:
+    intent = INTENTS[name]
+    usual_answer = name in ANSWERS and part.context.ask and [each.intent for each in part.phrases] == [name]
+    return 0 if usual_answer or (part.to_the_referee and not intent.answers) else intent.caution
+
+
+def _by_phrase(part: Part) -> Iterator[Meaning]:
+    if all(segment.intent == "ref" for segment in part.segments):
+        yield Meaning((Request.ATTENTION,), WORD_FOR_WORD)
+    said = part.phrases or [each for each in part.segments if each.intent not in ("aside", "ref")]
+    if len(said) != 1 or not (phrase := said[0].phrase) or not (intent := INTENTS.get(phrase.intent)):
+        return
+    if phrase.weak or (phrase.needs_ref and not part.addressed) or (intent.answers and not intent.fits(part.context)):
+        return
+    if phrase.intent not in ("ask", "give", "go_fish", "lucky", "book"):
+        # A name, a card or a number outside the phrase may change its meaning.
+        if not any(each is not said[0] and each.intent in ("player", "rank", "number") for each in part.segments):
+            yield Meaning(_acts(phrase.intent, part, given=said[0].fields), WORD_FOR_WORD)
+    elif phrase.intent == "give" and said[0].get("rank") and said[0].get("count") == part.context.set_size:
+        if part.context.missed and not part.context.ask:  # Just after a draw, "I've got two kings" lays a pair.
+            yield Meaning((Book(rank=said[0].get("rank")),), WORD_FOR_WORD)
+    # Whether "I drew a seven" is a lucky catch depends on what was asked for, which only the classifier knows.
+    elif said[0].placement is Placement.ANYWHERE and ("rank" in intent.slots or not said[0].get("rank")):
+        yield Meaning(_acts(phrase.intent, part), WORD_FOR_WORD)
+
+
+def _as_a_stray_answer(part: Part, best: Meaning) -> Iterable[Meaning]:
+    """An answer that comes with no ask open may be chatter. An unmistakable one implies an ask that was missed."""
+    context, last = part.context, part.segments[-1]
+    if best.acts or context.ask or context.mode != "go-fish" or last.pause == "?" or not part.has(*ANSWERS, "number"):
         return []
-    asked = replace(context, ask=Asked(0, None, None))
-    acts = _classified(part, asked, _word_for_word(part, said, asked))[0].acts
-    if not (acts and isinstance(acts[0], Give | GoFish)):
+    if not all(segment.phrase for segment in part.segments):
         return []
-    firm = any(each.phrase and not each.phrase.weak and each.get("rank") is None for each in said)
-    # In "Yes. Two.", the number completes the hand-over that was just heard.
-    firm |= context.uncounted and isinstance(acts[0], Give) and acts[0].count is not None
-    return [Meaning(acts)] if firm else [Meaning(()), Meaning(acts, STRAY)]
+    match _pick(replace(part, context=replace(context, ask=Asked(0, None, None))))[0].acts:
+        case [Give() | GoFish() as answer]:
+            firm = all(each.phrase and each.get("rank") is None for each in part.phrases)
+            firm &= any(each.phrase and not each.phrase.weak for each in part.phrases)
+            # In "Yes. Two.", the number completes the hand-over that was just heard.
+            firm |= context.uncounted and isinstance(answer, Give) and answer.count is not None
+            return [Meaning((_in_context(answer, part),), best.cost + (WORD_FOR_WORD if firm else STRAY))]
+    return []
 
 
-def _classified(part: Sequence[Segment], context: Context, favoured: dict[str, float]) -> list[Meaning]:
-    features, found = Features(part, context), dict[tuple[Act, ...], float]()
-    for kind, cost in sorted(classifier().costs(features, context.mode, favoured).items(), key=lambda item: item[1]):
-        if found and cost > min(found.values()) + KEPT_WITHIN:
-            break
-        if len(slots := classifier().fill(features, kind)) == len(KINDS[kind].slots):
-            acts = _for_everyone(acts_of(kind, slots, features.mentioned("player"), context), part, context)
-            found.setdefault(tuple(_refined(act, part, context) for act in acts), cost)
-    return [Meaning(acts, cost - min(found.values())) for acts, cost in found.items()]
+# From an intent to its acts
 
 
-def _for_everyone(acts: Sequence[Act], part: Sequence[Segment], context: Context) -> tuple[Act, ...]:
-    return tuple(each for act in acts for each in for_each_player(act, part, context))
+def _acts(name: str, part: Part, lead: float = BEYOND_DOUBT, given: Fields | None = None) -> tuple[Act, ...]:
+    """`given` are the fields of a phrase that was said word for word. The classifier fills the other slots."""
+    intent, context = INTENTS[name], part.context
+    hinted = {key: value for each in part.segments if each.intent == name for key, value in each.fields.items()}
+    slots = hinted | classifier().fill(part.features, name, given or {})
+    if not (given or intent.slots.keys() <= slots.keys()) or (act := intent.make(**slots)) is None:
+        return ()
+    acts = [_in_context(each, part) for each in for_each_player(act, part.features, len(context.names))]
+    # Chatter seldom has the shape of "Leo has two and Maya has three", and people may always speak for themselves.
+    lead += CLEAR * (len(acts) > 1 or act == Dry(SPEAKER))
+    sure = lead >= intent.lead or plainly_asks(words_in(part.segments), name)
+    return tuple(each if sure or isinstance(each, Play) else Unsure(each) for each in acts if _is_possible(act, part))
 
 
-def _refined(act: Act, part: Sequence[Segment], context: Context) -> Act:
-    """Add the details that the classifier does not predict, using the matched phrases and the context."""
-    calls = (segment.fields for segment in part if segment.intent in ("give", "book"))
-    fields = {key: value for call in calls for key, value in call.items()}
-    missed = context.fishing.rank if context.fishing else None
+def _is_possible(act: Act, part: Part) -> bool:
+    if isinstance(act, Play) and part.context.mode == "setup":
+        return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
+    if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.
+        return any(each.phrase and each.intent == "yes" and not each.phrase.weak for each in part.segments)
+    only_held = part.phrases and all(each.intent == "give" for each in part.phrases)
+    return not (isinstance(act, Book) and only_held and part.context.set_size > 2)  # "I've got two kings" is no book.
+
+
+def _in_context(act: Act, part: Part) -> Act:
+    """The same words can be a move, a correction of the last move, or a reply to the referee."""
+    context = part.context
+    named = [each.get("rank") for each in part.segments if each.intent == "give"]
+    # "Oh wait, I do have a two" is about the miss before, although the next player has already asked.
+    late = context.fishing if context.ask and context.fishing and context.ask.rank != context.fishing.rank else None
     match act:
-        case Give() if context.ask and missed and context.ask.rank != fields.get("rank") == missed:
-            # "Oh wait, I do have a two" corrects the previous miss, although a new ask is already open.
-            return Edit(rank=missed, answer=act)
-        case Give(count):
-            return Give(count, fields.get("player"))
-        case Book(player, rank):
-            return Book(player, rank, fields.get("another", False))
-        case Remark("counting", count=count) | OfTheSpeaker(Tally(count=count)) if context.expects == "count":
-            return Reply(count=count, counting=isinstance(act, Remark))
+        case (Give() as answer) | Edit(answer=Give() as answer) if late and late.rank in named:
+            return Edit(rank=late.rank, answer=answer)
+        case Give() | GoFish() if (
+            not context.ask and isinstance(act, Give) == context.missed and part.has("correction")
+        ):
+            return Edit(answer=act)
+        case Out(player) if player == SPEAKER and context.mode == "go-fish":
+            return Out()  # The deduction works out who it was, from the cards as well as the voice.
+        case Adjust("sips", "add", player, count) if context.prize:
+            return Treat(player, count)
+        case Treat(player, int(count)) if part.addressed and not context.prize:
+            return Adjust("sips", "add", player, count)
+        case Remark("counting", count=count) if context.expects == "count":
+            return Reply(count=count, counting=True)
     return act

@@ -6,11 +6,26 @@ from companion.parsing.grammar import Placement
 from companion.parsing.segments import Segment
 
 # Segments with these intents are never a move by themselves.
-GLUE = {"", "aside", "ref", "player", "rank", "number", "correction"}
-ANSWERS = {"give", "go-fish", "yes", "no"}
+GLUE = {
+    "",
+    "aside",
+    "ref",
+    "player",
+    "rank",
+    "number",
+    "correction",
+    "and",
+    "also",
+    "introduction",
+    "i_am",
+    "me",
+    "newcomer",
+}
+ANSWERS = {"give", "go_fish", "yes", "no"}
 SENTENCE_ENDS = (".", "?", "!")
 KEYS = ("rank", "player")
 REPEATABLE = {"book", "treat", "failed"}
+CHOICES = {"choose", "drop_rule"}
 
 
 def parts(segments: Sequence[Segment]) -> Iterator[Sequence[Segment]]:
@@ -45,9 +60,11 @@ def _is_another_move(segments: Sequence[Segment], previous: int, at: int) -> boo
     one, other = segments[previous], segments[at]
     if one.intent != other.intent:
         return other.intent not in ANSWERS or one.intent == "ask"
+    if one.intent in CHOICES:
+        return True
     between = segments[previous + 1 : at]
     corrected = any(
-        each.intent in ("correction", "no", "rank", "go-fish") or each.words[-1].text == "sorry" for each in between
+        each.intent in ("correction", "no", "rank", "go_fish") or each.words[-1].text == "sorry" for each in between
     )
     about_another = any(None not in (one.get(key), other.get(key)) and one.get(key) != other.get(key) for key in KEYS)
     return one.intent in REPEATABLE and not corrected and (about_another or bool(other.get("another")))
@@ -60,7 +77,7 @@ def _cut(segments: Sequence[Segment], previous: int, at: int) -> int | None:
     """
     if ends := [place + 1 for place in range(previous, at) if segments[place].pause in SENTENCE_ENDS]:
         return ends[-1]
-    if all(segment.phrase for segment in segments):
+    if all(segment.phrase for segment in segments) and all(each.intent != "no" for each in segments[previous + 1 : at]):
         # A name between the two moves belongs to the ask.
         return at if segments[previous].intent == "ask" else previous + 1
     return None

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from companion.parsing.context import Context
-from companion.parsing.grammar import Phrase, Placement, grammar
+from companion.parsing.grammar import SLOTS, Phrase, Placement, grammar
 from companion.parsing.lexicon import lexicon
 from companion.parsing.names import closest, namelike
 from companion.parsing.oaths import oath_end
-from companion.parsing.templates import Fields, Matches
+from companion.parsing.templates import EMPTY, Fields, Matches
 from companion.parsing.words import Word
 from companion.vocabulary import capitalised
 
@@ -47,12 +47,17 @@ def words_in(segments: Sequence[Segment]) -> list[Word]:
 class Matcher:
     def __init__(self, words: Sequence[Word], context: Context) -> None:
         self.words, self.texts, self.lexicon = words, [word.text for word in words], lexicon(context)
-        self.found: dict[tuple[str, int], list[tuple[int, Fields]]] = {}
+        self._found = [{name: list(self._slot(name, at)) for name in SLOTS} for at in range(len(words))]
+        self._beginnings = [
+            (text, *(f"{{{name}}}" for name in SLOTS if found[name]), EMPTY)
+            for text, found in zip(self.texts, self._found, strict=True)
+        ]
 
     def slot(self, name: str, at: int) -> Matches:
-        if (name, at) not in self.found:
-            self.found[name, at] = list(self._slot(name, at)) if at < len(self.words) else []
-        return iter(self.found[name, at])
+        return iter(self._found[at][name] if at < len(self.words) else ())
+
+    def beginnings(self, at: int) -> Sequence[str]:
+        return self._beginnings[at] if at < len(self.words) else (EMPTY,)
 
     def _slot(self, name: str, at: int) -> Matches:
         if name == "gap":
@@ -104,7 +109,9 @@ class Matcher:
 
 
 def as_name(words: Sequence[Word]) -> str:
-    return "".join(word.joint * bool(at) + capitalised(word.written) for at, word in enumerate(words))
+    return "".join(
+        word.joint * bool(at) + capitalised(_CONTRACTED.sub("", word.written)) for at, word in enumerate(words)
+    )
 
 
 def cover(words: Sequence[Word], context: Context) -> list[Segment]:
@@ -116,7 +123,8 @@ def cover(words: Sequence[Word], context: Context) -> list[Segment]:
             Segment(words[at:end], phrase, placement, phrase.fields | fields)
             for phrase in phrases
             for placement, template in phrase.templates.items()
-            for end, fields in template.match(matcher.texts, at, matcher.slot)
+            if not template.first.isdisjoint(matcher.beginnings(at))
+            for end, fields in template.match(matcher, at)
             if end > at and _unbroken(words[at:end], phrase)
         ]
         for segment in [*options, Segment(words[at : at + 1])]:

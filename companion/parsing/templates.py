@@ -1,16 +1,21 @@
 """The template language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 Fields = dict[str, Any]
 Matches = Iterator[tuple[int, Fields]]  # Each match is the index at which it ends and the values of its slots.
-Slots = Callable[[str, int], Matches]  # This function gives the matches of a named slot at a position.
-# In a template's `first` set, EMPTY means that it can match no words, and SLOT means that it can begin with a slot.
-EMPTY, SLOT = "", "{}"
+EMPTY = ""  # In a template's `first` set, this means that it can match no words.
+
+
+class Utterance(Protocol):
+    def slot(self, name: str, at: int) -> Matches: ...
+
+    def beginnings(self, at: int) -> Sequence[str]:
+        """Gives the word at this position, each {slot} that matches there, and EMPTY."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,18 +26,21 @@ class Terminal:
     def first(self) -> frozenset[str]:
         return frozenset([self.text])
 
-    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
-        if at < len(words) and words[at] == self.text:
+    def match(self, said: Utterance, at: int) -> Matches:
+        if said.beginnings(at)[0] == self.text:
             yield at + 1, {}
 
 
 @dataclass(frozen=True, eq=False)
 class Slot:
     name: str
-    first = frozenset([SLOT])
 
-    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
-        return slots(self.name, at)
+    @property
+    def first(self) -> frozenset[str]:
+        return frozenset([f"{{{self.name}}}"])
+
+    def match(self, said: Utterance, at: int) -> Matches:
+        return said.slot(self.name, at)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +57,13 @@ class Choice:
                 index.setdefault(first, []).append(option)
         return index
 
-    @property
+    @cached_property
     def first(self) -> frozenset[str]:
         return frozenset(self._by_first)
 
-    def match(self, words: Sequence[str], at: int, slots: Slots) -> Matches:
-        keys = (words[at], SLOT, EMPTY) if at < len(words) else (EMPTY,)
-        for option in dict.fromkeys(option for key in keys for option in self._by_first.get(key, ())):
-            yield from _match_all(option, words, at, slots)
+    def match(self, said: Utterance, at: int) -> Matches:
+        for option in dict.fromkeys(option for key in said.beginnings(at) for option in self._by_first.get(key, ())):
+            yield from _match_all(option, said, at)
 
 
 Template = Terminal | Slot | Choice
@@ -71,12 +78,12 @@ def _first(sequence: Sequence[Template]) -> set[str]:
     return found | {EMPTY}
 
 
-def _match_all(sequence: Sequence[Template], words: Sequence[str], at: int, slots: Slots) -> Matches:
+def _match_all(sequence: Sequence[Template], said: Utterance, at: int) -> Matches:
     if not sequence:
         yield at, {}
         return
-    for middle, fields in sequence[0].match(words, at, slots):
-        for end, more in _match_all(sequence[1:], words, middle, slots):
+    for middle, fields in sequence[0].match(said, at):
+        for end, more in _match_all(sequence[1:], said, middle):
             yield end, fields | more
 
 

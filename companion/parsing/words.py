@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from companion.game.deck import RANKS
@@ -24,7 +25,12 @@ class Word(NamedTuple):
 
     @property
     def spelling(self) -> str:
-        return plain(_APOSTROPHE.sub("", self.written))
+        return _spelling(self.written)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(written: str) -> str:
+    return plain(_APOSTROPHE.sub("", written))
 
 
 def words(text: str, names: Collection[str] = ()) -> list[Word]:
@@ -38,7 +44,7 @@ def words(text: str, names: Collection[str] = ()) -> list[Word]:
         word = Word("", token[0], gap if gap in ("-", ". ") else " ")
         if word.spelling in names:
             found.append(word._replace(text=word.spelling))
-        elif token[0][0].isalnum() and word.spelling not in table.hesitations:
+        elif token[0][0].isalnum() and (word.spelling not in table.hesitations or word.joint == "-"):
             found += (word._replace(text=part) for part in _spelled_out(word))
         elif found and found[-1].pause in ("", ","):
             found[-1] = found[-1]._replace(pause=token[0] if token[0] in ".!?" else ",")

@@ -1,6 +1,6 @@
 """Presents Fish Pond. Its play is silent, so the referee calls each round and asks how it went."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -29,6 +29,10 @@ class FishPondPresenter(Presenter):
     @staticmethod
     def in_brief(rules: Rules) -> str:
         return " ".join(_rules_of_a_round(rules))
+
+    @staticmethod
+    def prices(rules: Rules) -> Iterable[str]:
+        return _prices(rules)
 
     @property
     def _leader(self) -> str:
@@ -121,10 +125,12 @@ class FishPondPresenter(Presenter):
         return replace(question, default=nobody, delay=delay, standing=True)
 
 
-def _rules_of_a_round(rules: Rules) -> Iterator[str]:
+def _rules_of_a_round(rules: Rules) -> list[str]:
+    forfeits, prize = _prices(rules)
+    return [fragment("rule-flip"), fragment("rule-beat"), forfeits, fragment("rule-round-over"), prize]
+
+
+def _prices(rules: Rules) -> tuple[str, str]:
     drink = FishPondPresenter.SIP
-    yield fragment("rule-flip")
-    yield fragment("rule-beat")
-    yield fragment("rule-pond-drinks", short=counted(rules.short_sips, drink), slowest=number(rules.slowest_sips))
-    yield fragment("rule-round-over")
-    yield fragment("rule-prize", drinks=counted(rules.prize_sips, drink))
+    forfeits = fragment("rule-pond-drinks", short=counted(rules.short_sips, drink), slowest=number(rules.slowest_sips))
+    return forfeits, fragment("rule-prize", drinks=counted(rules.prize_sips, drink))

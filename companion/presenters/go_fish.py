@@ -1,12 +1,13 @@
 """Presents Go Fish, in its family and drinking forms."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from companion.game.deck import COURT
 from companion.game.moves import Book, Giver, LastSet, Owner, Player, SetChange, Treat, Turn
 from companion.game.repairs import Edit
+from companion.game.rules import Rules
 from companion.game.table import Caught, Hit, Laid, Missed, Wanted, left_of
 from companion.parsing.commands import Request
 from companion.presenters.presenter import Caption, Do, Presenter
@@ -25,6 +26,10 @@ class GoFishPresenter(Presenter):
     SIP = fragment("sip")
     explain = staticmethod(explanations.explain)
     in_brief = staticmethod(explanations.in_brief)
+
+    @staticmethod
+    def prices(rules: Rules) -> Iterable[str]:
+        return explanations.prices(rules).values()
 
     @property
     def _set(self) -> str:
@@ -79,6 +84,19 @@ class GoFishPresenter(Presenter):
         # The example always uses the first rank in play, so that it gives no hand away.
         neighbour, rank = left_of(table.turn, table.seating, table.out), (table.ranks or self.game.rules.ranks)[0]
         return self.say("example-ask", name=names[table.turn], example=f"{names[neighbour]}, any {plural(rank)}?")
+
+    def _on_the_table(self, request: Request) -> str:
+        table, say = self.game.table, self.say
+        if request is Request.POND_SIZE and table.pond:
+            key = "pond-dry" if not table.pond.most else "pond-size"
+            return say(key, cards=counted(round(table.pond.middle), fragment("card")))
+        lines = []
+        for player in table.seating:
+            ranks = [plural(laid.rank) for laid in table.sets_of(player) if laid.rank]
+            unnamed = [counted(more, self._set)] if (more := table.count(player) - len(ranks)) else []
+            if ranks or unnamed:
+                lines.append(say("has-sets", name=self.game.names[player], sets=listed([*ranks, *unnamed])))
+        return " ".join(lines) or say("no-score", set=self._set)
 
     def _prices(self) -> list[str]:
         events, prices = self.game.table.events, explanations.prices(self.game.rules)

@@ -1,19 +1,19 @@
 """What every presenter must provide, and the wording that all games share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import ClassVar, Literal, NamedTuple
 
 from companion.game import moves
 from companion.game.game import Game
 from companion.game.moves import Player
-from companion.game.repairs import PlayedMove
+from companion.game.repairs import PlayedMove, latest_moves, made_in
 from companion.game.rules import Rules
 from companion.game.table import Asked, Flipped, Laid, Wanted
 from companion.parsing.commands import Act, Request
 from companion.parsing.hints import examples
 from companion.presenters.question import Question
-from companion.vocabulary import counted, listed, plural, set_word
+from companion.vocabulary import capitalised, counted, listed, number, plural, set_word
 from companion.wording.announcements import Changes
 from companion.wording.descriptions import describe, describe_set, the_deal
 from companion.wording.drinks import Drinks
@@ -48,6 +48,18 @@ class Presenter(ABC):
     @abstractmethod
     def in_brief(rules: Rules) -> str:
         """Gives as much of the rules as can be said aloud."""
+
+    @staticmethod
+    @abstractmethod
+    def prices(rules: Rules) -> Iterable[str]: ...
+
+    @classmethod
+    def about_the_rules(cls, request: Request, rules: Rules, players: int) -> str:
+        if request is Request.HAND_SIZE:
+            return capitalised(fragment("deal", cards=number(rules.hand_size(players))))
+        if request is Request.PRICES:
+            return " ".join(cls.prices(rules)) or fragment("not-in-this-game" if rules.drinks == "none" else "all-free")
+        return cls.in_brief(rules)
 
     @abstractmethod
     def opening(self) -> str: ...
@@ -93,7 +105,7 @@ class Presenter(ABC):
                 return self.drinks.tally(table)
             case Request.SCORE | Request.SIPS:
                 return self.score()
-            case Request.WHO_WON | Request.END if table.winners:
+            case Request.WHO_WON | Request.END | Request.IS_OVER if table.winners:
                 return say("won", names=listed(game.result().winners))
             case Request.DISPUTE:
                 return say("dispute", belief=f"{last_move}. {self._whose_turn()}" if last_move else self._whose_turn())
@@ -103,11 +115,43 @@ class Presenter(ABC):
                 return " ".join([f"{last_move}.", *self._prices(), *([] if table.over else [self._whose_turn()])])
             case Request.WHY:
                 return say("nothing-happened")
-            case Request.HOW_TO_PLAY:
-                return self.in_brief(game.rules)
+            case Request.HOW_TO_PLAY | Request.PRICES | Request.HAND_SIZE:
+                return self.about_the_rules(request, game.rules, len(game.begin.names))
+            case Request.LAST_MOVES:
+                told = (f"{capitalised(self.describe(made))}." for made in reversed(latest_moves(game)))
+                return " ".join(told) or say("nothing-happened")
+            case Request.SEATING:
+                return say("reseated", names=listed(self.present().values()))
+            case Request.HELLO:
+                return f"{say('hello')} {self._whose_turn()}"
+            case Request.IS_OVER | Request.WHO_WON if not table.ended:
+                return f"{say('play-on')} {self._whose_turn()}"
+            case Request.POND_SIZE | Request.SETS_DOWN:
+                return self._on_the_table(request)
             case Request.HELP:
                 return say("help", examples=" ".join(examples(game.names[table.turn], game.rules.game)))
         return self._whose_turn()
+
+    def last_ask(self, asker: Player | None) -> str:
+        """Says what this player last asked for. Failing that, it gives the latest ask or flip of all."""
+        calls = [made for made in made_in(self.game.backwards()) if isinstance(made.move, moves.Ask | moves.Card)]
+        theirs = [made for made in calls if getattr(made.move, "asker", None) == asker] or calls
+        return f"{self.describe(theirs[0])}." if theirs else self.say("nothing-happened")
+
+    def recall(self, entry: int) -> str:
+        """Words the last move that this entry of the log made with the cards, if it made one."""
+        made = next((made for made in made_in(self.game.backwards()) if made.entry == entry), None)
+        answers = {moves.Give: "the-hand-over", moves.GoFish: "the-miss", moves.Lucky: "the-catch"}
+        return (
+            ""
+            if made is None
+            else fragment(answers[type(made.move)])
+            if type(made.move) in answers
+            else self.describe(made)
+        )
+
+    def _on_the_table(self, request: Request) -> str:
+        return self.say("not-in-this-game")
 
     def _whose_turn(self) -> str:
         return self.say("game-over") if self.game.table.ended else self.next_up()

@@ -1,10 +1,13 @@
 """The referee's side of the talk: replies that wait for a gap, and one open question at a time."""
 
+import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 
-from companion.parsing.commands import Reply
-from companion.presenters.question import Question
+from companion.game.moves import Player
+from companion.parsing.commands import Act, Reply, is_about_the_speaker, said_by
+from companion.presenters.question import Question, nothing, which_player
 from companion.referee.host import Host, Note
 from companion.wording.announcements import Wordiness
 from companion.wording.lines import Lines
@@ -21,9 +24,11 @@ class Conversation:
         self.playback, self.report = host.playback, host.report
         self.now = 0.0  # This is the host's clock, in seconds, as of the latest input or tick.
         self.lines, self.wordiness = Lines(), Wordiness[host.settings.talk.upper()]
+        self.repeats_asks, self.pronounced = host.settings.repeat_asks, dict(host.pronounced)
         self.subtitles = Subtitles()
         self.last_said = ""
         self.questions_asked = 0
+        self.attentive_until = -1.0  # Someone has said "Ref" and paused, so what follows by then is for the referee.
         self._replies: list[str] = []
         self._replies_since = 0.0
         self.question: Question | None = None
@@ -53,6 +58,9 @@ class Conversation:
         self.subtitles.add(statement, self.now)  # A question has its own place on the screens.
         if text := f"{statement} {question}".strip():
             self.last_said = text
+            if self.pronounced:
+                names = "|".join(map(re.escape, sorted(self.pronounced, key=len, reverse=True)))
+                text = re.sub(rf"(?<!\w)({names})(?!\w)", lambda name: self.pronounced[name[0]], text)
             self.report(Note("said", text))
             self.playback.say(text)
 
@@ -67,6 +75,19 @@ class Conversation:
         self.question, self._ask_at, self._waiting_since = question, self.now + question.delay, None
         self._wait, self._lingering = WAIT, False
         self.questions_asked += 1
+
+    def once_it_knows_who(
+        self, act: Act, speaker: Player | None, players: Mapping[Player, str], then: Callable[[Act, Reply], None]
+    ) -> None:
+        """Puts a player in place of "I" and "me", and asks who it was if the voice does not tell."""
+
+        def take(reply: Reply) -> None:
+            then(act if reply.player is None else said_by(reply.player, act), reply)
+
+        if speaker is not None or not is_about_the_speaker(act):
+            return take(Reply(player=speaker, speaker=speaker))
+        question = which_player("speaker", self.lines("who-speaker"), players, nothing)
+        return self.ask(replace(question, on_reply=take))
 
     def take_question(self) -> str:
         if self.question is None or self.spoken_question or self.now < self._ask_at:

@@ -10,7 +10,7 @@ from companion.game.game import Game
 from companion.game.log import Alternative, Fact, Heard
 from companion.game.moves import Book, Player, Stop, Tally
 from companion.game.table import Hit, Table
-from companion.parsing.commands import Reply
+from companion.parsing.commands import SPEAKER, Reply
 from companion.presenters.question import Choice, Question, yes_or_no
 from companion.referee.clarifier import Clarifier
 from companion.referee.conversation import Conversation
@@ -23,6 +23,7 @@ NEARLY_OVER = 3.5  # A game is nearly over when it has this many sets left to ma
 WORTH_A_CHECK = 0.35  # Scores are checked in mid-game when this many of them are expected to be wrong.
 FIRST_CHECK = 6  # No score is checked before this many asks.
 WORTH_HEEDING = 0.1  # A smaller chance than this, of a wrong score or of the end, is no reason to ask.
+ASKS_AFTER_A_DENIAL = 10  # If no set goes down, "not yet" holds for this many asks.
 LAST_CALL = 2.5  # The table gets this many seconds to call the last set.
 HUSH = 12.0  # Near the end, this many seconds without a move suggest that the cards are gone.
 
@@ -50,6 +51,7 @@ class RollCall:
         self._called: list[Player] = []
         self._question: Question | None = None
         self._abandoned = False
+        self._by_voice: Tally | None = None  # This count has just been given out of turn, and placed by its voice.
 
     @property
     def called(self) -> Player:
@@ -114,6 +116,12 @@ class RollCall:
         if reply.tapped:
             self.counts[self.called] = count
             return self.go_on()
+        speaker = None if reply.for_another else reply.speaker
+        if speaker is not None and speaker not in (*self._called, *self.counts) and self.occasion is not Occasion.CHECK:
+            return self.take_tally(Tally(speaker, count), by_voice=True)
+        if self._by_voice and self._by_voice.count == count:  # That voice was mistaken, or was helping this player.
+            del self.counts[self._by_voice.player]
+        self._by_voice = None
         more_to_come = reply.counting or count == self.counts.get(self.called, 0) + 1
         if reply.speaker in self._called[-2:-1] and self.counts.get(self._called[-2]) == count - 1:
             self._called.pop()  # The player before is still counting aloud.
@@ -127,6 +135,14 @@ class RollCall:
         if more_to_come or self._game.names[self.called] != asked.player:
             return self._talk.linger(asked, NEXT_NUMBER)
         return self.go_on()
+
+    def take_tally(self, tally: Tally, by_voice: bool = False) -> None:
+        """A player need not wait to be asked, and anyone may give another's count by name."""
+        self.counts[tally.player], self._by_voice = tally.count, tally if by_voice else None
+        if tally.player == self.called:
+            self.go_on()
+        elif self._question:
+            self._talk.ask(self._question)
 
     def _go_unanswered(self) -> None:
         """If nobody at all is answering, the rest are not asked."""
@@ -146,7 +162,8 @@ class Counting:
         self._roll_call: RollCall | None = None
         self._is_it_over: Question | None = None
         self._quiet_since: float | None = None  # This is None once the referee has acted on the silence.
-        self._denied_at = -1  # This many sets were down when the table last said that the game was not over.
+        self._denied_at: tuple[int, int] | None = None  # These are the sets and the asks at the last "not yet".
+        self._denials = 0
 
     @property
     def asking(self) -> bool:
@@ -166,10 +183,17 @@ class Counting:
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
-        if table.belief.ending >= MAYBE_OVER and len(table.sets) != self._denied_at:
+        if table.belief.ending >= MAYBE_OVER and self._has_moved_on(sets=max(1, self._denials)):
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
+
+    def _has_moved_on(self, sets: int = 1) -> bool:
+        """Tells whether enough has happened, since the table said that the game was not over, to ask again."""
+        if self._denied_at is None:
+            return True
+        down, asks = self._denied_at
+        return abs(len(self._game.table.sets) - down) >= sets or self._clarifier.asks >= asks + ASKS_AFTER_A_DENIAL
 
     @property
     def _worth_a_check(self) -> bool:
@@ -189,10 +213,14 @@ class Counting:
         pond = self._game.table.pond
         return pond is not None and pond.fewest <= self._game.rules.hand
 
+    @property
+    def may_be_over(self) -> bool:
+        return self._nearly_over or self._pond_is_low
+
     def after_talk_of_the_end(self, clear: bool) -> None:
         """A mere hint is heeded once the pond is low, since the table may have called fewer sets than it has made."""
         table = self._game.table
-        if self._roll_call or table.ended or not (clear or self._nearly_over or self._pond_is_low):
+        if self._roll_call or table.ended or not (clear or (self.may_be_over and self._has_moved_on())):
             return
         if not clear:
             self._ask_if_over()
@@ -221,7 +249,7 @@ class Counting:
         self._talk.ask(self._is_it_over)
 
     def _not_over(self) -> None:
-        self._denied_at = len(self._game.table.sets)
+        self._denied_at, self._denials = (len(self._game.table.sets), self._clarifier.asks), self._denials + 1
 
     # During a roll call
 
@@ -242,6 +270,14 @@ class Counting:
         self._keeper.play(Heard((Alternative(tuple(books)),), round(self._talk.now, 2), speakers))
         if maker == roll_call.called:
             roll_call.go_on()
+        return True
+
+    def takes_tally(self, tally: Tally, speaker: Player | None) -> bool:
+        """If the voice does not say who "I" is, it is the player who was asked."""
+        if not (self._roll_call and self._roll_call.asking) or tally.count > self._game.rules.total_sets:
+            return False
+        player = tally.player if tally.player != SPEAKER else self._roll_call.called if speaker is None else speaker
+        self._roll_call.take_tally(Tally(player, tally.count), by_voice=tally.player == SPEAKER)
         return True
 
     def after_a_tapped_set(self, player: Player) -> None:

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from typing import Protocol
 
 from companion.game.moves import Player
 from companion.parsing.commands import Reply
 from companion.parsing.names import people_called, tidy
-from companion.parsing.plain_words import plainly_asks
 from companion.parsing.words import texts_of
 from companion.presenters.question import YES_OR_NO, Action, Question, nothing
 from companion.referee.conversation import Conversation
 from companion.referee.host import Host
+from companion.vocabulary import plural
 
 
 class Players(Protocol):
@@ -32,6 +33,7 @@ class Drinkers:
         self._every_night = _separately(host.settings.not_drinking)
         self._unchecked = [*self._every_night, *_separately(tonight)]  # Any that match no player will be mentioned.
         self._date = self._night.date
+        self._cautioned_on: date | None = None
         self._not_meant: set[tuple[str, str]] = set()  # Each pair of names is known to be two people.
         self._night.add(self._unchecked)
 
@@ -64,15 +66,15 @@ class Drinkers:
         self,
         player: Player,
         players: Players,
-        speaker: Player | None,
-        text: str,
+        who: Reply,
+        plainly: bool,
         start_again: Action,
         then: Action = nothing,
     ) -> None:
         """Plain words in the player's own voice are believed. Anyone else's are not. In doubt, it asks them."""
-        if speaker not in (None, player):
+        if who.speaker not in (None, player):
             self._talk.say("only-they-can-say", name=players.names[player])
-        elif speaker == player and plainly_asks(text, "drink-again"):
+        elif who.tapped or (who.speaker == player and plainly):
             start_again()
             then()
         else:
@@ -97,8 +99,11 @@ class Drinkers:
         text = self._talk.lines(line, name=name)
         self._talk.ask(Question("drinking", text, "yes", YES_OR_NO, on_reply, default=then, player=name))
 
-    def mention_strangers(self, players: Players) -> None:
-        """Says, once, which names in the settings and flags are nobody's at this table."""
+    def before_the_deal(self, players: Players, sip: str) -> None:
+        """Says, once a night, to go gently, and which names in the settings and flags are nobody's at this table."""
+        if self._cautioned_on != self._date:
+            self._cautioned_on = self._date
+            self._talk.say("small-sips", sips=plural(sip))
         people = self._people(players)
         for name in dict.fromkeys(self._unchecked):
             if not people_called(name, people):

@@ -1,6 +1,6 @@
 """All that the referee needs of the program that runs it. It has no sound, clock, thread or disk of its own."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple, Protocol
@@ -58,6 +58,12 @@ class Archive(Protocol):
 
     def last_winners(self) -> tuple[str, ...]: ...
 
+    def last_played(self) -> tuple[str, Game] | None:
+        """Returns the newest game in the history, with its name. The game in play is not yet in the history."""
+
+    def delete(self, name: str) -> None:
+        """Raises a problem if it cannot."""
+
 
 class Night(Protocol):
     """The names of those who are not drinking tonight."""
@@ -82,3 +88,5 @@ class Host:
     report: Callable[[Note], None] = lambda note: None
     archive: Archive | None = None  # Without one, no game is saved.
     complain: Complain | None = None  # Without this, a fault in the referee is raised, as a test would want.
+    pronounced: Mapping[str, str] = field(default_factory=dict)  # Each name has a spelling that is said the right way.
+    keep_pronounced: Callable[[dict[str, str]], None] = lambda pronounced: None

@@ -8,14 +8,26 @@ from msgspec.structs import asdict, replace
 
 from companion.game import moves
 from companion.game.game import Game
-from companion.game.log import Dry
+from companion.game.log import Dry, Rename
 from companion.game.moves import PLAYER_FIELDS, Ask, Book, Give, GoFish, Lucky, Play
 from companion.game.rules import MAX_PLAYERS
-from companion.parsing.commands import Choose, Newcomer, Request
+from companion.parsing.commands import (
+    Act,
+    Adjust,
+    Choose,
+    Newcomer,
+    Pronounce,
+    Propose,
+    Reply,
+    Request,
+    Seats,
+    SkipTurn,
+    unchecked,
+)
 from companion.parsing.names import MAX_NAME, tidy
 from companion.understanding.meaning import Understood
 
-__all__ = ["Answer", "Button", "Change", "Choose", "Command", "Newcomer", "Request", "Seating", "Tapped", "Typed"]
+__all__ = ["Answer", "Arrangement", "Button", "Change", "Choose", "Command", "Request", "Seating", "Tapped", "Typed"]
 
 MAX_LINE = 2_000  # A typed line with more characters than this is skipped.
 
@@ -54,15 +66,23 @@ class Change(Struct, frozen=True):
 
 # These go into the log as facts.
 Tapped = Play | moves.Turn | moves.Tally | moves.SetChange | moves.PondEmpty | moves.Leave | moves.Stop | Dry
+# These are handled just as if they had been said.
+Arrangement = Newcomer | Rename | Pronounce | Seats | SkipTurn | Adjust | Propose
 # A command is obeyed without asking, since the screen has already asked for any confirmation. It knows players by seat.
-Command = Request | Button | Answer | Seating | Choose | Newcomer | Change | Tapped
+Command = Request | Button | Answer | Seating | Choose | Arrangement | Change | Tapped
 Input = Understood | Typed | Command
 Sent = TypeVar("Sent", bound=Struct)
 
 
-def meaning_of_tap(command: Command, game: Game) -> Change | Newcomer | Tapped | None:
+def is_for_any_stage(act: Act) -> bool:
+    """The referee itself handles these, before or instead of the present stage."""
+    return isinstance(unchecked(act), Request | Reply | Pronounce)
+
+
+def meaning_of_tap(command: Command, game: Game) -> Change | Arrangement | Tapped | None:
     """The game may have moved on since the screen was drawn. Returns None if the tap no longer applies."""
-    table, meant = game.table, _from_seats(command, game) if isinstance(command, Change | Newcomer | Tapped) else None
+    table = game.table
+    meant = _from_seats(command, game) if isinstance(command, Change | Arrangement | Tapped) else None
     match meant:
         case Ask() | Book() if table.ended:
             return None

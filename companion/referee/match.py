@@ -4,24 +4,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import msgspec
-
 from companion.game import moves
 from companion.game.game import Game
-from companion.game.log import Alias, Alternative, Dry, Fact, Heard, Pause
+from companion.game.log import Agree, Alias, Alternative, Dry, Fact, Heard, Pause, Rename
 from companion.game.moves import Ask, Book, LastSet, Leave, Move, Owner, Player, Repair, Stop
 from companion.game.repairs import Edit, withdrawn_ask
 from companion.game.table import Hit
 from companion.parsing import commands
-from companion.parsing.commands import Act, MaybeDry, MaybeLeaving, OfTheSpeaker, Remark, Reply, Request
+from companion.parsing.commands import (
+    SPEAKER,
+    Act,
+    Adjust,
+    Remark,
+    Reply,
+    Request,
+    Unsure,
+    has_call,
+    is_about_the_speaker,
+    unchecked,
+)
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
-from companion.parsing.plain_words import plainly_asks
-from companion.presenters.question import Question, nothing, which_player, yes_or_no
+from companion.presenters.question import Question, yes_or_no
+from companion.referee.checker import Checker
 from companion.referee.clarifier import Clarifier
 from companion.referee.counting import MAYBE_OVER, Counting, Occasion
 from companion.referee.host import GameFile
-from companion.referee.inputs import Button, Change, Command, meaning_of_tap
+from companion.referee.inputs import Button, Change, Command, is_for_any_stage, meaning_of_tap
 from companion.referee.plan import Plan
 from companion.referee.repairer import Repairer
 from companion.referee.roster import Roster
@@ -36,6 +45,7 @@ from companion.wording.announcements import Wordiness
 # A move that was too doubtful to act on is logged beside chatter that costs at most this many nats, so that the move
 # is not shown until play bears it out.
 DOUBTED = 1.0
+TALK_OF_THE_END = (Request.END, Request.WHO_WON, Request.IS_OVER)
 
 
 class Match:
@@ -46,7 +56,9 @@ class Match:
         self._roster = Roster(self._keeper, evening)
         self._clarifier = Clarifier(self._keeper, self._apply)
         self._counting = Counting(self._keeper, self._clarifier)
+        self._checker = Checker(self._keeper, self._roster, evening.drinkers, self._apply)
         self._speakers = Speakers(self._keeper)
+        self._asking_voice: Player | None = None
         self._shown: tuple[int, View] | None = None  # The view is kept with the length of the log that it shows.
 
     @property
@@ -66,6 +78,8 @@ class Match:
             mode=game.rules.game,
             aliases=tuple(game.aliases.items()),
             set_size=game.rules.set_size,
+            drinking=game.rules.drinks != "none",
+            prize=table.prize > 0,
             turn=table.turn,
             ask=table.ask,
             fishing=table.fishing,
@@ -89,10 +103,12 @@ class Match:
     # Beginning and ending
 
     def open(self, plan: Plan, aloud: bool) -> None:
+        if not self.game.terms and (terms := (*plan.terms, *plan.agreed_limits)):
+            self._keeper.record(Agree(terms, kept=True))
         self._roster.introduce(plan.second_names)
         self._keeper.announcer.restart_reminders()
         if self.game.rules.drinks != "none":
-            self._evening.drinkers.mention_strangers(self.game)
+            self._evening.drinkers.before_the_deal(self.game, self._keeper.presenter.SIP)
         if aloud:
             self._talk.tell(self._keeper.presenter.opening())
         if aloud and self.game.rules.plays_pairs and not self.game.begun:
@@ -109,6 +125,15 @@ class Match:
 
     def prompt(self) -> None:
         """Says nothing, because the players know what to do next."""
+
+    def acknowledge(self, understood: Understood) -> None:
+        if self.game.paused:
+            self._talk.say("paused")
+        elif any(map(_is_play, understood.acts)) and self._keeper.last_move:
+            self._talk.tell(f"{self._keeper.last_move}.")
+        else:
+            remarked = any(isinstance(act, Remark | Reply) for act in understood.meanings[0].acts)
+            self._obey(Request.WHOSE_TURN if remarked else Request.UNCLEAR)
 
     def leave(self) -> None:
         self._counting.end()
@@ -128,18 +153,22 @@ class Match:
 
     def heeds(self, act: Act) -> bool:
         """During a pause, most of what is said is not meant for the referee."""
-        return not self.game.paused or act in (Request.RESUME, Request.QUIT) or isinstance(act, Reply)
+        return not self.game.paused or act in (Request.RESUME, Unsure(Request.QUIT)) or isinstance(act, Reply)
 
     def hear(self, understood: Understood) -> str | None:
         if self.game.paused:
             for act in understood.acts:  # A break is just when people decide that they have had enough.
-                if _stops_a_drinker(act, understood.speaker):
-                    self._apply_or_ask(act, understood.speaker, understood.text)
+                if isinstance(said := unchecked(act), Dry) and said.dry:
+                    self._checker.hear(act, understood.speaker)
             return None
         self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
         first_new_entry = len(self.game.log.entries)
         meanings = [Meaning(tuple(filter(_is_about_the_game, acts)), cost) for acts, cost in understood.meanings]
         plays, acts = [meaning for meaning in meanings if all(map(_is_play, meaning.acts))], meanings[0].acts
+        if self._answers_their_own_ask(understood):
+            understood = replace(understood, verdict="ignore")
+        if has_call(acts):
+            self._asking_voice = understood.speaker
         if understood.acts:
             self._keeper.announcer.restart_reminders()
         if not understood.acts:
@@ -151,8 +180,14 @@ class Match:
                 if self._may_be_played(act):
                     self._play([Meaning((act,))], understood.speaker)
                 else:
-                    self._apply_or_ask(act, understood.speaker, understood.text)
+                    self._hear_other_than_play(act, understood.speaker)
         return self._speakers.learn(understood, first_new_entry)
+
+    def _answers_their_own_ask(self, understood: Understood) -> bool:
+        """A "no" or a "yes" from the voice that asked is only a doubtful answer. "Go fish" is never anything else."""
+        ask, bare = self.game.table.ask, understood.acts in ((moves.GoFish(),), (moves.Give(),))
+        same_voice = ask is not None and ask.asker == understood.speaker == self._asking_voice
+        return same_voice and bare and "fish" not in understood.text.lower()
 
     def _may_be_played(self, act: Act) -> bool:
         return _is_play(act) and not self._roster.objection(act)
@@ -178,7 +213,7 @@ class Match:
             self._record_play(self._evidence([Meaning((), chatter), *doubts], understood.speakers))
             if understood.verdict == "ask":
                 self._clarifier.about_a_doubtful_move(understood)
-        if any(act in (Request.END, Request.WHO_WON) for acts, _ in understood.meanings for act in acts):
+        if any(act in TALK_OF_THE_END for acts, _ in understood.meanings for act in acts):
             self._counting.after_talk_of_the_end(clear=False)
 
     def _evidence(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
@@ -195,33 +230,14 @@ class Match:
             if not self._counting.asking:
                 self._clarifier.after_move(before)
 
-    def _apply_or_ask(self, act: Act, speaker: Player | None, text: str) -> None:
-        """Takes something that was said and is not play. What is hard to take back is not done on a guess."""
-        game, talk = self.game, self._talk
-        match act:
-            case OfTheSpeaker(Dry() | MaybeDry()) | MaybeDry() if game.rules.drinks == "none":
+    def _hear_other_than_play(self, act: Act, speaker: Player | None) -> None:
+        match unchecked(act):
+            case moves.Tally() as tally if self._counting.takes_tally(tally, speaker):
                 pass
-            case OfTheSpeaker(Leave(player)) if not plainly_asks(text, "leave"):
-                self._apply_or_ask(OfTheSpeaker(MaybeLeaving(player)), speaker, text)
-            case OfTheSpeaker(said) if speaker is not None:
-                self._apply_or_ask(_about(speaker, said), speaker, text)
-            case OfTheSpeaker(said):
-                question = which_player("speaker", talk.lines("who-speaker"), self._keeper.presenter.present(), nothing)
-                talk.ask(replace(question, on_reply=partial(self._take_speaker, said)))
-            case Leave(player) if not plainly_asks(text, "leave"):
-                self._apply(MaybeLeaving(player))
-            case Dry(player, dry=False):
-                if player in game.dry and game.rules.drinks != "none":
-                    self._evening.drinkers.hear_of_drinking_again(player, game, speaker, text, lambda: self._apply(act))
+            case commands.LastAsk(asker):
+                self._talk.tell(self._keeper.presenter.last_ask(speaker if asker == SPEAKER else asker))
             case _:
-                self._apply(act)
-
-    def _take_speaker(self, said: Act, reply: Reply) -> None:
-        assert reply.player is not None
-        if isinstance(said, Dry) and not reply.tapped:  # A name alone is not a player's own word that they may drink.
-            self._apply_or_ask(_about(reply.player, said), reply.speaker, text="")
-        else:
-            self._apply(_about(reply.player, said))
+                self._checker.hear(act, speaker)
 
     # Facts
 
@@ -248,18 +264,11 @@ class Match:
             if table.wanted == "shark":
                 self._clarifier.ask("shark")
             return
-        if not isinstance(act, Dry | commands.DryNewcomer | Alias | Book | MaybeDry | MaybeLeaving | Request):
+        if not isinstance(act, Dry | commands.DryNewcomer | Alias | Book | Request):
             self._counting.end()
         match act:
             case Request():
                 self._obey(act)
-            case MaybeDry(player) if player not in game.dry:
-                self._roster.stop_drinking(player)  # Telling someone to drink who has said no is the worse mistake.
-                self._evening.drinkers.ask("is-drinking", player, game, partial(self._apply, Dry(player, dry=False)))
-            case MaybeLeaving(player) if player not in table.left:
-                name, leave = game.names[player], partial(self._apply, Leave(player))
-                question = yes_or_no("leaving", self._talk.lines("is-leaving", name=name), leave)
-                self._talk.ask(replace(question, player=name))
             case Dry(player, dry=True):
                 self._roster.stop_drinking(player)
                 self._roster.say_who_is_on_water([player])
@@ -273,6 +282,18 @@ class Match:
                 self._roster.join(word or game.names[player or 0], after)
             case Alias():
                 self._roster.add_second_name(act)
+            case Rename(player, word):
+                self._roster.rename(player, word)
+            case commands.Seats():
+                self._roster.reseat(act)
+            case commands.SkipTurn(player):
+                self._roster.skip(player)
+            case Adjust():
+                self._repairer.adjust(act)
+            case commands.Propose():
+                self._repairer.agree(act)
+            case commands.Choose(game=str(preset)):
+                self._change_game(act, preset)
             case moves.Giver(player) if not table.unassigned_sips:  # "That was Leo" must be about something else.
                 meanings: dict[object, Act] = {"last_set": LastSet(player), "owner": Owner(player)}
                 self._apply(meanings.get(table.wanted, Edit(player=player)))
@@ -287,14 +308,27 @@ class Match:
                 self._counting.end()
                 self._record_play(Fact((act,)))
 
+    def _change_game(self, choice: commands.Choose, preset: str) -> None:
+        """A game that was meant all along is replayed. Any other is dealt afresh."""
+        rulebook, talk = self._evening.host.rulebook, self._talk
+        plan, rules = self.plan.playing(preset, rulebook), rulebook.preset(preset).rules
+        if choice.meant and rules.game == self.game.rules.game:
+            self._repairer.repair(choice)
+        elif preset == self.game.rules.name and not self.game.table.over:
+            talk.say("same-game", game=rules.title)
+        else:
+            start = partial(self._evening.start, replace(plan, terms=()))
+            talk.ask(yes_or_no("new_game", talk.lines("confirm-other-game", game=rules.title), start))
+
     def _obey(self, request: Request) -> None:
         self._keeper.announcer.restart_reminders()
+        still_to_count = self.game.rules.has_sets and not self.game.table.ended
         match request:
             case Request.UNDO | Request.REDO:
                 self._counting.call_off()
                 self._repairer.undo_or_redo(request)
             case Request.NEW_GAME:
-                self._evening.set_up(replace(self.plan, names=(), house=(), cards=()), self.plan).prompt()
+                self._evening.set_up(replace(self.plan, names=(), house=(), cards=(), terms=()), self.plan).prompt()
             case Request.REMATCH:
                 self._evening.rematch(self.plan)
             case Request.PAUSE:
@@ -302,7 +336,9 @@ class Match:
                 self._talk.withdraw()
                 self._keeper.record(Pause())
                 self._talk.say("paused")
-            case Request.END | Request.WHO_WON if self.game.rules.has_sets and not self.game.table.ended:
+            case Request.END | Request.WHO_WON if still_to_count:
+                self._counting.after_talk_of_the_end(clear=True)
+            case Request.IS_OVER if still_to_count and self._counting.may_be_over:
                 self._counting.after_talk_of_the_end(clear=True)
             case Request.COUNT_UP if self.game.rules.has_sets:
                 self._counting.begin(Occasion.REQUEST)
@@ -321,11 +357,14 @@ class Match:
         if self._keeper.file:
             self._keeper.file.retry(self._talk.now)
         if self.game.paused:
-            return ""
+            return self._roster.spare_those_at_their_limit()
         self._counting.tick()
         self._speakers.place_opening_sets()
         self._clarifier.in_a_lull()
-        return self._keeper.announcer.take_line(talking)
+        line = self._keeper.announcer.take_line(talking)
+        # The sips that take a player to their limit are called first.
+        at_the_limit = "" if talking or self._keeper.announcer.pending else self._roster.spare_those_at_their_limit()
+        return f"{line} {at_the_limit}".strip()
 
     def take_reminder(self) -> str:
         table, talk = self.game.table, self._talk
@@ -335,28 +374,18 @@ class Match:
         return ""
 
 
-def _about(player: Player, act: Act) -> Act:
-    assert isinstance(act, msgspec.Struct)
-    return msgspec.structs.replace(act, player=player)
-
-
 def _is_about_the_game(act: Act) -> bool:
-    return not isinstance(act, Request | Reply | Remark)
-
-
-def _stops_a_drinker(act: Act, speaker: Player | None) -> bool:
-    said = act.act if isinstance(act, OfTheSpeaker) and speaker is not None else act
-    return isinstance(said, Dry) and said.dry
+    return not (is_for_any_stage(act) or isinstance(act, Remark))
 
 
 def _is_play(act: Act) -> bool:
-    return isinstance(act, Move) and not isinstance(act, Repair | Leave | Stop)
+    return isinstance(act, Move) and not isinstance(act, Repair | Leave | Stop) and not is_about_the_speaker(act)
 
 
 def _implied_move(act: Act) -> Move | None:
     match act:
-        case Remark(player=player, names_a_turn=True):
-            return moves.TurnTalk(player)
+        case Remark("turn_talk", int(player)):
+            return moves.TurnTalk(None if player == SPEAKER else player)
         case Remark("relayed_ask", player, str(rank)):
             return Ask(player, rank)
         case Remark("challenge"):

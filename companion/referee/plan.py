@@ -1,13 +1,17 @@
 """A game that is about to begin, and what a spoken list of names does to its players."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from companion.errors import Problem
-from companion.game.game import Game
+from companion.game.game import Game, with_terms
 from companion.game.log import Begin
+from companion.game.moves import Deal, Limit, Player, Price, Term
 from companion.game.rules import Rules
-from companion.options.rulebook import Rulebook
-from companion.parsing.commands import Names
+from companion.game.sips import NO_LIMITS, limits_after
+from companion.options.rulebook import Rulebook, check_table
+from companion.parsing.commands import Names, Seats
 from companion.parsing.context import Context
 from companion.parsing.names import checked, closest, spellings, tidy
 from companion.parsing.words import texts_of
@@ -24,6 +28,8 @@ class Plan:
     house: tuple[str, ...] = ()
     second_names: dict[str, str] = field(default_factory=dict)  # An example is {"Daddy": "Tom"}.
     cards: tuple[str, ...] = ()  # These are pictures, or the name of a deck. With none, the preset decides.
+    terms: tuple[Deal | Price, ...] = ()
+    limits: dict[str | None, int | None] = field(default_factory=dict)  # Everyone's limit is filed under None.
 
     @classmethod
     def like(cls, game: Game, rulebook: Rulebook) -> "Plan":
@@ -36,6 +42,8 @@ class Plan:
             tuple(name for name in game.rules.house if name not in automatic),
             game.second_names,
             game.rules.deck.pictures,
+            tuple(term for term in game.terms if not isinstance(term, Limit)),
+            {None if player is None else game.names[player]: most for player, most in game.limits.items()},
         )
 
     def renamed(self, old: str, new: str) -> "Plan":
@@ -44,10 +52,36 @@ class Plan:
 
         second_names = {word: mended(name) for word, name in self.second_names.items()}
         seated = (mended(name) for name in self.names if name != new or new == old)
-        return replace(self, names=tuple(seated), second_names=second_names)
+        limits = {name and mended(name): most for name, most in self.limits.items()}
+        return replace(self, names=tuple(seated), second_names=second_names, limits=limits)
+
+    def playing(self, preset: str, rulebook: Rulebook) -> "Plan":
+        """Another game keeps the house rules and the cards that suit it, and the limits."""
+        cards = self.cards if rulebook.preset(preset).rules.has_sets else ()
+        house = rulebook.fitting(preset, self.house)
+        return replace(self, preset=preset, house=house, cards=cards)
+
+    def agreeing(self, term: Term) -> "Plan":
+        if not isinstance(term, Limit):
+            return replace(self, terms=(*self.terms, term))
+        limits = reduce(limits_after, [*self.agreed_limits, term], NO_LIMITS).items()
+        return replace(self, limits={None if seat is None else self.names[seat]: most for seat, most in limits})
+
+    @property
+    def agreed_limits(self) -> list[Limit]:
+        """Everyone's limit comes first, so that each player's own outranks it."""
+        seats: dict[str | None, Player | None] = {None: None, **{name: seat for seat, name in enumerate(self.names)}}
+        return [Limit(seat, self.limits[name]) for name, seat in seats.items() if name in self.limits]
 
     def rules(self, rulebook: Rulebook) -> Rules:
         """Raises a problem if the names so far, or the rules, will not do."""
+        rules = with_terms(self.usual_rules(rulebook), self.terms)
+        if len(self.names) > 1:
+            check_table(rules, len(self.names))
+        return rules
+
+    def usual_rules(self, rulebook: Rulebook) -> Rules:
+        """Returns the rules without the table's own terms."""
         players = len(checked(self.names))
         return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.cards)
 
@@ -62,16 +96,30 @@ class Plan:
     def begin(self, rulebook: Rulebook) -> Begin:
         if len(self.names) < 2:
             raise Problem(fragment("too-few-names"))
-        return Begin(self.rules(rulebook), tuple(map(tidy, self.names)))
+        self.rules(rulebook)
+        return Begin(self.usual_rules(rulebook), tuple(map(tidy, self.names)))
 
     def context(self, blank: Context, rulebook: Rulebook) -> Context:
         seats = {name: seat for seat, name in enumerate(self.names)}
         aliases = tuple((word, seats[name]) for word, name in self.second_names.items() if name in seats)
         pictures = () if self.problem(rulebook) else self.rules(rulebook).deck.pictures
-        return replace(blank, mode="setup", names=self.names, aliases=aliases, pictures=pictures)
+        drinking = rulebook.preset(self.preset).rules.drinks != "none"
+        return replace(blank, mode="setup", names=self.names, aliases=aliases, pictures=pictures, drinking=drinking)
 
     def view(self, blank: View) -> View:
         return replace(blank, preset=self.preset, house=self.house, players=tuple(map(PlayerView, self.names)))
+
+
+def rearranged(order: Sequence[Player], change: Seats) -> tuple[Player, ...]:
+    """Returns the order of play after a change of seats. It begins at the same seat as before."""
+    player, other = change.player, change.other
+    if change.how == "reverse":
+        return (*order[:1], *order[:0:-1])
+    if change.how == "swap" or player == other:
+        return tuple({player: other, other: player}.get(each, each) for each in order)
+    rest = [each for each in order if each != player]
+    rest.insert(rest.index(other) + 1 if change.how == "after" else rest.index(other) or len(rest), player)
+    return tuple(rest)
 
 
 @dataclass

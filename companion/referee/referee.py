@@ -3,20 +3,25 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import msgspec
 
+from companion.errors import Problem
 from companion.game.game import Game
-from companion.parsing.commands import Act, Reply, Request
+from companion.game.moves import Player
+from companion.parsing.commands import SPEAKER, Act, Pronounce, Reply, Request, Unsure
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
-from companion.parsing.plain_words import plainly_asks
-from companion.presenters.question import Question, yes_or_no
+from companion.parsing.names import MAX_NAME, closest, spellings, tidy
+from companion.parsing.words import texts_of
+from companion.presenters.question import Question, which_player, yes_or_no
 from companion.referee import view_builder
+from companion.referee.conversation import WAIT
 from companion.referee.evening import Evening
 from companion.referee.host import Host, Note
-from companion.referee.inputs import MAX_LINE, Answer, Button, Command, Input, Typed
+from companion.referee.inputs import MAX_LINE, Answer, Button, Command, Input, Typed, is_for_any_stage
 from companion.referee.plan import Plan
 from companion.referee.view import QuestionView, View
 from companion.understanding.meaning import SILENCE, Understood, labelled, understand_text
@@ -30,6 +35,9 @@ VOICE_STEPS = {
     Request.FASTER: {"speed": 1 / 0.85},
 }
 WORDINESS_STEPS = {Request.TALK_LESS: -1, Request.TALK_MORE: 1, Request.JUST_SCORE: -len(Wordiness)}
+# Each of these requests is answered by the line of the same name, and nothing else comes of it.
+SMALL_TALK = {Request.FOREIGN, Request.THANKS, Request.COMPLAINT, Request.PEEK}
+SOUNDS_LIKE = 0.4  # A pronunciation is taken to be of the name that sounds most like it, if at least this much.
 TOO_LONG = f"A line of over {MAX_LINE} characters was skipped. Put one utterance on each line."
 FAULT = "Something went wrong inside gofish ({error!r}). Play goes on; if it happens again, please report it."
 
@@ -48,6 +56,7 @@ class Referee:
         self._evening = Evening(host, not_drinking)
         self._talk = self._evening.talk
         self._faulty = False
+        self._unanswered: Understood | None = None  # This was said to the referee, which has said nothing since.
         self._blank_context = view_builder.blank_context(host.rulebook)
         self._blank_view = self._last_view = view_builder.blank_view(host.rulebook)
 
@@ -79,8 +88,10 @@ class Referee:
     @property
     def context(self) -> Context:
         """What could be said now, which helps a recogniser and the parser."""
-        context, question = self._evening.stage.context(self._blank_context), self._talk.question
-        return replace(context, expects=question.expects) if question else context
+        context, talk = self._evening.stage.context(self._blank_context), self._talk
+        said_as = ((talk.pronounced[name], at) for at, name in enumerate(context.names) if name in talk.pronounced)
+        expects = talk.question.expects if talk.question else "request" if talk.now < talk.attentive_until else None
+        return replace(context, aliases=(*context.aliases, *said_as), expects=expects)
 
     @property
     def question(self) -> QuestionView | None:
@@ -97,7 +108,9 @@ class Referee:
             self._last_view = replace(
                 view,
                 game=evening.games,
+                players=tuple(replace(each, said_as=self._talk.pronounced.get(each.name, "")) for each in view.players),
                 said=self._talk.last_said,
+                repeats_asks=self._talk.repeats_asks,
                 subtitle=self._talk.subtitles.at(self.now, shown),
                 question=self.question,
                 prompt=view_builder.prompt(question) if question else None,
@@ -119,6 +132,8 @@ class Referee:
             self._clear_fault()
             if isinstance(given, Understood | Typed):
                 understood = self._read(given.text) if isinstance(given, Typed) else given
+                if understood.addressed or (understood.text and self.context.mode == "setup"):
+                    self._unanswered = understood
                 speaker = self._hear(understood)
             else:
                 self._talk.hold()
@@ -137,27 +152,65 @@ class Referee:
         """Returns the name of whoever seems to have spoken."""
         evening, stage, before = self._evening, self._evening.stage, self.context
         heeded = filter(evening.playing.heeds, understood.acts) if evening.playing else understood.acts
-        requests = [act for act in heeded if isinstance(act, Request | Reply)]
-        evening.revisit_for([act for act in understood.acts if not self._needs_a_yes(act, understood)])
+        requests = list(filter(is_for_any_stage, heeded))
+        if understood.text:
+            self._talk.attentive_until = self.now
+        evening.revisit_for(understood.acts)
         speaker = stage.hear(understood) if stage is evening.stage else None
         if stage is not evening.stage:  # The words are for another stage, which may know the players by other names.
             same_names = (self.context.names, self.context.aliases) == (before.names, before.aliases)
             return self._hear(understood if same_names else self._read(understood.text))
         for act in requests:
-            if isinstance(act, Reply):
-                if (question := self._talk.question) and question.is_answered_by(act):
-                    self._talk.answer(question, msgspec.structs.replace(act, speaker=understood.speaker))
-            elif self._needs_a_yes(act, understood):
-                self._confirm(act)
-            else:
-                self._do(act)
+            self._heed(act, understood.speaker)
         return speaker or (None if understood.speaker is None else before.names[understood.speaker])
 
-    def _needs_a_yes(self, act: Act, understood: Understood) -> bool:
-        """What is hard to take back is not done on words that may have been misheard."""
-        if act is Request.UNDO:
-            return not plainly_asks(understood.text, "undo")
-        return act is Request.QUIT or (act is Request.NEW_GAME and self._evening.mid_game)
+    def _heed(self, act: Act, speaker: Player | None) -> None:
+        match act:
+            case Reply(player=player):
+                reply = msgspec.structs.replace(act, speaker=speaker, player=speaker if player == SPEAKER else player)
+                if (question := self._talk.question) and question.is_answered_by(reply):
+                    self._talk.answer(question, reply)
+            case Pronounce(player, word):
+                self._pronounce(word, speaker if player == SPEAKER else player)
+            case Unsure(Pronounce(word=word) as sure):
+                text = self._talk.lines("check-pronounce", word=word)
+                self._talk.ask(yes_or_no("change", text, partial(self._heed, sure, speaker)))
+            case Unsure(Request.NEW_GAME) if not self._evening.mid_game:
+                self._do(Request.NEW_GAME)
+            case Unsure(Request() as request):
+                self._confirm(request)
+            case Request():
+                self._do(act)
+
+    def _pronounce(self, word: str, player: Player | None) -> None:
+        talk, names, word = self._talk, dict(enumerate(self.context.names)), tidy(word)[:MAX_NAME]
+        if player is None:
+            player = closest("".join(texts_of(word)), spellings(self.context.names, ()), SOUNDS_LIKE)
+        if not (names and texts_of(word)):
+            return talk.say("unclear")
+        if player not in names:
+            return talk.ask(which_player("name", talk.lines("whose-name"), names, partial(self._pronounce, word)))
+        talk.pronounced[names[player]] = word
+        self.host.keep_pronounced(talk.pronounced)
+        return talk.say("pronounced", word=word)
+
+    def _offer_to_delete(self) -> None:
+        """Even a tap is checked, since a second one would delete another game."""
+        talk, archive = self._talk, self.host.archive
+        if not (archive and (last := archive.last_played())):
+            return talk.say("nothing-to-delete")
+        name, game = last
+
+        def delete() -> None:
+            try:
+                archive.delete(name)
+                talk.say("deleted")
+            except Problem as problem:
+                talk.tell(str(problem))
+
+        winners = game.announced.winners if game.announced else ()
+        text = talk.lines("confirm-delete-won" if winners else "confirm-delete", names=listed(winners or game.names))
+        return talk.ask(yes_or_no("delete_game", text, delete, partial(talk.say, "not-deleted")))
 
     def _confirm(self, request: Request) -> None:
         text, carry_on = self._talk.lines(f"confirm-{request}"), self._evening.stage.prompt
@@ -182,6 +235,18 @@ class Referee:
             case Request.QUIT:
                 talk.say("goodbye")
                 self.finished = True
+            case Request.ATTENTION:
+                talk.attentive_until = talk.now + WAIT
+                talk.say("attention")
+            case Request() if command in SMALL_TALK:
+                talk.say(command.value)
+            case Pronounce(int(seat), word) if seat in range(len(self.context.names)):
+                self._pronounce(word, evening.playing.game.table.seating[seat] if evening.playing else seat)
+            case Request.DELETE_GAME:
+                self._offer_to_delete()
+            case Request.REPEAT_ASKS | Request.STOP_REPEATING_ASKS:
+                talk.repeats_asks = command is Request.REPEAT_ASKS
+                talk.say(command.value)
             case Request.REPEAT:
                 talk.tell(talk.last_said or talk.lines("nothing-said"))
             case Request.LAST_WINNER:
@@ -217,7 +282,12 @@ class Referee:
             lines, question = [*talk.take_replies(talking), announcement], ""
             if not (talking or self.finished or (match and match.about_to_announce)):
                 question = talk.take_question()
+                if self._unanswered and not (question or any(lines) or talk.question is not talk.spoken_question):
+                    evening.stage.acknowledge(self._unanswered)
+                    lines, question, self._unanswered = talk.take_replies(talking), talk.take_question(), None
                 lines.append(match.take_reminder() if match and not (question or any(lines)) else "")
+            if question or any(lines):
+                self._unanswered = None
             evening.return_to_the_rematch()
             talk.speak(" ".join(filter(None, lines)), question)
 

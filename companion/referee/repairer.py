@@ -2,16 +2,20 @@
 
 from companion.errors import Problem
 from companion.game import repairs
-from companion.game.game import Game
-from companion.game.log import Amend, Fact, Recast
-from companion.game.moves import Deny, LastSet, Owner, SetChange, SetCorrection, Tally, Turn, players_in
+from companion.game.game import Game, with_terms
+from companion.game.log import Agree, Amend, Fact, Recast
+from companion.game.moves import AddSips, Deny, LastSet, Owner, SetChange, SetCorrection, Tally, Turn, players_in
 from companion.game.repairs import Edit
 from companion.options.rulebook import Rulebook
-from companion.parsing.commands import Act, Choose, Request
+from companion.parsing.commands import Act, Adjust, Choose, Propose, Request
+from companion.presenters.checks import edited_to
 from companion.referee.inputs import Change
 from companion.referee.scorekeeper import Scorekeeper
-from companion.vocabulary import counted, number, plural, set_word
+from companion.referee.terms import term_for
+from companion.vocabulary import counted, plural, set_word
 from companion.wording.descriptions import title
+from companion.wording.explanations import own_terms
+from companion.wording.lines import fragment
 
 
 def about_the_finished_game(act: Act, finished: Game, rematch: Game) -> bool:
@@ -36,10 +40,38 @@ class Repairer:
 
     def undo_or_redo(self, request: Request) -> None:
         find, read_back = (repairs.undo, "undone") if request is Request.UNDO else (repairs.redo, "redone")
-        if entry := find(self._game):
-            self._keeper.repair(entry, self._talk.lines(read_back))
-        else:
-            self._talk.say(f"nothing-to-{request}")
+        if (entry := find(self._game)) is None:
+            return self._talk.say(f"nothing-to-{request}")
+        what = self._keeper.presenter.recall(entry.entry)
+        self._keeper.repair(entry, read_back="")
+        return self._talk.say(
+            read_back, what=what or self._keeper.presenter.recall(entry.entry) or fragment("a-change")
+        )
+
+    def adjust(self, act: Adjust) -> None:
+        game, talk, player = self._game, self._talk, act.player
+        had = game.table.count(player) if act.what == "sets" else game.table.sips[player]
+        wanted = max(0, {"add": had + act.count, "remove": had - act.count, "make": act.count}[act.how])
+        if act.what == "sets":
+            return self._correct_sets(Tally(player, wanted))
+        if game.rules.drinks != "counted":
+            return talk.say("not-in-this-game" if game.rules.drinks == "none" else "never-counted")
+        if wanted > had and player in game.dry:
+            return talk.say("dry", name=game.names[player])
+        self._keeper.repair(Fact((AddSips(player, wanted - had),)), read_back="")
+        if wanted < had and player not in game.dry:
+            return None  # The announcement says how many came off.
+        sips = counted(game.table.sips[player], self._keeper.presenter.SIP)
+        return talk.say("sips-now", name=game.names[player], sips=sips)
+
+    def agree(self, proposal: Propose) -> None:
+        game = self._game
+        try:
+            term = term_for(proposal, game.rules, len(game.begin.names))
+        except Problem as problem:
+            return self._talk.tell(str(problem))
+        terms = own_terms(with_terms(game.rules, [term]), game.names, [term])
+        return self._keeper.repair(Agree((term,)), " ".join([self._talk.lines("changed"), *terms]))
 
     def change(self, tap: Change) -> None:
         self._amend(repairs.tapped_change(self._game, tap.entry, tap.place, tap.moves), self._talk.lines("changed"))
@@ -54,7 +86,8 @@ class Repairer:
             case Turn() if table.ended:
                 self._talk.say("game-over")
             case Turn(player):
-                self._keeper.repair(Fact((act,)), say("agreed" if table.turn == player else "changed"))
+                name = self._game.names[player]
+                self._keeper.repair(Fact((act,)), say("agreed" if table.turn == player else "changed", name=name))
             case Choose():
                 self._change_rules(act)
             case LastSet(player) if len(table.leaders) > 1:
@@ -68,9 +101,8 @@ class Repairer:
         say, amendment = self._talk.lines, repairs.spoken_change(self._game, edit)
         if edit.passed and not amendment:  # Nobody had said that the player fell short, so this was only a report.
             return
-        name = None if edit.player is None or edit.passed else self._game.names[edit.player]
-        what = (edit.rank and plural(edit.rank)) or name or (edit.count and number(edit.count))
-        self._amend(amendment, say("changed-to", what=what) if what else say("changed"))
+        what = edited_to(edit, self._game.names)
+        self._amend(amendment, say("did-not-fail", name=what) if edit.passed else say("changed-to", what=what))
 
     def _amend(self, amendment: Amend | None, read_back: str) -> None:
         if amendment is None:
@@ -89,6 +121,10 @@ class Repairer:
                 moves = repairs.about_the_last_set(game.table, move)
             case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
                 return talk.say("not-in-deck", ranks=plural(rank))
+            case [Owner(player, str(rank))]:
+                read_back = talk.lines("owned", name=game.names[player], ranks=plural(rank))
+            case [Deny(str(rank))]:
+                read_back = talk.lines("denied", set=word, ranks=plural(rank))
             case [SetChange(player, rank)] if (player, rank) not in known:
                 moves = ()
             case [SetChange(rank=old, new_rank=str(rank))] if rank not in (old, *game.table.ranks):
@@ -108,9 +144,8 @@ class Repairer:
         preset = choice.game or rules.name
         try:
             house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
+            house = tuple(name for name in house if choice.wanted or name != choice.rule)
             new = rulebook.rules(preset, house, len(self._game.begin.names), rules.deck.pictures)
         except Problem as problem:
             return talk.tell(str(problem))
-        if new.game != rules.game:
-            return talk.say("other-game")
         return self._keeper.repair(Recast(new), talk.lines("changed-to", what=title(new)))

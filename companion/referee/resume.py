@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 
 from companion.game.game import Game
-from companion.parsing.commands import Reply, Request, has_call
+from companion.parsing.commands import Request, has_call
 from companion.parsing.context import Context
 from companion.presenters.question import yes_or_no
 from companion.referee.host import GameFile, Host
-from companion.referee.inputs import Button, Command
+from companion.referee.inputs import Button, Command, is_for_any_stage
 from companion.referee.match import Match
 from companion.referee.plan import Plan
 from companion.referee.stage import TheEvening
@@ -75,10 +75,14 @@ class Resume:
         new_game = no._replace(label=fragment("new-game"), warning=fragment("game-is-lost"))
         talk.ask(replace(question, choices=(carry_on, new_game)))
 
+    def acknowledge(self, understood: Understood) -> None:
+        if understood.addressed:
+            self.prompt()
+
     def hear(self, understood: Understood) -> None:
         if has_call(understood.acts):  # The table has simply played on.
             self._accept()
-        elif not all(isinstance(act, Request | Reply) for act in understood.acts):  # It is talking of a new game.
+        elif not all(map(is_for_any_stage, understood.acts)):  # It is talking of a new game.
             self.evening.set_up(self.tonight, self.last)
 
     def do(self, command: Command) -> None:

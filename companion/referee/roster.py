@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Mapping
 
 from companion.errors import Problem
-from companion.game.log import Alias, Dry, Join
-from companion.game.moves import Ask, Book, Failed, Highest, Out, Player, Slowest, Treat, Turn
+from companion.game.log import Alias, Dry, Fact, Join, Rename
+from companion.game.moves import Ask, Book, Failed, Highest, Out, Player, Reseat, Skip, Slowest, Treat, Turn
 from companion.game.rules import MAX_PLAYERS
+from companion.game.sips import limit_of
 from companion.parsing import names
-from companion.parsing.commands import Act
-from companion.referee.plan import Plan
+from companion.parsing.commands import Act, Seats, SkipTurn
+from companion.referee.plan import Plan, rearranged
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.stage import TheEvening
-from companion.vocabulary import number
+from companion.vocabulary import listed, number
+
+NeedsItsPlayer = Ask | Book | Out | Treat | Failed | Slowest | Highest | Turn | SkipTurn
 
 
 class Roster:
@@ -35,7 +38,44 @@ class Roster:
             self.stop_drinking(entry.player)
         self.say_who_is_on_water(self.record_who_is_on_water())
 
+    def rename(self, player: Player, name: str) -> None:
+        game, old, name = self._game, self._game.names[player], names.tidy(name)
+        try:
+            names.checked([*(other for other in game.names if other != old), name])
+        except Problem as problem:
+            return self._talk.tell(str(problem))
+        self._keeper.repair(Rename(player, name), self._talk.lines("renamed", old=old, name=name))
+        if player in game.dry:  # Tonight's list needs the new name too.
+            self.stop_drinking(player)
+        return self.say_who_is_on_water(self.record_who_is_on_water())
+
+    # The order of play
+
+    def reseat(self, change: Seats) -> None:
+        table, names = self._game.table, self._game.names
+        order = rearranged(table.seating, change)
+        seated = listed(names[player] for player in order if player not in table.left)
+        self._keeper.repair(Fact((Reseat(order),)), self._talk.lines("reseated", names=seated))
+
+    def skip(self, player: Player | None) -> None:
+        game, table = self._game, self._game.table
+        up = table.ask.asker if table.ask else table.turn
+        player = up if player is None else player
+        if table.ended or not (player == up or game.rules.has_sets):
+            return self._talk.say("game-over" if table.ended else "everyone-plays")
+        read_back = self._talk.lines("skipped" if player == up else "will-skip", name=game.names[player])
+        return self._keeper.repair(Fact((Skip(player),)), read_back)
+
     # Drinking
+
+    def spare_those_at_their_limit(self) -> str:
+        """Returns the words that say so."""
+        game, lines = self._game, []
+        for player in game.table.present if game.limits and game.rules.drinks != "none" else ():
+            if player not in game.dry and game.table.sips[player] >= limit_of(player, game.limits):
+                self.stop_drinking(player)
+                lines.append(self._talk.lines("at-the-limit", name=game.names[player]))
+        return " ".join(lines)
 
     def record_who_is_on_water(self) -> list[Player]:
         """Records those who are on tonight's list and not yet in the log, and returns them."""
@@ -72,13 +112,13 @@ class Roster:
 
     def join(self, name: str, after: Player | None) -> None:
         talk, game, present = self._talk, self._game, self._keeper.presenter.present().values()
-        if name in present or name in game.waiting:
+        if name in game.waiting or name in present:
             return talk.say("already-playing", name=name)
         try:
             names.checked([*(other for other in game.names if other != name), name][-MAX_PLAYERS:])
         except Problem as problem:
             return talk.tell(str(problem))
-        cards = game.begin.rules.hand_size(len(game.begin.names))
+        cards = game.rules.hand_size(len(game.begin.names))
         waiting = not self._has_room(name, cards, len(present) + 1)
         self._keeper.record(Join(name, after, waiting))
         talk.say("joins-next-game" if waiting else "joins", name=name, cards=number(cards))
@@ -98,7 +138,7 @@ class Roster:
     def objection(self, act: Act) -> str:
         """Returns a gentle ruling if the move names someone who has gone, or gives a drink to someone on water."""
         game = self._game
-        if not isinstance(act, Ask | Book | Out | Treat | Failed | Slowest | Highest | Turn) or act.player is None:
+        if not isinstance(act, NeedsItsPlayer) or act.player is None:
             return ""
         if act.player in game.table.left:
             return self._talk.lines("has-left", name=game.names[act.player])

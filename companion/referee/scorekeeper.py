@@ -58,6 +58,8 @@ class Scorekeeper:
         if cue := _cue(before, table):
             talk.playback.cue(cue)
         for event in table.events:
+            if isinstance(event, Asked) and event == table.ask and talk.repeats_asks:
+                talk.tell(f"{descriptions.describe(event, self.game.names, talk.lines)}.")
             if isinstance(event, Ruling) and (isinstance(entry, Fact) or event not in self._ruled):
                 self._ruled.add(event)
                 talk.tell(descriptions.ruling(event, self.game.names, talk.lines))
@@ -99,7 +101,7 @@ class Announcer:
         self._events: list[Event] = []
         self._repaired = False
         self._named: Player | None = None
-        self._pending, self._due = False, 0.0
+        self.pending, self._due = False, 0.0
         self._urgent_since: float | None = None  # Sips have been due, or the game has been won, since this time.
         self._drinks: dict[Player, tuple[str, float]] = {}  # Each drink is shown until the time beside it.
         self.restart_reminders()
@@ -111,7 +113,7 @@ class Announcer:
 
     @property
     def about_to_speak(self) -> bool:
-        return self._pending and self._game.table.ask is None
+        return self.pending and self._game.table.ask is None
 
     def changed(self, repaired: bool = False, turn_named: bool = False) -> None:
         """`turn_named` means that the table has just said whose turn it is, so the referee need not."""
@@ -145,7 +147,7 @@ class Announcer:
         self._told_before = None
 
     def _make_pending(self) -> None:
-        table, told, self._pending = self._game.table, self._told, True
+        table, told, self.pending = self._game.table, self._told, True
         urgent = table.over or (table.sips, table.unassigned_sips) != (told.sips, told.unassigned_sips)
         if urgent and self._urgent_since is None:
             self._urgent_since = self._talk.now
@@ -156,7 +158,7 @@ class Announcer:
         overdue = self._urgent_since is not None and now >= self._urgent_since + PATIENCE
         # An open ask is about to be answered, and nothing should be said over that.
         gap = now >= self._due and not talking and (table.ask is None or self._repaired)
-        if not (self._pending and (gap or overdue)):
+        if not (self.pending and (gap or overdue)):
             return ""
         changes = Changes(self._told, self._events, self._repaired, self._named, self._talk.wordiness)
         line, due = self._presenter.announcement(changes), self._presenter.drinks.due(self._told, table, self._repaired)
@@ -165,7 +167,7 @@ class Announcer:
         self._drinks |= {player: (drink, now + DRINKING) for player, drink in due.items()}
         self._told_before = self._told if line else None
         self._told, self._events, self._urgent_since = table, [], None
-        self._pending = self._repaired = False
+        self.pending = self._repaired = False
         return line
 
     def restart_reminders(self) -> None:

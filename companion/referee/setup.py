@@ -1,27 +1,45 @@
 """The stage before a game, which settles who is playing and by which rules."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from companion.errors import Problem
-from companion.game.log import Alias, Dry
-from companion.game.moves import Turn
+from companion.game.log import Alias, Dry, Rename
+from companion.game.moves import Leave, Turn
 from companion.options.decks import pictures
-from companion.parsing.commands import Act, Choose, Drop, Names, Rename, Reply, Request, has_call
+from companion.parsing.commands import (
+    Act,
+    Choose,
+    Names,
+    Newcomer,
+    Propose,
+    Reply,
+    Request,
+    Seats,
+    Unsure,
+    has_call,
+    is_about_the_speaker,
+    said_by,
+    unchecked,
+)
 from companion.parsing.context import Context
 from companion.parsing.names import is_respelled, tidy
 from companion.presenters import presenter_of
 from companion.presenters.question import Question, yes_or_no
-from companion.referee.inputs import Button, Command, Seating
-from companion.referee.plan import NameList, Plan
+from companion.referee.inputs import Button, Command, Seating, is_for_any_stage
+from companion.referee.plan import NameList, Plan, rearranged
 from companion.referee.stage import TheEvening
+from companion.referee.terms import term_for
 from companion.referee.view import View
 from companion.referee.view_builder import setup_view
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
 from companion.wording.descriptions import title
+from companion.wording.explanations import own_terms
 
 PLAYING_CARDS = ("",)  # The page sends this in place of a list of pictures.
+HINTS = 3  # After this many lines running that it cannot use, the referee leaves the table to its talk.
 NEXT_NAME = 1.5  # The next player gets this many seconds to speak up before the names are read back.
 
 
@@ -67,7 +85,8 @@ class Setup:
         else:
             for seat in sorted(self._drinkers.on_water(plan)) if rules.drinks != "none" else ():
                 talk.say("dry", name=plan.names[seat])
-            text = talk.lines("read-back", names=listed(plan.names), game=title(rules))
+            terms = own_terms(rules, plan.names, [*plan.terms, *plan.agreed_limits])
+            text = talk.lines("read-back", names=listed(plan.names), game=" ".join([f"{title(rules)}.", *terms]))
             question = yes_or_no("ready", text, self._start, self._ask_what_to_change, default=self._start_unless_held)
             talk.ask(replace(question, delay=delay))
 
@@ -83,13 +102,15 @@ class Setup:
         self._held = self._names.replaceable = self._names.gathering = True
         self._talk.say("what-to-change")
 
-    def _miss(self) -> None:
-        """The second line running that is not understood gets a hint of what would work. Later ones get nothing."""
+    def acknowledge(self, understood: Understood) -> None:
+        if has_call(understood.acts) or understood.addressed:
+            return self._hint()
         self._misses += 1
-        if self._held:
-            self._talk.withdraw()  # A "yes" now would be someone's answer to that line, and not to the referee.
-        if self._misses != 2:
-            return
+        if self._misses == HINTS:
+            self._talk.say("hint-last")
+        return self._hint() if self._misses < HINTS else None
+
+    def _hint(self) -> None:
         if self._names.unnamed in self.plan.names:
             self._talk.say("hint-your-name")
         else:
@@ -103,25 +124,41 @@ class Setup:
         if has_call(acts):  # The table has begun without waiting.
             if self.plan.names:
                 self._evening.start(self.plan, aloud=False)
-        elif not all(isinstance(act, Request | Reply) for act in acts):
-            self._hear_changes(understood)
-        elif understood.text and not acts:
-            self._miss()
+        elif changes := [act for act in acts if not is_for_any_stage(act)]:
+            self._hear_changes(changes, understood)
+        elif understood.text and not acts and self._held:
+            self._talk.withdraw()  # A "yes" now would be someone's answer to that line, and not to the referee.
 
-    def _hear_changes(self, understood: Understood) -> None:
-        acts = understood.acts
-        again = [act for act in acts if isinstance(act, Dry) and not act.dry]
-        if changes := tuple(act for act in acts if act not in again):
+    def _hear_changes(self, acts: list[Act], understood: Understood) -> None:
+        speaker, seats = understood.speaker, self._seats(acts)
+        if len(introduced := [act.names[0] for act in acts if isinstance(act, Names) and act.own]) == 1:
+            speaker = seats.index(introduced[0]) if introduced[0] in seats else speaker
+            if understood.voice:
+                understood.voice.belongs_to({introduced[0]: 1.0})
+        acts = [act if speaker is None else said_by(speaker, act) for act in acts]
+        needing_care = [act for act in acts if is_about_the_speaker(act) or _ends_water(act)]
+        if changes := tuple(act for act in acts if act not in needing_care):
             self._change(changes)
-        for act in again:
-            if act.player in self._drinkers.on_water(self.plan):
-                start_again = partial(self._drinkers.start_again, act.player, self.plan)
-                self._drinkers.hear_of_drinking_again(
-                    act.player, self.plan, understood.speaker, understood.text, start_again, then=self._read_back
-                )
-        introduced = [act.names[0] for act in acts if isinstance(act, Names) and act.own]
-        if len(introduced) == 1 and understood.voice:
-            understood.voice.belongs_to({introduced[0]: 1.0})
+        for act in needing_care if self.plan.names else ():
+            # The changes may have moved the player to another seat.
+            self._talk.once_it_knows_who(act, speaker, dict(enumerate(self.plan.names)), partial(self._take, seats))
+
+    def _take(self, seats: tuple[str, ...], act: Act, who: Reply) -> None:
+        said = unchecked(act)
+        if not (isinstance(said, Dry) and _ends_water(act)):
+            return self._change((act,))
+        name = (seats if who.player is None or who.speaker is not None else self.plan.names)[said.player]
+        if name not in self.plan.names or (seat := self.plan.names.index(name)) not in self._drinkers.on_water(
+            self.plan
+        ):
+            return self._read_back()
+        start_again = partial(self._drinkers.start_again, seat, self.plan)
+        return self._drinkers.hear_of_drinking_again(seat, self.plan, who, said is act, start_again, self._read_back)
+
+    def _seats(self, acts: Sequence[Act]) -> tuple[str, ...]:
+        """An act knows a player by their place here, which includes the new names in the same utterance."""
+        listed = acts[0].names if isinstance(acts[0], Names) else ()
+        return tuple(dict.fromkeys([*self.plan.names, *filter(None, listed)]))
 
     def _change(self, acts: tuple[Act, ...]) -> None:
         before, self._misses = self.plan, 0
@@ -137,12 +174,11 @@ class Setup:
 
     def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
         """If one change cannot be made, those that came before it are kept."""
-        plan, listed = self.plan, acts[0].names if isinstance(acts[0], Names) else ()
-        seats = (*plan.names, *(name for name in dict.fromkeys(listed) if name and name not in plan.names))
-        if not listed:
+        plan, seats = self.plan, self._seats(acts)
+        if not isinstance(acts[0], Names):
             self._names.doubted = ()
-        # The game is chosen before its house rules, in whichever order they were said.
-        for act in sorted(acts, key=lambda act: isinstance(act, Choose) and act.game is None):
+        # The game is chosen before its house rules and prices, in whichever order they were said.
+        for act in sorted(acts, key=lambda act: isinstance(act, Choose | Propose) and not getattr(act, "game", None)):
             try:
                 changed = self._changed(plan, act, seats)
                 changed.rules(self._rulebook)
@@ -163,16 +199,23 @@ class Setup:
             case Request.REMATCH:
                 talk.say("no-last-game")
             case Request.WAIT:
-                self._held, self._misses = True, 0
+                self._held, self._misses = True, HINTS  # A table that has asked it to wait wants no hints.
                 if talk.spoken_question or not talk.question:  # Otherwise a read-back is about to be spoken.
                     talk.ask(Question("ready", talk.lines("waiting-to-start"), "ready", (), lambda _: self._start()))
             case Request.ALL_HERE:
                 self._names.gathering = not self._complete
                 self.prompt()
-            case Request.HOW_TO_PLAY if not self.plan.problem(self._rulebook):
-                rules = self._rulebook.rules(self.plan.preset, self.plan.house)
-                talk.tell(presenter_of(rules).in_brief(rules))
-            case Request.START | Request.NEW_GAME | Request.HELP | Request.HOW_TO_PLAY:
+            case Request.HOW_TO_PLAY | Request.PRICES | Request.HAND_SIZE if not self.plan.problem(self._rulebook):
+                rules = self.plan.rules(self._rulebook)
+                talk.tell(presenter_of(rules).about_the_rules(Request(command), rules, len(self.plan.names)))
+            case Request.PAUSE:
+                self.do(Request.WAIT)
+            case Request.UNCLEAR:
+                talk.say("sorry")
+                self._hint()
+            case Request.HELP | Request.UNDO | Request.DISPUTE:
+                self._ask_what_to_change() if self._complete else self._hint()
+            case Request():
                 self.prompt()
             case _:
                 self._fill_in_the_form(command)
@@ -198,11 +241,10 @@ class Setup:
                 return self._last
             case Seating(names):
                 return self._seated(tuple(filter(None, map(tidy, names))))
-            case Dry(seat) if seat < len(plan.names):
+            case Dry(player=seat) | Propose(player=seat) if seat is None or seat < len(plan.names):
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
-                cards = plan.cards if presets[game].rules.has_sets else ()
-                return self._changed(replace(plan, cards=cards), Choose(game), plan.names)
+                return plan.playing(game, self._rulebook)
             case Choose(game=None, cards=cards):
                 checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
                 return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
@@ -219,12 +261,23 @@ class Setup:
     # One change to the plan, spoken or tapped
 
     def _changed(self, plan: Plan, act: Act, seats: tuple[str, ...]) -> Plan:
-        """An act knows a player by their place in `seats`, which may include names from earlier in its utterance."""
         match act:
+            case Unsure(hinted):  # Everything is read back, and nothing is yet hard to take back.
+                return self._changed(plan, hinted, seats)
+            case Newcomer(word, _, after):
+                plan = replace(plan, names=tuple(dict.fromkeys([*plan.names, word])))
+                placed = Seats("after", 0, 1)
+                return plan if after is None else self._changed(plan, placed, (word, seats[after]))
+            case Seats(how, one, other) if seats and {seats[one], seats[other]} <= set(plan.names):
+                change = Seats(how, plan.names.index(seats[one]), plan.names.index(seats[other]))
+                return replace(plan, names=tuple(plan.names[at] for at in rearranged(range(len(plan.names)), change)))
+            case Propose(what, count, seat) if seat is None or seats[seat] in plan.names:
+                proposal = Propose(what, count, None if seat is None else plan.names.index(seats[seat]))
+                return plan.agreeing(term_for(proposal, plan.usual_rules(self._rulebook), len(plan.names)))
             case Names():
                 mended = self._names.misheard(plan, act)
                 return self._renamed(plan, mended, act.names[0]) if mended else self._names.take(plan, act)
-            case Drop(seat):
+            case Leave(seat):
                 return replace(plan, names=tuple(name for name in plan.names if name != seats[seat]))
             case Rename(seat, word):
                 return self._renamed(plan, seats[seat], word)
@@ -256,3 +309,8 @@ class Setup:
         if old in plan.names and plan.names.index(old) in self._drinkers.on_water(plan):
             self._drinkers.stop(renamed.names.index(new), renamed)
         return renamed
+
+
+def _ends_water(act: Act) -> bool:
+    said = unchecked(act)
+    return isinstance(said, Dry) and not said.dry

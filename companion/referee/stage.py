@@ -25,6 +25,9 @@ class Stage(Protocol):
     def prompt(self) -> None:
         """Says what the stage is waiting for, if that is not obvious."""
 
+    def acknowledge(self, understood: Understood) -> None:
+        """Answers something that was said to the referee, when nothing else that came of it has been said."""
+
     def context(self, blank: Context) -> Context: ...
 
     def view(self, blank: View) -> View: ...

@@ -28,6 +28,8 @@ class PlayerView:
     at_least: bool = False  # They may well have more sets than these.
     drinking: bool = True
     drinks_now: str = ""  # Words such as "2 sips" are shown here for a few seconds.
+    limit: int | None = None  # This is the most sips that they may be given.
+    said_as: str = ""  # The referee pronounces their name as this is spelled.
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,23 @@ class Prompt:
 
 
 @dataclass(frozen=True)
+class PriceView:
+    of: str
+    title: str
+    sips: int
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a table may set for itself, as it now stands."""
+
+    deal: int
+    prices: tuple[PriceView, ...]
+    has_drinks: bool
+    limit: int | None  # This is everyone's limit.
+
+
+@dataclass(frozen=True)
 class Form:
     """What set-up needs, beside the players and the rules."""
 
@@ -139,6 +158,8 @@ class View:
     level: float | None = None  # This is the microphone's level from 0 to 1, if there is a microphone.
     presets: tuple[Option, ...] = ()
     house_rules: tuple[Option, ...] = ()
+    terms: Terms | None = None
+    repeats_asks: bool = False
     form: Form | None = None  # It is None except during set-up.
     offered: "View | None" = None  # This saved game could be carried on.
     loading: Loading | None = None  # This is shown until the referee is ready.

@@ -1,12 +1,15 @@
 """Builds what the screens are shown, and what the parser is told of the games on offer."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
+from companion.errors import Problem
 from companion.game.deck import Rank
-from companion.game.game import Game
+from companion.game.game import Game, with_terms
 from companion.game.moves import Player
 from companion.game.repairs import latest_moves
+from companion.game.rules import Rules
 from companion.options.decks import pictures, shipped_decks
 from companion.options.rulebook import Rulebook
 from companion.parsing.context import Context
@@ -21,12 +24,15 @@ from companion.referee.view import (
     Noun,
     Option,
     PlayerView,
+    PriceView,
     Prompt,
     QuestionView,
+    Terms,
     View,
 )
 from companion.vocabulary import capitalised, listed, plural, set_word
 from companion.wording.drinks import has_a_tally
+from companion.wording.explanations import price_name
 from companion.wording.lines import Lines, fragment
 from companion.wording.praise import praise
 
@@ -82,8 +88,19 @@ def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, o
         last_table=_in_brief(last, rulebook) if last else "",
         problem=plan.problem(rulebook),
     )
-    players = (PlayerView(name, drinking=seat not in on_water) for seat, name in enumerate(plan.names))
-    return replace(plan.view(blank), players=tuple(players), form=form)
+    players = (
+        PlayerView(name, drinking=seat not in on_water, limit=plan.limits.get(name, plan.limits.get(None)))
+        for seat, name in enumerate(plan.names)
+    )
+    terms = None
+    with suppress(Problem):  # A deal that is too big for the table must stay on show, so that it can be changed.
+        terms = _terms(with_terms(plan.usual_rules(rulebook), plan.terms), len(plan.names), plan.limits.get(None))
+    return replace(plan.view(blank), players=tuple(players), form=form, terms=terms)
+
+
+def _terms(rules: Rules, players: int, limit: int | None) -> Terms:
+    prices = (PriceView(of, capitalised(price_name(of, rules)), sips) for of, sips in rules.prices.items())
+    return Terms(rules.hand_size(players), tuple(prices), rules.drinks != "none", limit)
 
 
 def _in_brief(plan: Plan, rulebook: Rulebook) -> str:
@@ -106,6 +123,7 @@ def game_view(blank: View, game: Game) -> View:
             praise=kind_words[player],
             at_least=player in table.belief.may_have_more,
             drinking=player not in game.dry,
+            limit=game.limits.get(player, game.limits.get(None)),
         )
         for player in table.seating
     )
@@ -136,6 +154,7 @@ def game_view(blank: View, game: Game) -> View:
             for rank in rules.ranks
         ),
         awaiting=awaiting,
+        terms=_terms(rules, len(game.begin.names), game.limits.get(None)),
         moves=tuple(
             MoveView(made.entry, made.place, str(made.move.__struct_config__.tag), presenter.describe(made))
             for made in latest_moves(game)

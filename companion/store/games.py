@@ -20,13 +20,13 @@ from companion.store import format_1, format_4
 from companion.store.atomic import private_folder, private_lock, write_whole
 from companion.variants import open_game
 
-FORMAT = 5
+FORMAT = 6
 MAX_LOG_BYTES = 50_000_000  # A long game takes about 30 kB.
 RETRY = 5.0  # A disk that has refused a write is tried again after this many seconds.
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
     **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(format_4.OldEntry)),  # Each of these only added moves.
-    5: msgspec.json.Decoder(Entry),
+    **dict.fromkeys([5, 6], msgspec.json.Decoder(Entry)),  # Format 6 only added entries and moves.
 }
 STAMP = "%Y%m%dT%H%M%S%f"  # A file's name begins with this, so that the names sort in the order of the games.
 MISFITS = (LookupError, ValueError, ZeroDivisionError)  # Moves that cannot be played raise these.
@@ -63,7 +63,7 @@ class SavedGame:
         try:
             return self._game(self.entries, deduced=True)
         except Problem:
-            if self.header.format == FORMAT:
+            if self.header.format > 4:
                 raise
             # Older releases saved an entry before they applied it, so one that crashed them is the last in the file.
             return self._game(self.entries[:-1], deduced=True)
@@ -71,7 +71,7 @@ class SavedGame:
     def _game(self, entries: Sequence[Any], deduced: bool) -> Game:
         begin, version = self.header.game, self.header.format
         try:
-            if version < FORMAT:
+            if version <= 4:
                 entries = (format_1.upgrade if version == 1 else format_4.upgrade)(begin, entries)
             game = open_game(begin, entries)
             if deduced:
@@ -126,7 +126,7 @@ class GameFile:
 
     def __init__(self, path: Path, complain: Complain) -> None:
         self._path, self._complain = path, complain
-        self._refused = False
+        self._refused = self._deleted = False
         self._length = 0  # This many bytes on disk are to stay. With none, the file is written afresh.
         self._preamble = self._unsaved = b""  # The preamble is written only with the first new entry.
         self._retry_at = 0.0
@@ -154,7 +154,17 @@ class GameFile:
             self._save()
         self.lock.release()
 
+    def delete(self) -> None:
+        """Raises OSError if the disk refuses. Nothing more is saved, even if the game is still being put right."""
+        self.lock.acquire()
+        for path in [*self._path.parent.glob(f"{self._path.stem}.format-*"), self._path]:
+            path.unlink(missing_ok=True)
+        self._deleted = True
+        self.lock.release()
+
     def _save(self) -> None:
+        if self._deleted:
+            return
         try:
             private_folder(self._path.parent)
             if not self.lock.is_locked:
@@ -186,6 +196,7 @@ class GameFile:
 class Archive:
     def __init__(self, folder: Path, complain: Complain) -> None:
         self._folder, self._complain = folder, complain
+        self._opened: dict[Path, GameFile] = {}
 
     def warn(self, problem: Problem) -> None:
         self._complain("saved-game", str(problem))
@@ -215,6 +226,30 @@ class Archive:
     def last_winners(self) -> tuple[str, ...]:
         return next((saved.result.winners for saved in self.games() if saved.result and saved.result.winners), ())
 
+    def last_played(self) -> tuple[str, Game] | None:
+        """Returns the newest game in the history, passing over an unfinished one that this referee has open."""
+        try:
+            for saved in self.games():
+                in_play = not saved.result and saved.path in self._opened and self._opened[saved.path].lock.is_locked
+                if (game := saved.outline()).begun and not in_play:
+                    return saved.path.name, game
+        except Problem as problem:
+            self.warn(problem)
+        return None
+
+    def delete(self, name: str) -> None:
+        path = self._folder / name
+        try:
+            (self._opened.get(path) or GameFile(path, self._complain)).delete()
+        except Timeout as error:
+            raise Problem("Another gofish has that game open. Close it there, and try again.") from error
+        except OSError as error:
+            raise Problem(f"Cannot delete the game: {refusal(error, self._folder)}") from error
+
+    def _open(self, name: str) -> GameFile:
+        self._opened[self._folder / name] = file = GameFile(self._folder / name, self._complain)
+        return file
+
     def create(self, begin: Begin) -> GameFile:
         started = datetime.now().astimezone()
         stamp = started.astimezone(UTC)
@@ -223,14 +258,13 @@ class Archive:
                 latest = datetime.strptime(path.name.partition("-")[0], STAMP).replace(tzinfo=UTC)
                 stamp = max(stamp, latest + timedelta(microseconds=1))
                 break
-        file = GameFile(self._folder / f"{stamp:{STAMP}}-{token_hex(2)}.jsonl", self._complain)
+        file = self._open(f"{stamp:{STAMP}}-{token_hex(2)}.jsonl")
         file.append(Header(FORMAT, started, begin))
         return file
 
     def reopen(self, name: str) -> tuple[Game, GameFile] | None:
         """Returns None while another referee has the game."""
-        path = self._folder / name
-        file = GameFile(path, self._complain)
+        path, file = self._folder / name, self._open(name)
         try:
             file.lock.acquire()
         except Timeout:

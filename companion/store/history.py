@@ -55,7 +55,7 @@ def _past(saved: SavedGame) -> PastGame | None:
     rules, winners, players = game.rules, result.winners if result else (), result.players if result else ()
     if not result and rules.drinks != "none":  # The sips of an abandoned game still count.
         players = saved.replay().result().players
-    names = tuple(player.name for player in players) or saved.header.game.names
+    names = tuple(player.name for player in players) or game.names
     return PastGame(saved.header.started, rules.name, rules.house, result is not None, winners, names, players)
 
 

@@ -1,10 +1,11 @@
-"""Reads the user's settings.toml and presets, and remembers the chosen microphone and speaker."""
+"""Reads the user's settings.toml and presets, and remembers the chosen devices and how names are said."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.errors import Problem
 from companion.options.keys import shaped
@@ -12,6 +13,8 @@ from companion.options.rulebook import Rulebook
 from companion.options.settings import FORMAT, Settings
 from companion.store.atomic import write_whole
 from companion.store.text import read_toml
+
+MEMORY_FORMAT = 2  # Format 1 had no pronunciations.
 
 
 def load_settings(home: Path) -> Settings:
@@ -30,9 +33,10 @@ def load_rulebook(home: Path) -> Rulebook:
 
 
 class Memory(Struct, frozen=True):
-    format: int = FORMAT
+    format: int = MEMORY_FORMAT
     mic: str | None = None
     speaker: str | None = None
+    pronounced: dict[str, str] = {}
 
 
 def recall(home: Path) -> Memory:
@@ -43,7 +47,11 @@ def recall(home: Path) -> Memory:
 
 
 def remember(home: Path, memory: Memory) -> None:
-    if memory.format > FORMAT or memory == recall(home):
+    if memory.format > MEMORY_FORMAT or memory == recall(home):
         return
     with suppress(OSError):  # A disk that cannot be written to is reported later, when the game is saved.
-        write_whole(home / "remembered.json", msgspec.json.encode(memory))
+        write_whole(home / "remembered.json", msgspec.json.encode(replace(memory, format=MEMORY_FORMAT)))
+
+
+def remember_pronounced(home: Path, pronounced: dict[str, str]) -> None:
+    remember(home, replace(recall(home), pronounced=pronounced))

@@ -30,6 +30,7 @@ class Understood:
     verdict: Literal["act", "ask", "ignore"]
     speakers: tuple[float, ...] = ()  # Each is the cost in nats of that player's having said it, if known.
     voice: Voice | None = None
+    addressed: bool = False  # It was said to the referee, which must therefore answer.
 
     @property
     def speaker(self) -> Player | None:
@@ -57,7 +58,7 @@ def labelled(speaker: Player | None, players: int) -> tuple[float, ...]:
 
 def understand_text(text: str, context: Context) -> Understood:
     parsed = parse(text, context)
-    return Understood(text, parsed.meanings, "act" if parsed.acts else "ignore")
+    return Understood(text, parsed.meanings, "act" if parsed.acts else "ignore", addressed=parsed.addressed)
 
 
 def by_speaker(understood: Understood) -> list[Understood]:

@@ -1,6 +1,7 @@
 """Ranks an utterance's meanings by recogniser score, similarity of sound and game prior, and decides whether to act."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 from companion.config_files import read_config
 from companion.engines.protocol import Hearing
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
-from companion.parsing.commands import Act, Names, Reply
+from companion.parsing.commands import Act, Names, Reply, Request
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
@@ -95,6 +96,8 @@ class Evidence:
     def _candidate(self, text: str, score: float) -> Candidate:
         parsed, context = parse(text, self._context), self._context
         unlike, unexpected = 1 - alike(text, self.text), surprise(parsed.acts, context)
+        if text == self.text and parsed.addressed and Request.UNCLEAR not in parsed.acts:
+            unexpected = 0.0  # A request is no surprise after "Ref".
         return Candidate(
             parsed.acts, score, unlike, unexpected, bool(parsed.unknown), mentions_cards(text, context), parsed.stray
         )
@@ -108,18 +111,20 @@ class Evidence:
 
 
 def understand(evidence: Evidence, limits: Thresholds) -> Understood:
-    text, literal = evidence.text, evidence.literal
-    as_written = Understood(text, literal.meanings, "act" if literal.acts else "ignore")
+    literal = evidence.literal
+    as_written = Understood(evidence.text, literal.meanings, "ignore", addressed=literal.addressed)
+    as_written = replace(as_written, verdict="act") if literal.acts else as_written
     if evidence.plain(limits):
         return as_written
     meanings = _ranked(evidence.costs(limits))
     if meanings[0].acts:
         clear = all(cost >= (limits.move_margin if acts else limits.margin) for acts, cost in meanings[1:])
-        return Understood(text, meanings, "act" if clear else "ask")
+        return replace(as_written, meanings=meanings, verdict="act" if clear else "ask")
     # A remark or an answer with no ask open is passed on as transcribed, because the deduction uses it as evidence.
     if not literal.acts and (literal.stray or literal.meanings[0].acts):
         return as_written
-    return Understood(text, meanings, "ask" if any(cost < limits.doubt for _, cost in meanings[1:]) else "ignore")
+    doubtful = any(cost < limits.doubt for _, cost in meanings[1:])
+    return replace(as_written, meanings=meanings, verdict="ask" if doubtful else "ignore")
 
 
 def _ranked(costs: Costs) -> tuple[Meaning, ...]:

@@ -1,8 +1,9 @@
 """The rules of Go Fish in plain words, made from the same values that the referee plays by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from companion.game.deck import RANKS
+from companion.game.moves import Deal, Limit, Price, Term
 from companion.game.rules import Rules
 from companion.vocabulary import capitalised, counted, listed, number, plural, set_word
 from companion.wording.lines import fragment
@@ -14,7 +15,28 @@ def explain(rules: Rules) -> list[str]:
 
 
 def in_brief(rules: Rules) -> str:
-    return " ".join([*_turns(rules), fragment("rule-most-wins", set=set_word(rules.set_size))])
+    most_wins = fragment("rule-most-wins", set=set_word(rules.set_size))
+    return " ".join([*_turns(rules), *prices(rules).values(), most_wins])
+
+
+def own_terms(rules: Rules, names: Sequence[str], terms: Iterable[Term]) -> list[str]:
+    """Words what the table has agreed for itself, as it now stands. A term that is no use in this game is left out."""
+    said: dict[object, str] = {}
+    for term in terms:
+        match term:
+            case Deal(cards):
+                said[Deal] = fragment("deal", cards=number(cards))
+            case Price(of) if of in rules.prices:
+                sips = counted(rules.prices[of], fragment("sip" if rules.has_sets else "drink"))
+                said[of] = fragment("price-is", what=price_name(of, rules), sips=sips)
+            case Limit(player, most) if rules.drinks != "none":
+                whom = "" if player is None else fragment("for-whom", name=names[player])
+                said[player] = fragment("no-limit" if most is None else "limit-is", count=number(most or 0), whom=whom)
+    return list(map(capitalised, said.values()))
+
+
+def price_name(of: str, rules: Rules) -> str:
+    return fragment(f"priced-{of}".replace("_", "-"), set=set_word(rules.set_size))
 
 
 def setting_up(rules: Rules) -> Iterator[str]:

@@ -69,6 +69,7 @@ class Hand:
 
     def touch(self, target):
         target.wait_for()  # A box is None, with no waiting, for a part that the next view has yet to show.
+        target.evaluate("(part) => part.scrollIntoView({ block: 'nearest' })")  # A short screen scrolls.
         box = target.bounding_box()
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         if math.dist(spot, self._spot) < 50:

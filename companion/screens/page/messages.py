@@ -5,14 +5,18 @@ from typing import Annotated, Any, cast, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.referee.inputs import Answer, Button, Change, Choose, Command, Newcomer, Request, Seating, Tapped
+from companion.parsing.names import MAX_NAME
+from companion.referee.inputs import Answer, Arrangement, Button, Change, Choose, Command, Request, Seating, Tapped
 
 MAX_MESSAGE = 4096  # A longer message than this many bytes is refused.
 Small = Annotated[int, Meta(ge=0, le=99)]
-REQUESTS = Request.UNDO, Request.REDO, Request.PAUSE, Request.RESUME, Request.REMATCH, Request.START, Request.COUNT_UP
+REQUESTS = (
+    *(Request.UNDO, Request.REDO, Request.PAUSE, Request.RESUME, Request.REMATCH, Request.START, Request.COUNT_UP),
+    *(Request.DELETE_GAME, Request.REPEAT_ASKS, Request.STOP_REPEATING_ASKS, Request.LAST_MOVES),
+)
 PLAIN: dict[str, Request | Button] = {each.value: each for each in (*REQUESTS, *Button)}
 WITH_FIELDS: dict[str, Any] = {
-    **{kind.__name__.lower(): kind for kind in (Answer, Change, Choose, Newcomer, Seating)},
+    **{kind.__name__.lower(): kind for kind in (Answer, Change, Choose, Seating, *get_args(Arrangement))},
     **{kind.__struct_config__.tag: kind for kind in get_args(Tapped)},  # A move has the same name as in a saved game.
 }
 
@@ -20,7 +24,9 @@ WITH_FIELDS: dict[str, Any] = {
 class Message(Struct):
     command: str
     player: Small | None = None
+    other: Small | None = None
     count: Small | None = None
+    word: Annotated[str, Meta(max_length=MAX_NAME)] = ""
 
 
 def pressed(text: str) -> Command:

@@ -1,9 +1,9 @@
-// The More menu, for actions that are seldom needed: joining, counting up, stopping, and the night's results.
+// The More menu, for actions that are seldom needed: joining, counting up, the table's own rules, stopping, and the night's results.
 
 import { element } from "./parts.js";
 import { play, send, shared, view } from "./referee.js";
-import { MAX_NAME } from "./setup.js";
 import { action, askFirst, close, group, open } from "./sheet.js";
+import { MAX_NAME, ownRules } from "./terms.js";
 
 const PAST_GAMES = 10;
 
@@ -32,6 +32,12 @@ function table(title, columns, rows) {
   return rows.length > 0 && element("table", {}, element("caption", {}, title), row("th", columns), ...rows.map((cells) => row("td", cells)));
 }
 
+// The referee names the game and asks first, at the top of the page, which a short screen may have scrolled past.
+function deleteGame() {
+  send("delete-game");
+  scrollTo(0, 0);
+}
+
 export async function gameNight() {
   const reply = await fetch("history.json").catch(() => null);
   if (!reply?.ok) return open("Game night", () => element("p", {}, "The past games could not be read just now. Try again."));
@@ -45,6 +51,7 @@ export async function gameNight() {
     element("a", { className: "button", href: "history.csv", download: "gofish-history.csv" }, "Save every game for a spreadsheet"),
     table("Tonight", ["Player", ...Object.keys(columns)], totals) || element("p", {}, "No game has finished tonight."),
     table("Past winners", ["Winner", "When"], winners),
+    games.length > 0 && action("Delete the last game", deleteGame),
   ]);
 }
 
@@ -52,10 +59,14 @@ const showCode = () => open("Scan to join in", () => element("img", { src: "link
 
 export function more() {
   const inPlay = { disabled: view.over };
+  const [repeating, toggle] = view.repeats_asks ? ["Stop saying asks again", "stop-repeating-asks"] : ["Say every ask again", "repeat-asks"];
   open("More", () => group("options", [
     action("Someone joins", join),
     view.set_size > 0 && action("Count up", () => send("count-up")),
     view.set_size > 0 && action("The pond is empty", () => play({ type: "pond_empty" }), inPlay),
+    view.players.length > 2 && action("Reverse the order", () => send("seats", { how: "reverse" })),
+    action("Our own rules", ownRules),
+    view.set_size > 0 && action(repeating, () => send(toggle)),
     action("Stop early", stop, inPlay),
     action("New game", newGame),
     action("Game night", gameNight),

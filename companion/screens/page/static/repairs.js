@@ -5,6 +5,7 @@ import * as pad from "./pad.js";
 import { button, capitalised, counted, element } from "./parts.js";
 import { isForGrownUps, play, send, view } from "./referee.js";
 import { action, askFirst, group, open, pick, pickPlayer, pickRank } from "./sheet.js";
+import { changeName, setLimit } from "./terms.js";
 
 const anyRank = () => true;
 
@@ -35,34 +36,51 @@ function fixSet(player, rank, guessed) {
   ]);
 }
 
-function tally(player) {
-  const count = view.players[player].sets.length;
-  const step = (label, name, by) =>
-    button(label, () => send("tally", { player, count: count + by }), { className: "repeats", "aria-label": name, disabled: count + by < 0 });
-  return group("tally", [step("−", "One fewer", -1), element("output", {}, counted(count, view.set_noun)), step("+", "One more", +1)]);
+// A tap sends a step and not a total, since the next tap may come before the new total is shown.
+function tally(player, what, count, noun, { labels: [fewer, more], canRise = true }) {
+  const step = (sign, label, how, enabled) =>
+    button(sign, () => send("adjust", { what, how, player, count: 1 }), { className: "repeats", "aria-label": label, disabled: !enabled });
+  return group("tally", [step("−", fewer, "remove", count > 0), element("output", {}, counted(count, noun)), step("+", more, "add", canRise)]);
+}
+
+const setTally = (player) => tally(player, "sets", view.players[player].sets.length, view.set_noun, { labels: ["One fewer", "One more"] });
+
+function sipTally(player) {
+  const { sips, drinking, limit } = view.players[player];
+  const labels = ["fewer", "more"].map((word) => `One ${view.sip_noun[0]} ${word}`);
+  return tally(player, "sips", sips ?? 0, view.sip_noun, { labels, canRise: drinking && sips < (limit ?? Infinity) });
 }
 
 function playerActions(player) {
-  const { name, status, drinking } = view.players[player];
+  const { name, status, drinking, limit } = view.players[player];
   if (status === "left") return [action("Back in the game", () => send("newcomer", { player }))];
   const leave = async () => {
     await askFirst(`${name}’s cards will go back in the pond.`, `${name} is leaving`);
     play({ type: "leave", player });
   };
+  const swap = async () => send("seats", { how: "swap", player, other: await pickPlayer(`${name} swaps seats with…`, { except: player }) });
   const inPlay = { disabled: view.over };
+  const skippable = !view.over && (view.set_size > 0 || player === view.turn); // In Fish Pond, only the flip can be skipped.
   return [
     action(`It’s ${name}’s turn`, () => play({ type: "turn", player }), inPlay),
-    view.set_size > 0 && action("Out of cards", () => play({ type: "out", player }), inPlay),
+    action("Skip their turn", () => send("skipturn", { player }), { disabled: !skippable }),
+    action("Swap seats", swap),
+    action("Name, and how it’s said", () => changeName(player)),
     isForGrownUps(view) && action(drinking ? "Not drinking" : "Drinking again", () => play({ type: "dry", player, dry: drinking })),
+    view.terms?.has_drinks && action(limit === null ? "Set a limit" : `Limit: ${limit}`, () => setLimit(player)),
+    view.set_size > 0 && action("Out of cards", () => play({ type: "out", player }), inPlay),
     action("Leaving", leave, inPlay),
   ];
 }
 
 export function fixPlayer(seat) {
-  const sets = () => [tally(seat), group("sets", setButtons(seat))];
+  // Someone on water loses their tally at 0. Its row stays, or the next quick tap would land on their sets.
+  const hasSips = view.players[seat].sips !== null;
+  const sips = () => (hasSips || view.players[seat].sips !== null) && sipTally(seat);
+  const sets = () => [setTally(seat), group("sets", setButtons(seat))];
   open(view.players[seat].name,
-    () => [group("options", playerActions(seat)), ...(view.set_size ? sets() : [])],
-    () => [view.players[seat], view.over]);
+    () => [group("options", playerActions(seat)), sips(), ...(view.set_size ? sets() : [])],
+    () => [view.players[seat], view.over, view.turn]);
 }
 
 const askAgain = async () => pad.ask(await pickPlayer("Who asked?"), anyRank);

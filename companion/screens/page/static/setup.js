@@ -3,17 +3,17 @@
 
 import { $, creature, element, redraw, write } from "./parts.js";
 import { isForGrownUps, send, view } from "./referee.js";
+import { pickPlayer } from "./sheet.js";
+import { changeName, isDraft, MAX_NAME, ownRules } from "./terms.js";
 
 const MAX_PLAYERS = 10;
 const FIRST_BOXES = 4;
-export const MAX_NAME = 40;
 let known; // These are the plan's names as they were last drawn.
 let onTheirWay = []; // This page has sent these lists of names, and they have yet to come back in a view.
 
 const boxes = () => [...$("names").querySelectorAll("[type=text]")];
 const typed = () => boxes().map((box) => box.value.trim()).filter(Boolean);
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-const isDraft = (box) => box.value !== box.defaultValue;
 
 function sendNames() {
   if (!boxes().some(isDraft)) return;
@@ -103,6 +103,7 @@ export function drawSetup() {
   write($("last-table"), `Like last time — ${form.last_table}`);
   $("back").classList.toggle("unseen", !form.can_go_back);
   $("grown-ups").open ||= isForGrownUps(view);
+  $("pronounce").disabled = !view.players.length;
   drawNames();
   drawChoices("presets", "radio", presets.filter((offer) => !offer.grown_up), [preset], (game) => ({ game }));
   drawChoices("more-presets", "radio", presets.filter((offer) => offer.grown_up), [preset], (game) => ({ game }));
@@ -119,6 +120,8 @@ export function clearSetup() {
 
 $("setup").onsubmit = (event) => event.preventDefault();
 $("last-table").onclick = () => send("last-table");
+$("own-rules").onclick = ownRules;
+$("pronounce").onclick = async () => changeName(await pickPlayer("Whose name?"));
 $("back").onclick = () => send("back");
 $("deal").onclick = () => {
   sendNames();

@@ -1,0 +1,67 @@
+"""Makes more training lines out of the corpus, by changing what should make no difference to a line's meaning."""
+
+import random
+import re
+from collections.abc import Iterator
+
+from companion.parsing.intents import INTENTS
+from companion.vocabulary import listed
+from training.corpus import CONTEXTS, NAMES, QUESTIONS, Line
+
+# Each of these is the fraction of the suitable lines that get one kind of variant.
+BARE = 0.5  # It has no capitals or punctuation, as Vosk writes it.
+WITH_AN_ASIDE = 0.2  # Some chatter comes before or after it.
+MISPLACED = 0.1  # Chatter is said to the referee, or while the referee is waiting for an answer.
+LISTS = 800  # This many lists of names are made up, so that an unusual name is not taken for another language.
+TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count", "amend_miss"}
+MOMENTS = ("turn", "turn", "asked", "missed", "pond", "setup", "how_many", "who", "whether")
+_OF_THE_GAME = re.compile(
+    rf"\b({'|'.join(NAMES)}|ref|no|not|yes|one|two|three|four|five|six|seven|eight|nine|ten|\d)", re.I
+)
+
+
+def varied(lines: list[Line]) -> Iterator[Line]:
+    chatter = [line.text for line in lines if line.label == "none" and line.context == "turn"]
+    asides = [
+        text for text in chatter if 2 < len(text.split()) < 8 and text[-1] in ".!" and not _OF_THE_GAME.search(text)
+    ]
+    for line in [*lines, *_lists_of_names(lines)]:
+        chance = random.Random(line.text)
+        yield line
+        yield from _at_other_moments(line, chance)
+        if _bare(line.text) != line.text and chance.random() < BARE:
+            yield line._replace(text=_bare(line.text))
+        if chance.random() < WITH_AN_ASIDE and line.text[-1] in ".?!" and len(line.text.split()) > 2:
+            aside = chance.choice(asides)
+            yield line._replace(text=chance.choice([f"{aside} {line.text}", f"{line.text} {aside}"]))
+
+
+def _bare(text: str) -> str:
+    return " ".join(re.sub(r"[^\w']", " ", text.lower()).split())
+
+
+def _at_other_moments(line: Line, chance: random.Random) -> Iterator[Line]:
+    intent, length = INTENTS[line.intent], len(line.text.split())
+    moments = [name for name in MOMENTS if intent.fits(CONTEXTS[name])]
+    if line.context in QUESTIONS:
+        yield line._replace(context=f"{line.context} after a miss")
+    elif line.intent == "none":
+        if line.context == "turn" and length > 3 and chance.random() < 2 * MISPLACED:
+            elsewhere = line._replace(context=chance.choice(["setup", *QUESTIONS]))
+            yield chance.choice([elsewhere, Line("turn", "unclear", f"Ref, {line.text}")])
+    elif line.context == "setup":
+        if "turn" in moments and line.intent != "turn":  # "Leo goes first" means something else in play.
+            yield Line(chance.choice(["turn", "missed"]), line.label, f"Ref, {line.text}")
+    elif line.intent not in TIMELY and line.context != "pond" and length > 2:
+        yield Line(chance.choice(moments), line.label, chance.choice([line.text, _bare(line.text)]))
+
+
+def _lists_of_names(lines: list[Line]) -> Iterator[Line]:
+    chance = random.Random(0)
+    lists = (line.text for line in lines if line.intent == "names")
+    names = sorted(
+        {name for text in lists for name in re.findall(r"(?<=, )[A-Z]\w+(?=,| and)|(?<=and )[A-Z]\w+", text)}
+    )
+    for _ in range(LISTS):
+        some = chance.sample(names, chance.randint(1, 5))
+        yield Line("setup", "names", chance.choice([f"{listed(some)}.", ", ".join(some), " ".join(some)]))
