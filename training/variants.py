@@ -12,9 +12,14 @@ from training.corpus import CONTEXTS, NAMES, QUESTIONS, Line
 BARE = 0.5  # It has no capitals or punctuation, as Vosk writes it.
 WITH_AN_ASIDE = 0.2  # Some chatter comes before or after it.
 MISPLACED = 0.1  # Chatter is said to the referee, or while the referee is waiting for an answer.
+FORBIDDEN = 0.4  # An order to change the game is turned into an order not to.
 LISTS = 800  # This many lists of names are made up, so that an unusual name is not taken for another language.
 TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count", "amend_miss"}
 MOMENTS = ("turn", "turn", "asked", "missed", "pond", "setup", "how_many", "who", "whether")
+_ORDER = re.compile(
+    r"Ref, (skip|swap|pause|undo|redo|add|take|move|put|delete|remove|rename|start|end|reverse|change)\b"
+)
+_DO_NOT = ("don't", "do not", "no, don't", "please don't", "no need to", "never")
 _OF_THE_GAME = re.compile(
     rf"\b({'|'.join(NAMES)}|ref|no|not|yes|one|two|three|four|five|six|seven|eight|nine|ten|\d)", re.I
 )
@@ -29,6 +34,8 @@ def varied(lines: list[Line]) -> Iterator[Line]:
         chance = random.Random(line.text)
         yield line
         yield from _at_other_moments(line, chance)
+        if (INTENTS[line.intent].lead > 0 and (order := _ORDER.match(line.text))) and chance.random() < FORBIDDEN:
+            yield line._replace(label="unclear", text=f"Ref, {chance.choice(_DO_NOT)} {line.text[order.start(1) :]}")
         if _bare(line.text) != line.text and chance.random() < BARE:
             yield line._replace(text=_bare(line.text))
         if chance.random() < WITH_AN_ASIDE and line.text[-1] in ".?!" and len(line.text.split()) > 2:

@@ -143,9 +143,6 @@ class Features:
         yield f"repeats a player {len(self.mentions['player']) - len({each.value for each in self.mentions['player']})}"
         yield from (f"new {each.facts[:2]}" for each in self.mentions["word"] if each.place)
 
-    def has_a_word_of(self, *groups: str) -> bool:
-        return any(word in grammar().lists.alike[group].split() for group in groups for word in self.tokens)
-
     def _after(self, segment: Segment) -> str:
         """Describe what follows a phrase, since "any two" and "any two minutes" differ in little else."""
         following = self._segments[self._segments.index(segment) + 1 :]

@@ -155,9 +155,11 @@ INTENTS: dict[str, Intent] = {
     "start": _request(Request.START, modes=SET_UP, lead=BEYOND_DOUBT),
     **{
         each: _request(Request[each.upper()], ONLY_TO_REF)
-        for each in ("unclear", "foreign", "hello", "thanks", "complaint", "peek", "pause", "resume", "delete_game")
+        for each in ("unclear", "foreign", "hello", "thanks", "complaint", "peek", "resume", "delete_game")
     },
     **{each: _request(Request[each.upper()], ONLY_TO_REF, lead=NEVER_ENOUGH) for each in ("quit", "new_game")},
+    "pause": _request(Request.PAUSE, ONLY_TO_REF, lead=CLEAR),
+    "redo": _request(Request.REDO, lead=CLEAR),
     "undo": _request(Request.UNDO, OCCASIONAL, lead=NEVER_ENOUGH),
     "end": _request(Request.END, OCCASIONAL, modes=GO_FISH),
 }

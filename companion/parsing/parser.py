@@ -41,8 +41,7 @@ MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many w
 KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
 WORD_FOR_WORD = -4.0  # This is the cost of a phrase that is all that was said.
 STRAY = 0.5  # A bare "yes" trails chatter by this, as the answer to an ask that the referee missed.
-HAD_ENOUGH = -2.0  # Such a hint gains this if it has a word from one of these groups in config/phrases.toml.
-OF_DRINKING = ("alcohol", "sip", "soft", "abstain", "nausea", "drunk")
+HAD_ENOUGH = 0.0  # "I've had enough" needs only this lead over chatter, since to miss it does the most harm.
 
 
 class Meaning(NamedTuple):
@@ -106,8 +105,9 @@ def parse(text: str, context: Context) -> Parsed:
 
     earlier: tuple[Act, ...] = ()
     remaining = list(parts(segments))
-    if context.mode == "setup":
-        if _may_be_a_list(meanings(segments, context), context):
+    if context.mode == "setup" and not has_call((whole := meanings(segments, context))[0].acts):
+        remaining = [segments]
+        if _may_be_a_list(whole, context):
             earlier, remaining, context = introductions(segments, context, lambda *part: meanings(*part)[0].acts)
     last = [Meaning(())]
     for part in remaining:
@@ -118,10 +118,10 @@ def parse(text: str, context: Context) -> Parsed:
 
 
 def _may_be_a_list(meanings: Sequence[Meaning], context: Context) -> bool:
-    """New words at set-up are names, unless they plainly belong to a call, another language or a change of name."""
+    """New words at set-up are names, unless they plainly belong to another language or to a change of name or seat."""
     (acts, _), *rivals = meanings
     about_a_player = any(isinstance(act, Rename | Pronounce) or getattr(act, "after", None) is not None for act in acts)
-    return not (has_call(acts) or (not rivals and (Request.FOREIGN in acts or (about_a_player and context.names))))
+    return bool(rivals) or not (Request.FOREIGN in acts or (about_a_player and context.names))
 
 
 def _after(acts: Sequence[Act], context: Context) -> Context:
@@ -159,18 +159,15 @@ def _by_classifier(part: Part) -> Iterator[Meaning]:
     chatter = best - max(scores["none"], scores.get("names", -inf), -inf if part.to_the_referee else scores["unclear"])
     yield Meaning((), chatter)
     for name, score in scores.items():
-        cost = best - score + _caution(name, part)
-        if cost < min(chatter, KEPT_WITHIN) + KEPT_WITHIN and (acts := _acts(name, part, lead=score - second)):
-            yield Meaning(acts, cost)
-    # A hint that the speaker has had enough needs no lead over chatter, since missing it does the most harm.
-    hint = best - max(scores["dry"], scores["maybe_dry"]) + HAD_ENOUGH * part.features.has_a_word_of(*OF_DRINKING)
-    if context.drinking and hint < chatter and Unsure(Dry(SPEAKER)) in _acts("maybe_dry", part):
-        yield Meaning((Unsure(Dry(SPEAKER)),), max(hint, min(chatter - 0.1, INTENTS["dry"].caution + 0.1)))
+        if best - score < min(chatter, KEPT_WITHIN) + KEPT_WITHIN and (acts := _acts(name, part, lead=score - second)):
+            yield Meaning(acts, best - score + _caution(name, acts, part))
 
 
-def _caution(name: str, part: Part) -> float:
-    intent = INTENTS[name]
-    usual_answer = name in ANSWERS and part.context.ask and [each.intent for each in part.phrases] == [name]
+def _caution(name: str, acts: Sequence[Act], part: Part) -> float:
+    intent, context = INTENTS[name], part.context
+    if context.drinking and Dry(SPEAKER) in map(unchecked, acts):
+        return HAD_ENOUGH
+    usual_answer = name in ANSWERS and context.ask and [each.intent for each in part.phrases] == [name]
     return 0 if usual_answer or (part.to_the_referee and not intent.answers) else intent.caution
 
 

@@ -60,7 +60,7 @@ def test_set_up_by_voice(both_ways, line, first, count):
 @pytest.mark.parametrize("line", ["The cards are shuffled.", "The cards are on the table.", "The cards are s"])
 def test_other_talk_of_the_cards_is_no_deck(both_ways, line):
     table = Table(names=None)
-    assert table.say("Maya and Leo.", line) == ""
+    assert table.say("Maya and Leo.", line, pause=2).lower().count("ready") == 1
     view = table.referee.view
     assert ([player.name for player in view.players], view.form.deck) == (["Maya", "Leo"], "")
 

@@ -33,7 +33,7 @@ def test_family():
 
 def test_drinking():
     table = Table("Maya Leo Sam Jo", "drinking").talk("""
-        Ref: Five each. Pairs down. Maya, how many pairs?
+        Ref: Keep the sips small. Five each. Pairs down. Maya, how many pairs?
         Maya: One.
         Ref: Leo?
         Leo: None.
@@ -87,7 +87,7 @@ def test_get_drunk_spares_the_asker_until_a_book_is_made():
 
 def test_fish_pond():
     table = Table("Tom Jo Sam", "fish-pond").talk("""
-        Ref: Five cards each. Tom, flip a card and call it.
+        Ref: Keep the drinks small. Five cards each. Tom, flip a card and call it.
         Tom: It's a nine.
         Ref: Nine to beat. Go!
         Jo: Sam had the highest, a king. Tom failed. Tom was last.
@@ -129,7 +129,7 @@ def test_fish_pond_goes_on_when_its_questions_are_ignored():
 
 def test_books():
     table = Table(preset="drinking", house=["books"]).talk("""
-        Ref: Five cards each. Maya first.
+        Ref: Keep the sips small. Five cards each. Maya first.
         Maya: Leo, any jacks?
         Leo: Here's two.
         Ref: Leo, six sips.
@@ -193,7 +193,7 @@ def test_a_plain_draw_ends_the_sharks_run():
 
 def test_two_decks_come_on_from_seven_players():
     table = Table("Maya Leo Sam Jo Oliver Nina Rosa", "drinking").talk("""
-        Ref: Use two decks this time, with four cards to a book. Five cards each. Maya first.
+        Ref: Use two decks this time, with four cards to a book. Keep the sips small. Five cards each. Maya first.
         Maya: Jo, any nines?
         Jo: Here's three.
         Ref: Maya's book. Jo eight, the rest two.

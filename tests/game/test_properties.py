@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from itertools import combinations, islice, permutations
+from math import inf
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +11,8 @@ from hypothesis import strategies as st
 
 from companion.deduction import fitted
 from companion.errors import Problem
-from companion.game.log import Begin, Dry, Fact, Join, Undo, certain
-from companion.game.moves import Ask, Book, Deny, Give, GoFish, Lucky, Owner, Tally
+from companion.game.log import Agree, Begin, Dry, Fact, Join, Undo, certain
+from companion.game.moves import AddSips, Ask, Book, Deny, Give, GoFish, Limit, Lucky, Owner, Price, Tally
 from companion.game.repairs import undo
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
@@ -168,9 +169,18 @@ def check_bounds(game):
         spans, cards = (*table.hands, table.pond), rules.deck.size - len(table.sets) * rules.set_size
         assert all(0 <= span.fewest <= span.most <= rules.deck.size for span in spans)
         assert sum(span.fewest for span in spans) <= cards
+    entries = game.log.in_force.values()
+    terms = [term for entry in entries if isinstance(entry, Agree) for term in entry.terms]
+    prices = [term.sips for term in terms if isinstance(term, Price) and term.of in ("set", "court_set")]
+    cheapest = min([game.begin.rules.set_sips, rules.set_sips, *prices])
+    limit = min((term.sips for term in terms if isinstance(term, Limit) and term.sips is not None), default=inf)
+    changes = [
+        move for entry in entries if isinstance(entry, Fact) for move in entry.moves if isinstance(move, AddSips)
+    ]
     for player, sips in enumerate(table.sips) if rules.set_payer == "others" and not table.left else ():
         present = player < len(game.begin.names) and not any(isinstance(e, Join | Dry) for e in game.log.entries)
-        assert sips >= present * rules.set_sips * (len(table.sets) - table.count(player))
+        let_off = sum(-move.count for move in changes if move.player == player and move.count < 0)
+        assert sips >= min(limit, present * cheapest * (len(table.sets) - table.count(player))) - let_off
 
 
 REPAIRS = [

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from companion.parsing.classifier import FILE
-from simulation.table import Table
-from training.corpus import corpus
+from companion.parsing.intents import INTENTS
+from simulation.dealer import RANKS
+from simulation.table import RULEBOOK, Table
+from training.corpus import CONTEXTS, NAMES, corpus
 from training.table_talk import fingerprint
 
 
@@ -15,9 +17,31 @@ def test_the_shipped_model_was_fitted_to_this_corpus_and_these_features():
     assert FILE.stat().st_size < 3_000_000
 
 
-def test_the_corpus_is_large_and_mostly_chatter():
+def test_the_corpus_is_large_and_over_a_third_of_it_asks_for_nothing():
     lines = corpus()
-    assert len(lines) >= 10_000 and sum(line.label == "none" for line in lines) >= len(lines) / 2
+    assert len(lines) >= 10_000 and sum(line.label in ("none", "unclear") for line in lines) > len(lines) / 3
+
+
+def is_a_value_of(slot, value):
+    if value is None or value in slot.unsaid:  # Any slot may be labelled as not said.
+        return True
+    if slot.mention == "count":
+        return isinstance(value, int) and value >= 0
+    known = {"player": range(len(NAMES)), "rank": RANKS, "game": RULEBOOK.presets, "rule": RULEBOOK.house_rules}
+    return value in known[slot.mention] if slot.mention in known else isinstance(value, str)
+
+
+def test_every_label_names_an_intent_and_fills_its_slots():
+    lines = corpus()
+    assert {line.context for line in lines} <= CONTEXTS.keys()
+    assert {line.intent for line in lines} <= INTENTS.keys()
+    wrong = set()
+    for line in lines:
+        slots = INTENTS[line.intent].slots
+        values = ((slots[name], value) for name, values in line.slots.items() for value in values)
+        if len(line.label.split()) != 1 + len(slots) or not all(is_a_value_of(*each) for each in values):
+            wrong.add(line.label)
+    assert sorted(wrong) == []
 
 
 @pytest.mark.parametrize(

@@ -16,15 +16,15 @@ def test_undo_and_redo_say_only_what_changed():
         Ref: Maya's pair. Leo four sips, Sam two.
         Maya: Pair of sevens.
         Sam: Undo.
-        Ref: Undone. Maya has no pairs. Four sips off for Leo. Two sips off for Sam.
+        Ref: Undone: the hand-over. Maya has no pairs. Four sips off for Leo. Two sips off for Sam.
         Sam: Undo.
-        Ref: Undone. Maya's up.
+        Ref: Undone: Maya asked Leo for sevens. Maya's up.
         Sam: Undo.
         Ref: Nothing to undo.
         Sam: Redo.
-        Ref: Redone.
+        Ref: Redone: Maya asked Leo for sevens.
         Sam: Redo.
-        Ref: Redone. Maya has one pair. Maya's go.
+        Ref: Redone: the hand-over. Maya has one pair. Maya's go.
         Sam: Redo.
         Ref: Nothing to redo.
     """)
@@ -63,7 +63,7 @@ def test_a_miss_becomes_a_hit():
         Leo: Go fish.
         Ref: Maya, one sip. Leo's up.
         Leo: Oh wait, I do have one.
-        Ref: Got it. Maya has one pair. One sip off for Maya. Maya's go.
+        Ref: A hand-over, got it. Maya has one pair. One sip off for Maya. Maya's go.
     """)
     assert (table.sips, table.referee.view.pond) == ({"Maya": 0, "Leo": 4, "Sam": 2}, (37, 37))
 
@@ -355,10 +355,13 @@ def test_a_corrected_set_keeps_its_place_for_the_tie_break():
     assert table.result.winners == ("Sam",)
 
 
-@pytest.mark.parametrize("correction", ["Maya has one book.", "There is no book of fives."])
-def test_a_set_that_is_removed_after_the_end_stays_removed(correction):
+@pytest.mark.parametrize(
+    ("correction", "read_back"),
+    [("Maya has one book.", "Got it."), ("There is no book of fives.", "No book of fives.")],
+)
+def test_a_set_that_is_removed_after_the_end_stays_removed(correction, read_back):
     table = level_at_the_end()
-    assert table.say(correction).startswith("Got it. Maya has one book. We're still playing.")
+    assert table.say(correction).startswith(f"{read_back} Maya has one book. We're still playing.")
     table.say("Yes.", "Whose turn is it?")
     assert (table.sets["Maya"], table.result.over) == (1, False)
 

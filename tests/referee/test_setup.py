@@ -19,7 +19,8 @@ def seated(lines):
 def test_set_up_by_voice():
     table = Table(names=None).talk("""
         Ref: Who's playing? Say your names in order, whoever starts first.
-        Tom: Where are the cards?
+        Tom: Pass the crisps.
+        Ref: Just say the names, like this: Maya, Leo and Grandma.
         Tom: Maya, Leo and Tom.
         Ref: Maya, Leo and Tom. Go Fish. Ready?
         Mia: No, it's Mia, not Maya.
@@ -47,7 +48,7 @@ def test_rules_by_voice_and_a_rematch():
         Tom: Sam is driving.
         Ref: Sam is on water. Tom, Jo and Sam. Drinking Go Fish, with books and face tax. Ready?
         Silence: 8 seconds
-        Ref: Five cards each. Tom first.
+        Ref: Keep the sips small. Five cards each. Tom first.
     """)
     first = table.game
     assert table.say("Jo has a book of aces.", "Ref, let's stop here.", "Same again!") == "Five cards each. Tom first."
@@ -154,12 +155,19 @@ def test_not_yet_holds_the_start(go):
     assert table.game.names == ("Ana", "Ben", "Kofi")
 
 
-def test_it_says_what_would_work_at_the_second_miss_and_does_not_nag():
-    table = Table(names=None)
-    replies = [table.say(line) for line in ("Where is it?", "Under the sofa.", "Which sofa?", "The blue one.")]
-    assert replies == ["", "Just say the names, like this: Maya, Leo and Grandma.", "", ""]
+def test_it_says_what_would_work_twice_and_then_leaves_the_table_to_talk():
+    table, chatter = (
+        Table(names=None),
+        ("Pass the crisps.", "Is the oven off?", "It's raining again.", "I love this song."),
+    )
+    hint, last = (
+        "Just say the names, like this: Maya, Leo and Grandma.",
+        "I'll leave you to talk. When you want me, say, ref.",
+    )
+    assert [table.say(line) for line in chatter] == [hint, hint, last, ""]
+    assert table.say("Ref, play some music.") == f"Sorry? {hint}"
     table.say("Ana and Ben.")
-    assert table.say("The blue one.", "No, the green one over there.", pause=1).startswith("Say, ready, to start.")
+    assert table.say("Pass the crisps.", pause=1).startswith("Say, ready, to start.")
 
 
 @pytest.mark.parametrize("line", ["Mummy is Sarah.", "Sarah is Mummy.", "We call Mummy Sarah."])

@@ -1,6 +1,7 @@
 """What the referee makes of buttons, and what it gives the screens to show."""
 
 import json
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as some
 
 from companion.game.log import Dry
 from companion.game.moves import Ask, Book, Card, Failed, Give, GoFish, Lucky, Out, SetChange, Stop, Tally, Treat
+from companion.game.rules import Priced
 from companion.parsing.commands import Request
 from companion.referee.conversation import HOLD, READING, WAIT
 from companion.referee.inputs import Answer, Button, Seating
@@ -190,7 +192,7 @@ def test_a_form_that_will_not_do_can_be_talked_over_and_is_never_dealt(names):
 
 SEATS, RANKS = some.integers(0, 3), some.sampled_from(["2", "3", "K", "cow"])
 FIELDS = {
-    **dict.fromkeys(["player", "new_player", "after", "count", "choice", "entry", "place"], SEATS),
+    **dict.fromkeys(["player", "new_player", "after", "other", "count", "choice", "entry", "place"], SEATS),
     **dict.fromkeys(["rank", "new_rank"], RANKS),
     **dict.fromkeys(["shown", "dry", "wanted"], some.booleans()),
     **dict.fromkeys(["game", "preset"], some.sampled_from(["family", "drinking", "fish-pond", "x.toml"])),
@@ -203,9 +205,22 @@ FIELDS = {
 }
 
 
+FIELDS_OF = {
+    "seats": {"how": some.sampled_from(["swap", "after", "before", "reverse"])},
+    "skipturn": {"player": some.none() | SEATS},
+    "pronounce": {"player": some.none() | SEATS},
+    "adjust": {"what": some.sampled_from(["sets", "sips"]), "how": some.sampled_from(["add", "remove", "make"])},
+    "propose": {
+        "what": some.sampled_from(["deal", "limit", "price", *get_args(Priced)]),
+        "count": some.sampled_from([None, 0, 1, 3, 99]),
+        "player": some.none() | SEATS,
+    },
+}
+
+
 def messages(command):
     names = getattr(WITH_FIELDS.get(command), "__struct_fields__", ())
-    fields = {name: FIELDS[name] for name in names if name in FIELDS}
+    fields = {name: FIELDS[name] for name in names if name in FIELDS} | FIELDS_OF.get(command, {})
     return some.fixed_dictionaries({"command": some.just(command), **fields})
 
 

@@ -183,6 +183,49 @@ class Evening(RuleBasedStateMachine):
     def leave(self, seat):
         self.tap("leave", player=seat)
 
+    @precondition(settled)
+    @rule(how=some.sampled_from(["swap", "after", "before", "reverse"]), seat=SEATS, other=SEATS)
+    def reseat(self, how, seat, other):
+        def standing():
+            return self.table.game.table.turn, {each.name: (each.sets, each.sips) for each in self.view.players}
+
+        before = standing()
+        self.tap("seats", how=how, player=seat, other=other)
+        assert standing() == before
+
+    @precondition(settled)
+    @rule(seat=some.none() | SEATS)
+    def skip(self, seat):
+        before = self.shown()
+        self.tap("skipturn", player=seat)
+        assert self.shown()["sets"] == before["sets"]
+
+    @precondition(settled)
+    @rule(seat=SEATS, name=some.sampled_from(["Priya", "Hugo", "Maya"]))
+    def rename(self, seat, name):
+        before, drinking = self.shown(), [each.drinking for each in self.view.players]
+        self.tap("rename", player=seat, word=name)
+        assert self.shown()["sets"] == before["sets"]
+        assert not any(now.drinking > then for now, then in zip(self.view.players, drinking, strict=True))
+
+    @precondition(settled)
+    @rule(seat=SEATS, how=some.sampled_from(["add", "remove", "make"]), count=some.integers(1, 9))
+    def adjust_sips(self, seat, how, count):
+        before = self.shown()
+        self.tap("adjust", what="sips", how=how, player=seat, count=count)
+        after = self.shown()
+        assert (after["turn"], after["sets"]) == (before["turn"], before["sets"])
+        assert all(after["sips"][other] == sips for other, sips in enumerate(before["sips"]) if other != seat)
+
+    @precondition(settled)
+    @rule(
+        what=some.sampled_from(["miss", "card", "set", "limit"]), count=some.integers(0, 12), seat=some.none() | SEATS
+    )
+    def agree_on_a_price_or_a_limit(self, what, count, seat):
+        before = self.shown()
+        self.tap("propose", what=what, count=count or (None if what == "limit" else 0), player=seat)
+        assert self.shown() == before
+
     @rule(seat=SEATS, dry=some.booleans())
     def stop_or_start_drinking(self, seat, dry):
         seat, before, result = seat % len(self.view.players), self.shown(), self.table.result

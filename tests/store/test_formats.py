@@ -8,14 +8,15 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from companion.game.log import Entry
-from companion.game.moves import Move, Sit, Water
+from companion.game.log import Agree, Entry, Rename
+from companion.game.moves import AddSips, Deal, Limit, Move, Price, Reseat, Sit, Skip, Water
 from companion.store import format_1, format_4, night
 from companion.store.games import FORMAT, Archive, load
-from companion.store.settings import load_settings, recall
+from companion.store.settings import MEMORY_FORMAT, Memory, load_settings, recall
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PLAY = ["play", "--input", "-", "--mute", "--json", "--states"]
+NEW_IN_6 = {Rename, Agree, Reseat, Skip, AddSips, Price, Limit, Deal}
 
 
 def logs(folder):
@@ -65,9 +66,10 @@ def test_an_unfinished_game_of_format_1_resumes_at_the_same_scores_and_turn(gofi
         (
             "format-[234]",
             format_4.OldEntry,
-            {*typing.get_args(format_4.OldEntry), *typing.get_args(Move)} - {Sit, Water},
+            {*typing.get_args(format_4.OldEntry), *typing.get_args(Move)} - {Sit, Water} - NEW_IN_6,
         ),
-        ("format-5", Entry, set(typing.get_args(Entry)) - set(typing.get_args(format_4.OldEntry))),
+        ("format-5", Entry, set(typing.get_args(Entry)) - set(typing.get_args(format_4.OldEntry)) - NEW_IN_6),
+        ("format-6", Entry, NEW_IN_6),
     ],
 )
 def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_read(version, entry, kinds):
@@ -81,7 +83,7 @@ def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_rea
     assert [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines] == lines
 
 
-@pytest.mark.parametrize("version", [2, 3, 4, 5])
+@pytest.mark.parametrize("version", [2, 3, 4, 5, 6])
 def test_an_unfinished_game_resumes_at_the_same_scores_and_turn_and_goes_on(version, gofish, home):
     shutil.copytree(FIXTURES / f"format-{version}-unfinished", home)
     (log,) = logs(home)
@@ -116,6 +118,31 @@ def test_water_that_was_undone_in_format_4_stays_undone_and_the_rest_cannot_be(g
     assert [each["sips"] for each in gofish(*PLAY, typed=["Yes"]).json[-1]["players"]] == [0, 4, 4]
     gofish(*PLAY, typed=["Yes", *["Undo"] * 3])
     assert load(logs(home)[0]).replay().dry == {1}
+
+
+def test_a_game_of_format_6_keeps_its_seats_its_skip_and_its_terms(gofish, home):
+    shutil.copytree(FIXTURES / "format-6-unfinished", home)
+    game = load(logs(home)[0]).replay()
+    assert (game.rules.hand_size(3), game.rules.miss_sips, dict(game.limits)) == (4, 3, {None: 40, 2: 30})
+    state = gofish(*PLAY, typed=["Yes", "Leo, any jacks?", "Go fish."]).json[-2]
+    assert (state["turn"], [(each["name"], each["sips"]) for each in state["players"]]) == (
+        "Mia",
+        [("Mia", 1), ("Sam", 5 + 3), ("Leo", 9)],
+    )
+
+
+def test_what_is_remembered_in_format_2(gofish, home):
+    shutil.copytree(FIXTURES / "format-6", home)
+    assert recall(home) == Memory(2, "Yeti", None, {"Siobhan": "Shivawn"})
+    assert msgspec.json.encode(recall(home)) == (home / "remembered.json").read_bytes()
+    assert "Shivawn first." in gofish(*PLAY, "--players", "Siobhan,Leo", "--rules", "family").out
+
+
+def test_what_was_remembered_in_format_1_is_kept_beside_a_pronunciation(gofish, home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "format-1/remembered.json", home)
+    gofish(*PLAY, "--players", "Siobhan,Leo", "--rules", "family", typed=["Ref, Siobhan is pronounced Shivawn."])
+    assert recall(home) == Memory(MEMORY_FORMAT, "Yeti", None, {"Siobhan": "Shivawn"})
 
 
 def test_the_night_of_format_1(monkeypatch):

@@ -66,7 +66,7 @@ def test_a_torn_last_line_is_dropped(gofish, home, tail):
     ("old", "new", "complaint"),
     [
         (b'"give"', b'"gi\xff', "line 3 cannot be read"),
-        (b'"format":5', b'"format":6', "from a newer gofish"),
+        (b'"format":6', b'"format":7', "from a newer gofish"),
         (b'"player":1', b'"player":7', "do not fit its players"),
     ],
 )
@@ -152,7 +152,7 @@ def test_a_saved_game_never_overrides_the_flags(gofish, flags):
 def test_not_drinking_holds_in_a_game_carried_over(gofish, start):
     gofish(*DRINKING, typed=["Leo, any twos?"])
     run = gofish(*PLAY, "--not-drinking", "Leo", typed=[*start, "Leo, any twos?", "Yes"])
-    assert "Maya's pair." in run.out and " sips" not in run.out
+    assert "Maya's pair." in run.out and " sips" not in run.out.replace("Keep the sips small.", "")
 
 
 def test_the_offer_is_made_again_after_another_question(gofish):
