@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.parsing.classifier import FILE, rows
+from companion.parsing.classifier import FILE, TIMELESS_ROWS, TIMELY_ROWS, rows, rows_of_the_whole
 from companion.parsing.features import Features
 from companion.parsing.intents import INTENTS, Value
 from companion.parsing.lexicon import lexicon
 from companion.parsing.segments import cover
 from training.corpus import CONTEXTS, Line, corpus
-from training.variants import varied
+from training.variants import TIMELY, varied
 
-INTENT_ROWS, SLOT_ROWS = 1 << 17, 1 << 18
+SLOT_ROWS = 1 << 18
 EPOCHS, RATE, DROPOUT = 12, 0.06, 0.35
 NEGLIGIBLE = 3e-3  # An intent whose chance is off by less than this is left alone, which keeps most weights at zero.
 FITS = 4  # This many fits are averaged, because any two disagree on about one unseen line in forty.
@@ -49,7 +49,7 @@ def example(line: Line) -> Example:
             slots.append(Choice([rows(option.features, SLOT_ROWS) for option in options], right))
     possible = [intent.fits(context) or name == line.intent for name, intent in INTENTS.items()]
     mask = np.where(possible, 0, -np.inf).astype(np.float32)
-    return Example(rows(features.of_the_whole(), INTENT_ROWS), mask, COLUMNS.index(line.intent), slots)
+    return Example(rows_of_the_whole(features), mask, COLUMNS.index(line.intent), slots)
 
 
 def _alike(value: Value) -> Value:
@@ -65,8 +65,10 @@ def _chances(scores: Weights) -> Weights:
 def fit_intents(examples: list[Example], seed: int) -> Weights:
     """Fit the weights of the intents by Adagrad, with feature dropout so that the model relies on no single word."""
     chance = np.random.default_rng(seed)
-    weights = np.zeros((INTENT_ROWS, len(INTENTS)), np.float32)
+    weights = np.zeros((TIMELESS_ROWS + TIMELY_ROWS, len(INTENTS)), np.float32)
     squares = np.full_like(weights, 0.1)
+    # The state of play must not move the odds of "I feel sick" against chatter, so those weights are held at zero.
+    squares[TIMELESS_ROWS:, [name not in TIMELY for name in COLUMNS]] = np.inf
     for _ in range(EPOCHS):
         for number in chance.permutation(len(examples)):
             seen, mask, intent, _slots = examples[number]

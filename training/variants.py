@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Iterator
 
-from companion.parsing.intents import INTENTS
-from companion.vocabulary import listed
+from companion.parsing.intents import INTENTS, ONLY_TO_REF
+from companion.vocabulary import capitalised, listed
 from training.corpus import CONTEXTS, NAMES, QUESTIONS, Line
 
 # Each of these is the fraction of the suitable lines that get one kind of variant.
@@ -13,12 +13,21 @@ BARE = 0.5  # It has no capitals or punctuation, as Vosk writes it.
 WITH_AN_ASIDE = 0.2  # Some chatter comes before or after it.
 MISPLACED = 0.1  # Chatter is said to the referee, or while the referee is waiting for an answer.
 FORBIDDEN = 0.4  # An order to change the game is turned into an order not to.
+WITHOUT_REF = 0.5  # A request is made without the word "Ref".
 LISTS = 800  # This many lists of names are made up, so that an unusual name is not taken for another language.
-TIMELY = {"none", "give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count", "amend_miss"}
+# The same words have one of these intents only at certain moments.
+OF_ONE_MOMENT = {"give", "go_fish", "lucky", "relay", "counting", "amend_give", "amend_count", "amend_miss"}
+# These intents are likelier at some moments than at others.
+TIMELY = {
+    *OF_ONE_MOMENT,
+    *("ask", "point", "book", "out", "coach", "challenge", "turn_talk", "turn", "amend_rank", "amend_player"),
+    *("card", "failed", "slowest", "highest", "king", "no_king", "treat", "start", "wait", "names", "all_here", "yes"),
+}
 MOMENTS = ("turn", "turn", "asked", "missed", "pond", "setup", "how_many", "who", "whether")
 _ORDER = re.compile(
     r"Ref, (skip|swap|pause|undo|redo|add|take|move|put|delete|remove|rename|start|end|reverse|change)\b"
 )
+_REF = re.compile(r"^Ref(eree)?, |, Ref(eree)?\b")
 _DO_NOT = ("don't", "do not", "no, don't", "please don't", "no need to", "never")
 _OF_THE_GAME = re.compile(
     rf"\b({'|'.join(NAMES)}|ref|no|not|yes|one|two|three|four|five|six|seven|eight|nine|ten|\d)", re.I
@@ -36,11 +45,20 @@ def varied(lines: list[Line]) -> Iterator[Line]:
         yield from _at_other_moments(line, chance)
         if (INTENTS[line.intent].lead > 0 and (order := _ORDER.match(line.text))) and chance.random() < FORBIDDEN:
             yield line._replace(label="unclear", text=f"Ref, {chance.choice(_DO_NOT)} {line.text[order.start(1) :]}")
+        if _is_plain_without_ref(line) and chance.random() < WITHOUT_REF:
+            yield line._replace(text=capitalised(_REF.sub("", line.text)))
         if _bare(line.text) != line.text and chance.random() < BARE:
             yield line._replace(text=_bare(line.text))
         if chance.random() < WITH_AN_ASIDE and line.text[-1] in ".?!" and len(line.text.split()) > 2:
             aside = chance.choice(asides)
             yield line._replace(text=chance.choice([f"{aside} {line.text}", f"{line.text} {aside}"]))
+
+
+def _is_plain_without_ref(line: Line) -> bool:
+    """A short line needs the word, and so does "speak up", which is said to people too."""
+    about_talk = line.intent in ("louder", "quieter", "slower", "faster", "talk_less", "talk_more", "repeat", "help")
+    needs_ref = INTENTS[line.intent].caution == ONLY_TO_REF or about_talk or line.intent in ("why", "dispute", "undo")
+    return bool(_REF.search(line.text)) and len(line.text.split()) > 4 and not needs_ref
 
 
 def _bare(text: str) -> str:
@@ -52,6 +70,7 @@ def _at_other_moments(line: Line, chance: random.Random) -> Iterator[Line]:
     moments = [name for name in MOMENTS if intent.fits(CONTEXTS[name])]
     if line.context in QUESTIONS:
         yield line._replace(context=f"{line.context} after a miss")
+        yield from [line._replace(context="setup")] * (line.intent == "yes")
     elif line.intent == "none":
         if line.context == "turn" and length > 3 and chance.random() < 2 * MISPLACED:
             elsewhere = line._replace(context=chance.choice(["setup", *QUESTIONS]))
@@ -59,7 +78,7 @@ def _at_other_moments(line: Line, chance: random.Random) -> Iterator[Line]:
     elif line.context == "setup":
         if "turn" in moments and line.intent != "turn":  # "Leo goes first" means something else in play.
             yield Line(chance.choice(["turn", "missed"]), line.label, f"Ref, {line.text}")
-    elif line.intent not in TIMELY and line.context != "pond" and length > 2:
+    elif line.intent not in OF_ONE_MOMENT and line.context != "pond" and length > 2:
         yield Line(chance.choice(moments), line.label, chance.choice([line.text, _bare(line.text)]))
 
 

@@ -13,10 +13,16 @@ from companion.parsing.intents import INTENTS, Value
 from companion.paths import CONFIG
 
 FILE = CONFIG / "table-talk.npz"
+TIMELESS_ROWS, TIMELY_ROWS = 1 << 17, 1 << 16
 
 
 def rows(features: Sequence[str], size: int) -> NDArray[np.intp]:
     return np.array(sorted({crc32(each.encode(errors="replace")) % size for each in features}), np.intp)
+
+
+def rows_of_the_whole(features: Features) -> NDArray[np.intp]:
+    timeless, timely = features.of_the_whole()
+    return np.concatenate([rows(timeless, TIMELESS_ROWS), TIMELESS_ROWS + rows(timely, TIMELY_ROWS)])
 
 
 @dataclass(frozen=True)
@@ -28,7 +34,7 @@ class Classifier:
 
     def scores(self, features: Features) -> dict[str, float]:
         """Return each intent's log-odds, in nats."""
-        scores = self.weights[rows(features.of_the_whole(), len(self.weights))].sum(axis=0) * self.scale
+        scores = self.weights[rows_of_the_whole(features)].sum(axis=0) * self.scale
         return dict(zip(self.intents, scores.tolist(), strict=True))
 
     def fill(self, features: Features, intent: str, given: Mapping[str, Value]) -> dict[str, Value]:

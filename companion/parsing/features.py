@@ -42,7 +42,7 @@ class Features:
     def __init__(self, segments: Sequence[Segment], context: Context, addressed: bool) -> None:
         """The word "Ref" is left out, so that a wording that was learned with it is also known without it."""
         self._segments = [segment for segment in segments if segment.intent != "ref"]
-        self._context, self._addressed = context, addressed
+        self._context, self._addressed = context, "at set-up" if context.mode == "setup" else addressed
         self._state = ("asked" if context.ask else str(context.missed)) if context.mode == "go-fish" else context.mode
         self.tokens: list[str] = []
         self.mentions: dict[str, list[Mention]] = defaultdict(list)
@@ -103,9 +103,9 @@ class Features:
         words = [token for token in marked if token not in ",.?!"]
         return list(dict.fromkeys([*_runs(words, 1, 2, 3), *_runs(marked, 1, 2), *_skips(words)]))
 
-    def of_the_whole(self) -> list[str]:
-        """Return the features of the whole utterance, which decide its intent."""
-        state, asked = self._state, self._context.ask or self._context.fishing
+    def of_the_whole(self) -> tuple[list[str], list[str]]:
+        """Return the features that decide the intent: those that hold at any time, and those of this state of play."""
+        asked = self._context.ask or self._context.fishing
         unknown = min(4, sum(segment.phrase is None for segment in self._segments))
         shape = ["^", *(segment.intent or "?" for segment in self._segments if segment.intent != "aside"), "$"]
         about = {f"rank asked {asked is not None and each.value == asked.rank}" for each in self.mentions["rank"]}
@@ -126,7 +126,7 @@ class Features:
             f"length {min(12, len(self.tokens))}",
         ]
         near = [f"{token} & {fact}" for token in self.tokens for fact in summary[1:]]
-        return [*plain, *(f"{state}: {each}" for each in plain), *near, *self._of_its_vocabulary()]
+        return [*plain, *near, *self._of_its_vocabulary()], [f"{self._state}: {each}" for each in plain]
 
     def _of_its_vocabulary(self) -> Iterator[str]:
         """Yield features that carry over to words and wordings that the corpus does not have."""

@@ -19,7 +19,7 @@ from companion.parsing.grammar import Mode
 Value = str | int | None
 # Unless it is said to the referee, an intent must be this many nats likelier than chatter. Chatter is far commoner at
 # a real table than in the corpus.
-USUAL, OCCASIONAL, RARE, ONLY_TO_REF = 1.5, 2.0, 3.0, inf
+USUAL, RARE, ONLY_TO_REF = 1.5, 2.0, inf
 
 # These are leads. What changes the game must be clear, and what is hard to take back is never done on a guess.
 CLEAR, BEYOND_DOUBT, NEVER_ENOUGH = 2.0, 4.0, inf
@@ -71,25 +71,25 @@ INTENTS: dict[str, Intent] = {
     "none": Intent(lambda: None, caution=0),
     # Play
     "ask": Intent(moves.Ask, MAYBE_NAMED | RANK, USUAL, CALLS),
-    "point": Intent(moves.Ask, MAYBE_NAMED, OCCASIONAL, GO_FISH),
+    "point": Intent(moves.Ask, MAYBE_NAMED, USUAL, GO_FISH),
     "give": Intent(lambda count, player=None, rank=None: moves.Give(count, player), CARDS, USUAL, GO_FISH),
     "go_fish": Intent(lambda **_: moves.GoFish(), {}, USUAL, GO_FISH),
     "lucky": Intent(lambda **_: moves.Lucky(), {}, USUAL, GO_FISH),
     "book": Intent(moves.Book, MAYBE_NAMED | MAYBE_RANK, USUAL, CALLS),
-    "out": Intent(moves.Out, ANYONE, OCCASIONAL, PLAY),
-    "pond_empty": Intent(moves.PondEmpty, {}, OCCASIONAL, GO_FISH),
-    "card": Intent(moves.Card, RANK, OCCASIONAL, POND),
-    "failed": Intent(moves.Failed, {"player": Slot("player", (SPEAKER, None, "all"))}, OCCASIONAL, POND),
-    "slowest": Intent(moves.Slowest, ANYONE, OCCASIONAL, POND),
-    "highest": Intent(moves.Highest, ANYONE | MAYBE_RANK, OCCASIONAL, POND),
-    "king": Intent(partial(moves.King, True), {}, OCCASIONAL, POND),
-    "no_king": Intent(partial(moves.King, False), {}, OCCASIONAL, POND),
-    "treat": Intent(moves.Treat, NAMED | {"count": Slot("count", (None,))}, OCCASIONAL, POND),
+    "out": Intent(moves.Out, ANYONE, USUAL, PLAY),
+    "pond_empty": Intent(moves.PondEmpty, {}, USUAL, GO_FISH),
+    "card": Intent(moves.Card, RANK, USUAL, POND),
+    "failed": Intent(moves.Failed, {"player": Slot("player", (SPEAKER, None, "all"))}, USUAL, POND),
+    "slowest": Intent(moves.Slowest, ANYONE, USUAL, POND),
+    "highest": Intent(moves.Highest, ANYONE | MAYBE_RANK, USUAL, POND),
+    "king": Intent(partial(moves.King, True), {}, USUAL, POND),
+    "no_king": Intent(partial(moves.King, False), {}, USUAL, POND),
+    "treat": Intent(moves.Treat, PERSON | {"count": Slot("count", (None,))}, USUAL, POND),
     # Remarks
     "coach": Intent(partial(Remark, "coaching"), {}, USUAL, GO_FISH),
     "relay": Intent(partial(Remark, "relayed_ask"), MAYBE_NAMED | MAYBE_RANK, USUAL, GO_FISH),
-    "challenge": Intent(partial(Remark, "challenge"), {}, OCCASIONAL, GO_FISH),
-    "turn_talk": Intent(partial(Remark, "turn_talk"), ANYONE, OCCASIONAL, PLAY),
+    "challenge": Intent(partial(Remark, "challenge"), {}, USUAL, GO_FISH),
+    "turn_talk": Intent(partial(Remark, "turn_talk"), ANYONE, USUAL, PLAY),
     "counting": Intent(partial(Remark, "counting"), {"count": Slot("count")}, USUAL, GO_FISH),
     "names": Intent(lambda: None, modes=SET_UP),  # The names themselves are open words, which introductions.py reads.
     # Replies
@@ -101,30 +101,30 @@ INTENTS: dict[str, Intent] = {
     "player": Intent(Reply, ANYONE, USUAL, answers=("player",)),
     "rank": Intent(Reply, RANK, USUAL, answers=("rank",)),
     # Repairs
-    "turn": _change(moves.Turn, PERSON, OCCASIONAL),
-    "tally": _change(moves.Tally, PERSON | NUMBER, OCCASIONAL, modes=GO_FISH),
-    "owner": _change(moves.Owner, PERSON | MAYBE_RANK, OCCASIONAL, modes=GO_FISH),
-    "deny": _change(moves.Deny, MAYBE_RANK, OCCASIONAL, modes=GO_FISH),
+    "turn": _change(moves.Turn, PERSON, USUAL),
+    "tally": _change(moves.Tally, PERSON | NUMBER, USUAL, modes=GO_FISH),
+    "owner": _change(moves.Owner, PERSON | MAYBE_RANK, USUAL, modes=GO_FISH),
+    "deny": _change(moves.Deny, MAYBE_RANK, USUAL, modes=GO_FISH),
     "last_set": _change(moves.LastSet, PERSON, RARE, modes=GO_FISH),
     "giver": _change(moves.Giver, PERSON, RARE, modes=GO_FISH),
     "amend": Intent(Edit, modes=PLAY),
-    "amend_rank": _change(Edit, RANK, OCCASIONAL, modes=PLAY),
-    "amend_player": _change(Edit, PERSON, OCCASIONAL, modes=GO_FISH),
-    "amend_count": _change(Edit, {"count": Slot("count", (), (1, 2, 3))}, OCCASIONAL, modes=GO_FISH),
-    "amend_give": _change(lambda count: Edit(answer=moves.Give(count)), CARDS, OCCASIONAL, modes=GO_FISH),
-    "amend_miss": _change(lambda: Edit(answer=moves.GoFish()), {}, OCCASIONAL, modes=GO_FISH),
+    "amend_rank": _change(Edit, RANK, USUAL, modes=PLAY),
+    "amend_player": _change(Edit, PERSON, USUAL, modes=GO_FISH),
+    "amend_count": _change(Edit, {"count": Slot("count", (), (1, 2, 3))}, USUAL, modes=GO_FISH),
+    "amend_give": _change(lambda count: Edit(answer=moves.Give(count)), CARDS, USUAL, modes=GO_FISH),
+    "amend_miss": _change(lambda: Edit(answer=moves.GoFish()), {}, USUAL, modes=GO_FISH),
     "add_sets": _change(partial(Adjust, "sets", "add"), PERSON | HOW_MANY, RARE, modes=GO_FISH),
     "remove_sets": _change(partial(Adjust, "sets", "remove"), PERSON | HOW_MANY, RARE, modes=GO_FISH),
     "add_sips": _change(partial(Adjust, "sips", "add"), PERSON | HOW_MANY, ONLY_TO_REF, modes=PLAY),
     "remove_sips": _change(partial(Adjust, "sips", "remove"), PERSON | HOW_MANY, RARE, modes=PLAY),
     "set_sips": _change(partial(Adjust, "sips", "make"), PERSON | NUMBER, RARE, modes=PLAY),
     # The players
-    "dry": Intent(Dry, PERSON, OCCASIONAL, lead=BEYOND_DOUBT),
-    "maybe_dry": Intent(lambda player: Unsure(Dry(player)), PERSON, OCCASIONAL),
+    "dry": Intent(Dry, PERSON, USUAL, lead=BEYOND_DOUBT),
+    "maybe_dry": Intent(lambda player: Unsure(Dry(player)), PERSON, USUAL),
     "dry_newcomer": Intent(commands.DryNewcomer),
-    "wet": Intent(partial(Dry, dry=False), PERSON, OCCASIONAL, lead=NEVER_ENOUGH),
-    "leave": Intent(moves.Leave, PERSON, OCCASIONAL, lead=NEVER_ENOUGH),
-    "maybe_leave": Intent(lambda player: Unsure(moves.Leave(player)), PERSON, OCCASIONAL, PLAY),
+    "wet": Intent(partial(Dry, dry=False), PERSON, USUAL, lead=NEVER_ENOUGH),
+    "leave": Intent(moves.Leave, PERSON, USUAL, lead=NEVER_ENOUGH),
+    "maybe_leave": Intent(lambda player: Unsure(moves.Leave(player)), PERSON, USUAL, PLAY),
     "join": _change(Newcomer, WORD | {"after": ANYONE["player"]}),
     "skip": _change(commands.SkipTurn, ANYONE, RARE, modes=PLAY),
     "swap": _change(partial(Seats, "swap"), TWO_PEOPLE),
@@ -150,7 +150,7 @@ INTENTS: dict[str, Intent] = {
     # Requests without slots need an entry of their own only if they are not rare, or need more care.
     "last_ask": Intent(commands.LastAsk, ANYONE, RARE, PLAY),
     **{request.name.lower(): _request(request) for request in Request},
-    **{each: _request(Request[each.upper()], OCCASIONAL) for each in ("score", "sips", "whose_turn", "who_won", "why")},
+    **{each: _request(Request[each.upper()], USUAL) for each in ("score", "sips", "whose_turn", "who_won", "why")},
     **{each: _request(Request[each.upper()], modes=SET_UP) for each in ("wait", "all_here")},
     "start": _request(Request.START, modes=SET_UP, lead=BEYOND_DOUBT),
     **{
@@ -160,6 +160,6 @@ INTENTS: dict[str, Intent] = {
     **{each: _request(Request[each.upper()], ONLY_TO_REF, lead=NEVER_ENOUGH) for each in ("quit", "new_game")},
     "pause": _request(Request.PAUSE, ONLY_TO_REF, lead=CLEAR),
     "redo": _request(Request.REDO, lead=CLEAR),
-    "undo": _request(Request.UNDO, OCCASIONAL, lead=NEVER_ENOUGH),
-    "end": _request(Request.END, OCCASIONAL, modes=GO_FISH),
+    "undo": _request(Request.UNDO, USUAL, lead=NEVER_ENOUGH),
+    "end": _request(Request.END, USUAL, modes=GO_FISH),
 }

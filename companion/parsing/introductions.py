@@ -41,7 +41,7 @@ def introductions(
             deck, segments = (Choose(cards=named or pictures),), segments[: at - 1]
     listed = _listed(segments, context)
     # The words are matched again with the new names as players, so that the rest of the utterance can refer to them.
-    seated = replace(context, names=tuple(dict.fromkeys([*context.names, *filter(None, listed)])))
+    seated = replace(context, names=(*context.names, *(name for name in listed if name and name not in context.names)))
     meant: list[Segment] = []
     left: list[Sequence[Segment]] = []
     for sentence in _sentences(cover(lexicon(seated).resolve(words_in(segments)), seated)):

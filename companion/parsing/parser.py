@@ -41,7 +41,7 @@ MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many w
 KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
 WORD_FOR_WORD = -4.0  # This is the cost of a phrase that is all that was said.
 STRAY = 0.5  # A bare "yes" trails chatter by this, as the answer to an ask that the referee missed.
-HAD_ENOUGH = 0.0  # "I've had enough" needs only this lead over chatter, since to miss it does the most harm.
+HAD_ENOUGH = 0.5  # "I've had enough" needs only this lead over chatter, since to miss it does the most harm.
 
 
 class Meaning(NamedTuple):
@@ -177,7 +177,8 @@ def _by_phrase(part: Part) -> Iterator[Meaning]:
     said = part.phrases or [each for each in part.segments if each.intent not in ("aside", "ref")]
     if len(said) != 1 or not (phrase := said[0].phrase) or not (intent := INTENTS.get(phrase.intent)):
         return
-    if phrase.weak or (phrase.needs_ref and not part.addressed) or (intent.answers and not intent.fits(part.context)):
+    called_for = intent.fits(part.context) if intent.answers else not phrase.weak
+    if not called_for or (phrase.needs_ref and not part.addressed):
         return
     if phrase.intent not in ("ask", "give", "go_fish", "lucky", "book"):
         # A name, a card or a number outside the phrase may change its meaning.
@@ -240,12 +241,11 @@ def _in_context(act: Act, part: Part) -> Act:
     named = [each.get("rank") for each in part.segments if each.intent == "give"]
     # "Oh wait, I do have a two" is about the miss before, although the next player has already asked.
     late = context.fishing if context.ask and context.fishing and context.ask.rank != context.fishing.rank else None
+    corrected = part.has("correction") and not context.ask
     match act:
         case (Give() as answer) | Edit(answer=Give() as answer) if late and late.rank in named:
             return Edit(rank=late.rank, answer=answer)
-        case Give() | GoFish() if (
-            not context.ask and isinstance(act, Give) == context.missed and part.has("correction")
-        ):
+        case Give() | GoFish() if corrected and isinstance(act, Give) == context.missed:
             return Edit(answer=act)
         case Out(player) if player == SPEAKER and context.mode == "go-fish":
             return Out()  # The deduction works out who it was, from the cards as well as the voice.

@@ -6,7 +6,7 @@ from functools import partial
 
 from companion.game.log import Dry
 from companion.game.moves import Leave, Player
-from companion.parsing.commands import Act, Choose, Reply, Unsure, is_about_the_speaker, unchecked
+from companion.parsing.commands import Act, Adjust, Choose, Propose, Reply, Unsure, is_about_the_speaker, unchecked
 from companion.presenters.checks import check
 from companion.presenters.question import nothing, yes_or_no
 from companion.referee.drinkers import Drinkers
@@ -59,4 +59,6 @@ class Checker:
                 return player in self._game.dry
             case Leave(player):
                 return player in self._game.table.left
+            case Adjust(what="sips") | Propose() if self._game.rules.drinks == "none":
+                return act.what != "deal"  # It will only be refused.
         return isinstance(act, Choose) and act.game is not None

@@ -183,17 +183,17 @@ class Counting:
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
-        if table.belief.ending >= MAYBE_OVER and self._has_moved_on(sets=max(1, self._denials)):
+        if table.belief.ending >= MAYBE_OVER and self._has_moved_on(by=self._denials + 1):
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
 
-    def _has_moved_on(self, sets: int = 1) -> bool:
-        """Tells whether enough has happened, since the table said that the game was not over, to ask again."""
+    def _has_moved_on(self, by: int = 1) -> bool:
+        """Tells whether a set has gone down, and `by` asks have been made, since the table said "not yet"."""
         if self._denied_at is None:
             return True
         down, asks = self._denied_at
-        return abs(len(self._game.table.sets) - down) >= sets or self._clarifier.asks >= asks + ASKS_AFTER_A_DENIAL
+        return self._clarifier.asks - asks >= (ASKS_AFTER_A_DENIAL if len(self._game.table.sets) == down else by)
 
     @property
     def _worth_a_check(self) -> bool:

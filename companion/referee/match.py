@@ -131,6 +131,8 @@ class Match:
             self._talk.say("paused")
         elif any(map(_is_play, understood.acts)) and self._keeper.last_move:
             self._talk.tell(f"{self._keeper.last_move}.")
+        elif any(isinstance(act, Dry) for act in understood.acts):  # A family game has no words for this.
+            self._talk.say("changed")
         else:
             remarked = any(isinstance(act, Remark | Reply) for act in understood.meanings[0].acts)
             self._obey(Request.WHOSE_TURN if remarked else Request.UNCLEAR)

@@ -71,11 +71,15 @@ class Roster:
     def spare_those_at_their_limit(self) -> str:
         """Returns the words that say so."""
         game, lines = self._game, []
-        for player in game.table.present if game.limits and game.rules.drinks != "none" else ():
-            if player not in game.dry and game.table.sips[player] >= limit_of(player, game.limits):
+        for player in game.table.present if game.terms else ():
+            if player not in game.dry and self._is_at_their_limit(player):
                 self.stop_drinking(player)
                 lines.append(self._talk.lines("at-the-limit", name=game.names[player]))
         return " ".join(lines)
+
+    def _is_at_their_limit(self, player: Player) -> bool:
+        game = self._game
+        return game.rules.drinks != "none" and game.table.sips[player] >= limit_of(player, game.limits)
 
     def record_who_is_on_water(self) -> list[Player]:
         """Records those who are on tonight's list and not yet in the log, and returns them."""
@@ -102,6 +106,9 @@ class Roster:
 
     def drink_again(self, player: Player) -> None:
         game = self._game
+        if self._is_at_their_limit(player):
+            self._talk.say("at-the-limit", name=game.names[player])
+            return
         self._drinkers.start_again(player, game)
         if player in game.dry:
             self._keeper.record(Dry(player, dry=False))

@@ -158,7 +158,7 @@ class Setup:
     def _seats(self, acts: Sequence[Act]) -> tuple[str, ...]:
         """An act knows a player by their place here, which includes the new names in the same utterance."""
         listed = acts[0].names if isinstance(acts[0], Names) else ()
-        return tuple(dict.fromkeys([*self.plan.names, *filter(None, listed)]))
+        return (*self.plan.names, *(name for name in listed if name and name not in self.plan.names))
 
     def _change(self, acts: tuple[Act, ...]) -> None:
         before, self._misses = self.plan, 0
