@@ -53,7 +53,7 @@ class Tab(NamedTuple):
             case AddSips(player, count) if count > 0:
                 return self.charge([player], count)
             case AddSips(player, count):
-                return self.refund([0] * player + [-count])
+                return self.refund([-count if each == player else 0 for each in range(len(self.sips))])
         assert isinstance(move, Water)
         on_water = {player: most for player, most in self.on_water.items() if player != move.player}
         if move.dry:

@@ -166,6 +166,7 @@ class DryNewcomer(Struct, frozen=True):
 
 
 WhoPlays = Names | Newcomer | DryNewcomer | Rename | Alias | Pronounce | Seats | SkipTurn | Dry
+Order = Seats | SkipTurn | Adjust | Propose | Choose  # Each of these stands by itself, so several may be given at once.
 Act = Move | Remark | Unsure | Edit | Adjust | Request | LastAsk | Reply | Choose | Propose | WhoPlays
 
 

@@ -143,6 +143,9 @@ class Features:
         yield f"repeats a player {len(self.mentions['player']) - len({each.value for each in self.mentions['player']})}"
         yield from (f"new {each.facts[:2]}" for each in self.mentions["word"] if each.place)
 
+    def has_a_word_of(self, groups: set[str]) -> bool:
+        return any(token in groups or _groups().get(token) in groups for token in self.tokens)
+
     def _after(self, segment: Segment) -> str:
         """Describe what follows a phrase, since "any two" and "any two minutes" differ in little else."""
         following = self._segments[self._segments.index(segment) + 1 :]

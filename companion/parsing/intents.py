@@ -19,7 +19,7 @@ from companion.parsing.grammar import Mode
 Value = str | int | None
 # Unless it is said to the referee, an intent must be this many nats likelier than chatter. Chatter is far commoner at
 # a real table than in the corpus.
-USUAL, RARE, ONLY_TO_REF = 1.5, 2.0, inf
+EXPECTED, USUAL, RARE, ONLY_TO_REF = 0.5, 1.5, 2.0, inf
 
 # These are leads. What changes the game must be clear, and what is hard to take back is never done on a guess.
 CLEAR, BEYOND_DOUBT, NEVER_ENOUGH = 2.0, 4.0, inf
@@ -72,8 +72,8 @@ INTENTS: dict[str, Intent] = {
     # Play
     "ask": Intent(moves.Ask, MAYBE_NAMED | RANK, USUAL, CALLS),
     "point": Intent(moves.Ask, MAYBE_NAMED, USUAL, GO_FISH),
-    "give": Intent(lambda count, player=None, rank=None: moves.Give(count, player), CARDS, USUAL, GO_FISH),
-    "go_fish": Intent(lambda **_: moves.GoFish(), {}, USUAL, GO_FISH),
+    "give": Intent(lambda count, player=None, rank=None: moves.Give(count, player), CARDS, RARE, GO_FISH),
+    "go_fish": Intent(lambda **_: moves.GoFish(), {}, RARE, GO_FISH),
     "lucky": Intent(lambda **_: moves.Lucky(), {}, USUAL, GO_FISH),
     "book": Intent(moves.Book, MAYBE_NAMED | MAYBE_RANK, USUAL, CALLS),
     "out": Intent(moves.Out, ANYONE, USUAL, PLAY),
@@ -93,13 +93,13 @@ INTENTS: dict[str, Intent] = {
     "counting": Intent(partial(Remark, "counting"), {"count": Slot("count")}, USUAL, GO_FISH),
     "names": Intent(lambda: None, modes=SET_UP),  # The names themselves are open words, which introductions.py reads.
     # Replies
-    "yes": Intent(partial(Reply, yes=True), {}, USUAL, answers=("yes", "ready")),
-    "no": Intent(partial(Reply, yes=False), {}, USUAL, answers=("yes",)),
+    "yes": Intent(partial(Reply, yes=True), {}, EXPECTED, answers=("yes", "ready")),
+    "no": Intent(partial(Reply, yes=False), {}, EXPECTED, answers=("yes",)),
     "number": Intent(
-        _count_of_sets, {"player": Slot("player", (SPEAKER, None, "them"))} | NUMBER, USUAL, answers=("count",)
+        _count_of_sets, {"player": Slot("player", (SPEAKER, None, "them"))} | NUMBER, EXPECTED, answers=("count",)
     ),
-    "player": Intent(Reply, ANYONE, USUAL, answers=("player",)),
-    "rank": Intent(Reply, RANK, USUAL, answers=("rank",)),
+    "player": Intent(Reply, ANYONE, EXPECTED, answers=("player",)),
+    "rank": Intent(Reply, RANK, EXPECTED, answers=("rank",)),
     # Repairs
     "turn": _change(moves.Turn, PERSON, USUAL),
     "tally": _change(moves.Tally, PERSON | NUMBER, USUAL, modes=GO_FISH),

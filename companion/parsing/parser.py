@@ -15,6 +15,7 @@ from companion.parsing.commands import (
     SPEAKER,
     Act,
     Adjust,
+    Order,
     Pronounce,
     Remark,
     Reply,
@@ -40,8 +41,12 @@ MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many w
 # These are costs, in nats. The classifier's likeliest intent costs 0, before any caution.
 KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
 WORD_FOR_WORD = -4.0  # This is the cost of a phrase that is all that was said.
+USUAL_ANSWER = -1.5  # An answer in its usual words has this in place of its caution.
 STRAY = 0.5  # A bare "yes" trails chatter by this, as the answer to an ask that the referee missed.
-HAD_ENOUGH = 0.5  # "I've had enough" needs only this lead over chatter, since to miss it does the most harm.
+# "I've had enough" has little caution, since to miss it does the most harm. It has more if the line names another
+# player, or has no word from these groups in config/phrases.toml.
+HAD_ENOUGH, OFF_THE_SUBJECT = 0.5, 2.0
+OF_DRINKING = {"<alcohol>", "<sip>", "<soft>", "<abstain>", "<nausea>", "<drunk>", "<enough>", "<drive>", "<many>"}
 
 
 class Meaning(NamedTuple):
@@ -78,11 +83,14 @@ class Part:
     def features(self) -> Features:
         return Features(self.segments, self.context, self.addressed)
 
+    @property
+    def is_all_phrases(self) -> bool:
+        return all(segment.phrase for segment in self.segments)
+
     @cached_property
     def phrases(self) -> list[Segment]:
         """The phrases that carry its meaning, if every word matched one."""
-        whole = all(segment.phrase for segment in self.segments)
-        return [segment for segment in self.segments if whole and segment.intent not in {*GLUE, "yes", "no"}]
+        return [each for each in self.segments if self.is_all_phrases and each.intent not in {*GLUE, "yes", "no"}]
 
     @property
     def to_the_referee(self) -> bool:
@@ -110,7 +118,7 @@ def parse(text: str, context: Context) -> Parsed:
         if _may_be_a_list(whole, context):
             earlier, remaining, context = introductions(segments, context, lambda *part: meanings(*part)[0].acts)
     last = [Meaning(())]
-    for part in remaining:
+    for part in [order for each in remaining for order in _each_order(Part(each, context, addressed))]:
         earlier, context = (*earlier, *last[0].acts), _after(last[0].acts, context)
         last = meanings(part, context)
     found = tuple(Meaning(_without_surplus((*earlier, *acts)), cost) for acts, cost in last)
@@ -118,10 +126,23 @@ def parse(text: str, context: Context) -> Parsed:
 
 
 def _may_be_a_list(meanings: Sequence[Meaning], context: Context) -> bool:
-    """New words at set-up are names, unless they plainly belong to another language or to a change of name or seat."""
+    """New words at set-up are names, unless they are plainly a reply, another language or a change to a player."""
     (acts, _), *rivals = meanings
     about_a_player = any(isinstance(act, Rename | Pronounce) or getattr(act, "after", None) is not None for act in acts)
-    return bool(rivals) or not (Request.FOREIGN in acts or (about_a_player and context.names))
+    a_reply = any(isinstance(act, Reply) and act.player is not None for act in acts)
+    return not (a_reply or (about_a_player and context.names) or (Request.FOREIGN in acts and not rivals))
+
+
+def _each_order(part: Part) -> list[Sequence[Segment]]:
+    """The referee may be given several orders in one breath: "a miss is two sips and a pair is one"."""
+    segments = part.segments
+    for at in range(1, len(segments)) if part.to_the_referee else ():
+        halves = segments[:at], segments[at:]
+        if (segments[at].words[0].text == "and" or segments[at - 1].pause) and min(map(len, map(words_in, halves))) > 2:
+            one, other = (_pick(replace(part, segments=half))[0].acts for half in halves)
+            if all(acts and isinstance(unchecked(acts[0]), Order) for acts in (one, other)) and one != other:
+                return [halves[0], *_each_order(replace(part, segments=halves[1]))]
+    return [segments]
 
 
 def _after(acts: Sequence[Act], context: Context) -> Context:
@@ -166,9 +187,12 @@ def _by_classifier(part: Part) -> Iterator[Meaning]:
 def _caution(name: str, acts: Sequence[Act], part: Part) -> float:
     intent, context = INTENTS[name], part.context
     if context.drinking and Dry(SPEAKER) in map(unchecked, acts):
-        return HAD_ENOUGH
-    usual_answer = name in ANSWERS and context.ask and [each.intent for each in part.phrases] == [name]
-    return 0 if usual_answer or (part.to_the_referee and not intent.answers) else intent.caution
+        on_the_subject = part.features.has_a_word_of(OF_DRINKING) and not part.features.mentions["player"]
+        return HAD_ENOUGH if on_the_subject else OFF_THE_SUBJECT
+    answers = [each for each in part.segments if each.intent in ANSWERS]
+    if context.ask and part.is_all_phrases and {ANSWERS[each.intent] for each in answers} == {name}:
+        return USUAL_ANSWER if all(each.get("rank") in (None, context.ask.rank) for each in answers) else intent.caution
+    return 0 if part.to_the_referee and not intent.answers else intent.caution
 
 
 def _by_phrase(part: Part) -> Iterator[Meaning]:
@@ -195,9 +219,8 @@ def _by_phrase(part: Part) -> Iterator[Meaning]:
 def _as_a_stray_answer(part: Part, best: Meaning) -> Iterable[Meaning]:
     """An answer that comes with no ask open may be chatter. An unmistakable one implies an ask that was missed."""
     context, last = part.context, part.segments[-1]
-    if best.acts or context.ask or context.mode != "go-fish" or last.pause == "?" or not part.has(*ANSWERS, "number"):
-        return []
-    if not all(segment.phrase for segment in part.segments):
+    like_an_answer = part.is_all_phrases and part.has(*ANSWERS, "number") and last.pause != "?"
+    if best.acts or context.ask or context.mode != "go-fish" or context.expects == "count" or not like_an_answer:
         return []
     match _pick(replace(part, context=replace(context, ask=Asked(0, None, None))))[0].acts:
         case [Give() | GoFish() as answer]:

@@ -21,7 +21,7 @@ GLUE = {
     "me",
     "newcomer",
 }
-ANSWERS = {"give", "go_fish", "yes", "no"}
+ANSWERS = {"give": "give", "yes": "give", "go_fish": "go_fish", "no": "go_fish"}  # Each is taken for this move.
 SENTENCE_ENDS = (".", "?", "!")
 KEYS = ("rank", "player")
 REPEATABLE = {"book", "treat", "failed"}

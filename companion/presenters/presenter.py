@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import starmap
 from typing import ClassVar, Literal, NamedTuple
 
 from companion.game import moves
@@ -17,9 +18,11 @@ from companion.vocabulary import capitalised, counted, listed, number, plural, s
 from companion.wording.announcements import Changes
 from companion.wording.descriptions import describe, describe_set, the_deal
 from companion.wording.drinks import Drinks
+from companion.wording.explanations import own_terms
 from companion.wording.lines import Lines, fragment
 
 Do = Callable[[Act | None], None]  # It carries out an answer. None dismisses a standing question.
+ANSWERS: dict[type, str] = {moves.Give: "the-hand-over", moves.GoFish: "the-miss", moves.Lucky: "the-catch"}
 
 
 class Caption(NamedTuple):
@@ -115,7 +118,10 @@ class Presenter(ABC):
                 return " ".join([f"{last_move}.", *self._prices(), *([] if table.over else [self._whose_turn()])])
             case Request.WHY:
                 return say("nothing-happened")
-            case Request.HOW_TO_PLAY | Request.PRICES | Request.HAND_SIZE:
+            case Request.PRICES:
+                limits = own_terms(game.rules, game.names, starmap(moves.Limit, game.limits.items()))
+                return " ".join([self.about_the_rules(request, game.rules, len(game.begin.names)), *limits])
+            case Request.HOW_TO_PLAY | Request.HAND_SIZE:
                 return self.about_the_rules(request, game.rules, len(game.begin.names))
             case Request.LAST_MOVES:
                 told = (f"{capitalised(self.describe(made))}." for made in reversed(latest_moves(game)))
@@ -140,15 +146,10 @@ class Presenter(ABC):
 
     def recall(self, entry: int) -> str:
         """Words the last move that this entry of the log made with the cards, if it made one."""
-        made = next((made for made in made_in(self.game.backwards()) if made.entry == entry), None)
-        answers = {moves.Give: "the-hand-over", moves.GoFish: "the-miss", moves.Lucky: "the-catch"}
-        return (
-            ""
-            if made is None
-            else fragment(answers[type(made.move)])
-            if type(made.move) in answers
-            else self.describe(made)
-        )
+        for made in made_in(self.game.backwards()):
+            if made.entry == entry:
+                return fragment(ANSWERS[type(made.move)]) if type(made.move) in ANSWERS else self.describe(made)
+        return ""
 
     def _on_the_table(self, request: Request) -> str:
         return self.say("not-in-this-game")

@@ -45,7 +45,7 @@ class Checker:
                 question = yes_or_no(
                     "drinking", self._talk.lines("is-drinking", name=game.names[player]), nothing, apply
                 )
-                self._talk.ask(replace(question, player=game.names[player]))
+                self._talk.ask(replace(question, player=game.names[player], insists=True))
             case Leave(player):
                 question = yes_or_no("leaving", check(said, game.names, game.rules), apply)
                 self._talk.ask(replace(question, player=game.names[player]))

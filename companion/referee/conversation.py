@@ -35,6 +35,7 @@ class Conversation:
         self._ask_at, self._wait, self._held_until = 0.0, WAIT, 0.0
         self._waiting_since: float | None = None  # This stays None until the open question has been spoken.
         self._lingering = False
+        self._overtaken: list[Question] = []
 
     # Replies
 
@@ -72,6 +73,7 @@ class Conversation:
 
     def ask(self, question: Question) -> None:
         """Opens a question in place of any other. It can be answered at once, and is spoken after its delay."""
+        self.withdraw()
         self.question, self._ask_at, self._waiting_since = question, self.now + question.delay, None
         self._wait, self._lingering = WAIT, False
         self.questions_asked += 1
@@ -87,9 +89,11 @@ class Conversation:
         if speaker is not None or not is_about_the_speaker(act):
             return take(Reply(player=speaker, speaker=speaker))
         question = which_player("speaker", self.lines("who-speaker"), players, nothing)
-        return self.ask(replace(question, on_reply=take))
+        return self.ask(replace(question, on_reply=take, insists=True))
 
     def take_question(self) -> str:
+        if self.question is None and self._overtaken:
+            self.ask(replace(self._overtaken.pop(0), insists=False))
         if self.question is None or self.spoken_question or self.now < self._ask_at:
             return ""
         self._waiting_since = self.now
@@ -97,7 +101,11 @@ class Conversation:
 
     def withdraw(self) -> None:
         """Closes the open question without its default, because events have overtaken it."""
+        self._overtaken += [self.question] if self.question and self.question.insists else []
         self.question = None
+
+    def drop_questions(self) -> None:
+        self.question, self._overtaken = None, []
 
     def answer(self, question: Question, reply: Reply) -> None:
         self.question = None

@@ -73,8 +73,17 @@ class RollCall:
         if self._abandoned or not (waiting := self._still_to_call()):
             return self._done()
         self._called.append(waiting[0])
-        self._question = self._how_many(waiting[0], delay)
-        return self._talk.ask(self._question)
+        return self.ask(delay)
+
+    def ask(self, delay: float = 0.0) -> None:
+        self._question = self._how_many(self.called, delay)
+        self._talk.ask(self._question)
+
+    @property
+    def most(self) -> int:
+        """Nobody can have more sets than this."""
+        rules = self._game.rules
+        return rules.hand_size(len(self._game.begin.names)) // 2 if self.occasion is Occasion.DEAL else rules.total_sets
 
     def _still_to_call(self) -> list[Player]:
         table = self._game.table
@@ -95,14 +104,13 @@ class RollCall:
         game, say = self._game, self._talk.lines
         name, word = game.names[player], set_word(game.rules.set_size)
         key = "count-next" if len(self._called) > 1 else "count-end" if self.occasion is Occasion.END else "count-first"
-        most = game.rules.hand_size(len(game.names)) // 2 if self.occasion is Occasion.DEAL else game.rules.total_sets
         first = max(0, game.table.count(player) - COUNTS_SHOWN // 2)
         shown = range(first, first + COUNTS_SHOWN)
         return Question(
             "sets",
             say(key, name=name, set=word),
             "count",
-            tuple(Choice(str(count), Reply(count=count), rare=count not in shown) for count in range(most + 1)),
+            tuple(Choice(str(count), Reply(count=count), rare=count not in shown) for count in range(self.most + 1)),
             on_reply=self._take_count,
             default=self._go_unanswered,
             delay=delay,
@@ -116,6 +124,9 @@ class RollCall:
         if reply.tapped:
             self.counts[self.called] = count
             return self.go_on()
+        if count > self.most and self.occasion is Occasion.DEAL:  # These would be called as sips, all at once.
+            self._talk.say("too-many")
+            return self.ask()
         speaker = None if reply.for_another else reply.speaker
         if speaker is not None and speaker not in (*self._called, *self.counts) and self.occasion is not Occasion.CHECK:
             return self.take_tally(Tally(speaker, count), by_voice=True)
@@ -139,10 +150,7 @@ class RollCall:
     def take_tally(self, tally: Tally, by_voice: bool = False) -> None:
         """A player need not wait to be asked, and anyone may give another's count by name."""
         self.counts[tally.player], self._by_voice = tally.count, tally if by_voice else None
-        if tally.player == self.called:
-            self.go_on()
-        elif self._question:
-            self._talk.ask(self._question)
+        self.go_on() if tally.player == self.called else self.ask()
 
     def _go_unanswered(self) -> None:
         """If nobody at all is answering, the rest are not asked."""
@@ -274,11 +282,16 @@ class Counting:
 
     def takes_tally(self, tally: Tally, speaker: Player | None) -> bool:
         """If the voice does not say who "I" is, it is the player who was asked."""
-        if not (self._roll_call and self._roll_call.asking) or tally.count > self._game.rules.total_sets:
+        if not (self._roll_call and self._roll_call.asking) or tally.count > self._roll_call.most:
             return False
         player = tally.player if tally.player != SPEAKER else self._roll_call.called if speaker is None else speaker
         self._roll_call.take_tally(Tally(player, tally.count), by_voice=tally.player == SPEAKER)
         return True
+
+    def carry_on(self) -> None:
+        """Asks again, if something that has nothing to do with the count has interrupted a roll call."""
+        if self._roll_call and not self._talk.question:
+            self._roll_call.ask()
 
     def after_a_tapped_set(self, player: Player) -> None:
         if self._roll_call:

@@ -1,6 +1,7 @@
 """Moves from one stage of the evening to the next, and keeps hold of the games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from companion.errors import Problem
 from companion.game.game import Game
@@ -124,8 +125,20 @@ class Evening:
         self.games += 1
         return self.match
 
+    def forget_deleted_games(self) -> None:
+        """A game that has been deleted cannot be put right any more, so its table goes back to set-up."""
+        if self._set_aside and self._set_aside.deleted:
+            self._set_aside = None
+        if (match := self.match) and match.deleted:
+            if self._revisiting:
+                self._swap_games()
+                self._set_aside = None
+            elif not isinstance(self.stage, Setup):
+                self.set_up(replace(match.plan, names=()), match.plan)
+            self.match = None if self.match is match else self.match
+
     def leave_stage(self) -> None:
-        self.talk.withdraw()
+        self.talk.drop_questions()
         self.talk.subtitles.clear()
         if self.playing:
             self.playing.leave()

@@ -39,6 +39,8 @@ class Playback:
 
 
 class GameFile(Protocol):
+    deleted: bool
+
     def append(self, entry: Entry, /) -> None: ...
 
     def retry(self, now: float) -> None:

@@ -45,6 +45,7 @@ from companion.wording.announcements import Wordiness
 # A move that was too doubtful to act on is logged beside chatter that costs at most this many nats, so that the move
 # is not shown until play bears it out.
 DOUBTED = 1.0
+Aside = Rename | commands.Seats | commands.SkipTurn | commands.Propose  # A roll call goes on after one of these.
 TALK_OF_THE_END = (Request.END, Request.WHO_WON, Request.IS_OVER)
 
 
@@ -64,6 +65,10 @@ class Match:
     @property
     def plan(self) -> Plan:
         return Plan.like(self.game, self._evening.host.rulebook)
+
+    @property
+    def deleted(self) -> bool:
+        return self._keeper.file is not None and self._keeper.file.deleted
 
     @property
     def standing_question(self) -> Question | None:
@@ -103,7 +108,8 @@ class Match:
     # Beginning and ending
 
     def open(self, plan: Plan, aloud: bool) -> None:
-        if not self.game.terms and (terms := (*plan.terms, *plan.agreed_limits)):
+        limits = plan.agreed_limits if self.game.rules.drinks == "counted" else []
+        if not self.game.terms and (terms := (*plan.terms, *limits)):
             self._keeper.record(Agree(terms, kept=True))
         self._roster.introduce(plan.second_names)
         self._keeper.announcer.restart_reminders()
@@ -251,7 +257,7 @@ class Match:
         if command is Button.SET_UP:
             self._evening.set_up(self.plan, self.plan)
         elif meant := meaning_of_tap(command, self.game):
-            if not (isinstance(meant, Dry) or (isinstance(meant, Book) and self._counting.at_the_deal)):
+            if not (isinstance(meant, Dry | Aside) or (isinstance(meant, Book) and self._counting.at_the_deal)):
                 self._counting.call_off()
             if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
@@ -266,7 +272,7 @@ class Match:
             if table.wanted == "shark":
                 self._clarifier.ask("shark")
             return
-        if not isinstance(act, Dry | commands.DryNewcomer | Alias | Book | Request):
+        if not isinstance(act, Aside | Dry | commands.DryNewcomer | Alias | Book | Request):
             self._counting.end()
         match act:
             case Request():
@@ -309,6 +315,8 @@ class Match:
             case _ if isinstance(act, Move):
                 self._counting.end()
                 self._record_play(Fact((act,)))
+        if isinstance(act, Aside):
+            self._counting.carry_on()
 
     def _change_game(self, choice: commands.Choose, preset: str) -> None:
         """A game that was meant all along is replayed. Any other is dealt afresh."""
@@ -319,7 +327,7 @@ class Match:
         elif preset == self.game.rules.name and not self.game.table.over:
             talk.say("same-game", game=rules.title)
         else:
-            start = partial(self._evening.start, replace(plan, terms=()))
+            start = partial(self._evening.start, replace(plan, terms=()))  # Its deal and its prices are its own.
             talk.ask(yes_or_no("new_game", talk.lines("confirm-other-game", game=rules.title), start))
 
     def _obey(self, request: Request) -> None:
@@ -356,16 +364,17 @@ class Match:
         return self._keeper.announcer.about_to_speak and not self.game.paused
 
     def take_announcement(self, talking: bool) -> str:
+        """This is called at every tick, so it also does whatever was waiting for time to pass."""
         if self._keeper.file:
             self._keeper.file.retry(self._talk.now)
         if self.game.paused:
-            return self._roster.spare_those_at_their_limit()
+            return self._roster.keep_to_the_limits()
         self._counting.tick()
         self._speakers.place_opening_sets()
         self._clarifier.in_a_lull()
         line = self._keeper.announcer.take_line(talking)
         # The sips that take a player to their limit are called first.
-        at_the_limit = "" if talking or self._keeper.announcer.pending else self._roster.spare_those_at_their_limit()
+        at_the_limit = "" if talking or self._keeper.announcer.pending else self._roster.keep_to_the_limits()
         return f"{line} {at_the_limit}".strip()
 
     def take_reminder(self) -> str:

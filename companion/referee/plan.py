@@ -56,7 +56,7 @@ class Plan:
         return replace(self, names=tuple(seated), second_names=second_names, limits=limits)
 
     def playing(self, preset: str, rulebook: Rulebook) -> "Plan":
-        """Another game keeps the house rules and the cards that suit it, and the limits."""
+        """Another game keeps the house rules and the cards that suit it, and any terms and limits."""
         cards = self.cards if rulebook.preset(preset).rules.has_sets else ()
         house = rulebook.fitting(preset, self.house)
         return replace(self, preset=preset, house=house, cards=cards)

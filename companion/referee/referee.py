@@ -11,10 +11,11 @@ import msgspec
 from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.moves import Player
-from companion.parsing.commands import SPEAKER, Act, Pronounce, Reply, Request, Unsure
+from companion.parsing.commands import SPEAKER, Act, Pronounce, Reply, Request, Unsure, unchecked
 from companion.parsing.context import Context
 from companion.parsing.line_labels import strip_labels
-from companion.parsing.names import MAX_NAME, closest, spellings, tidy
+from companion.parsing.names import MAX_NAME, closest, people_called, spellings, tidy
+from companion.parsing.parser import parse
 from companion.parsing.words import texts_of
 from companion.presenters.question import Question, which_player, yes_or_no
 from companion.referee import view_builder
@@ -56,6 +57,7 @@ class Referee:
         self._evening = Evening(host, not_drinking)
         self._talk = self._evening.talk
         self._faulty = False
+        self._last_speaker: Player | None = None  # An open question is probably about what this player said.
         self._unanswered: Understood | None = None  # This was said to the referee, which has said nothing since.
         self._blank_context = view_builder.blank_context(host.rulebook)
         self._blank_view = self._last_view = view_builder.blank_view(host.rulebook)
@@ -132,6 +134,11 @@ class Referee:
             self._clear_fault()
             if isinstance(given, Understood | Typed):
                 understood = self._read(given.text) if isinstance(given, Typed) else given
+                if self._is_meant_for_the_asker(understood):
+                    understood = replace(
+                        understood, meanings=parse(understood.text, replace(self.context, expects=None)).meanings
+                    )
+                self._last_speaker = understood.speaker if understood.acts else self._last_speaker
                 if understood.addressed or (understood.text and self.context.mode == "setup"):
                     self._unanswered = understood
                 speaker = self._hear(understood)
@@ -139,6 +146,14 @@ class Referee:
                 self._talk.hold()
                 self._do(given)
         return Taken(understood, speaker)
+
+    def _is_meant_for_the_asker(self, understood: Understood) -> bool:
+        """A yes or a no from a player who owes an answer is that answer, unless the referee's question is for them."""
+        game, question, speaker = self.game, self._talk.question, understood.speaker
+        if not (game and question and game.table.ask and speaker is not None and speaker == game.table.ask.target):
+            return False
+        for_them = understood.addressed or question.player == game.names[speaker] or speaker == self._last_speaker
+        return not for_them and any(isinstance(act, Reply) and act.yes is not None for act in understood.acts)
 
     def _read(self, line: str) -> Understood:
         if len(line) > MAX_LINE:
@@ -155,7 +170,7 @@ class Referee:
         requests = list(filter(is_for_any_stage, heeded))
         if understood.text:
             self._talk.attentive_until = self.now
-        evening.revisit_for(understood.acts)
+        evening.revisit_for([act if is_for_any_stage(act) else unchecked(act) for act in understood.acts])
         speaker = stage.hear(understood) if stage is evening.stage else None
         if stage is not evening.stage:  # The words are for another stage, which may know the players by other names.
             same_names = (self.context.names, self.context.aliases) == (before.names, before.aliases)
@@ -190,6 +205,8 @@ class Referee:
             return talk.say("unclear")
         if player not in names:
             return talk.ask(which_player("name", talk.lines("whose-name"), names, partial(self._pronounce, word)))
+        if others := people_called(word, [[name] for name in names.values()]) - {player}:
+            return talk.say("name-taken", name=names[min(others)])
         talk.pronounced[names[player]] = word
         self.host.keep_pronounced(talk.pronounced)
         return talk.say("pronounced", word=word)
@@ -207,10 +224,16 @@ class Referee:
                 talk.say("deleted")
             except Problem as problem:
                 talk.tell(str(problem))
+            self._evening.forget_deleted_games()
+            self._evening.stage.prompt()
+
+        def keep() -> None:
+            talk.say("not-deleted")
+            self._evening.stage.prompt()
 
         winners = game.announced.winners if game.announced else ()
         text = talk.lines("confirm-delete-won" if winners else "confirm-delete", names=listed(winners or game.names))
-        return talk.ask(yes_or_no("delete_game", text, delete, partial(talk.say, "not-deleted")))
+        return talk.ask(yes_or_no("delete_game", text, delete, keep, default=keep))
 
     def _confirm(self, request: Request) -> None:
         text, carry_on = self._talk.lines(f"confirm-{request}"), self._evening.stage.prompt

@@ -6,13 +6,13 @@ from companion.game.game import Game, with_terms
 from companion.game.log import Agree, Amend, Fact, Recast
 from companion.game.moves import AddSips, Deny, LastSet, Owner, SetChange, SetCorrection, Tally, Turn, players_in
 from companion.game.repairs import Edit
-from companion.options.rulebook import Rulebook
+from companion.options.rulebook import Rulebook, check_table
 from companion.parsing.commands import Act, Adjust, Choose, Propose, Request
 from companion.presenters.checks import edited_to
 from companion.referee.inputs import Change
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.terms import term_for
-from companion.vocabulary import counted, plural, set_word
+from companion.vocabulary import counted, number, plural, set_word
 from companion.wording.descriptions import title
 from companion.wording.explanations import own_terms
 from companion.wording.lines import fragment
@@ -31,6 +31,10 @@ def about_the_finished_game(act: Act, finished: Game, rematch: Game) -> bool:
             return not ranks
         case Tally(count=count):
             return not rules.plays_pairs or count > rules.hand_size(len(rematch.names)) // 2
+        case Adjust("sets", "add"):
+            return not rules.plays_pairs
+        case Adjust(how="remove"):
+            return not rematch.begun
     return False
 
 
@@ -42,11 +46,11 @@ class Repairer:
         find, read_back = (repairs.undo, "undone") if request is Request.UNDO else (repairs.redo, "redone")
         if (entry := find(self._game)) is None:
             return self._talk.say(f"nothing-to-{request}")
-        what = self._keeper.presenter.recall(entry.entry)
+        # The move can be found only while it stands, which is before an undo and after a redo.
+        undone = self._keeper.presenter.recall(entry.entry)
         self._keeper.repair(entry, read_back="")
-        return self._talk.say(
-            read_back, what=what or self._keeper.presenter.recall(entry.entry) or fragment("a-change")
-        )
+        redone = self._keeper.presenter.recall(entry.entry)
+        return self._talk.say(read_back, what=undone or redone or fragment("a-change"))
 
     def adjust(self, act: Adjust) -> None:
         game, talk, player = self._game, self._talk, act.player
@@ -62,12 +66,13 @@ class Repairer:
         if wanted < had and player not in game.dry:
             return None  # The announcement says how many came off.
         sips = counted(game.table.sips[player], self._keeper.presenter.SIP)
-        return talk.say("sips-now", name=game.names[player], sips=sips)
+        added = number(game.table.sips[player] - had) if game.table.sips[player] > had else ""
+        return talk.say("sips-added" if added else "sips-now", name=game.names[player], sips=sips, count=added)
 
     def agree(self, proposal: Propose) -> None:
         game = self._game
         try:
-            term = term_for(proposal, game.rules, len(game.begin.names))
+            term = term_for(proposal, game.rules, len(game.names))
         except Problem as problem:
             return self._talk.tell(str(problem))
         terms = own_terms(with_terms(game.rules, [term]), game.names, [term])
@@ -146,6 +151,7 @@ class Repairer:
             house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
             house = tuple(name for name in house if choice.wanted or name != choice.rule)
             new = rulebook.rules(preset, house, len(self._game.begin.names), rules.deck.pictures)
+            check_table(with_terms(new, self._game.terms), len(self._game.begin.names))
         except Problem as problem:
             return talk.tell(str(problem))
         return self._keeper.repair(Recast(new), talk.lines("changed-to", what=title(new)))

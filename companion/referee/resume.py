@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from companion.game.game import Game
-from companion.parsing.commands import Request, has_call
+from companion.parsing.commands import Choose, Request, WhoPlays, has_call, unchecked
 from companion.parsing.context import Context
 from companion.presenters.question import yes_or_no
 from companion.referee.host import GameFile, Host
@@ -82,7 +82,8 @@ class Resume:
     def hear(self, understood: Understood) -> None:
         if has_call(understood.acts):  # The table has simply played on.
             self._accept()
-        elif not all(map(is_for_any_stage, understood.acts)):  # It is talking of a new game.
+        elif any(isinstance(unchecked(act), WhoPlays | Choose) for act in understood.acts if not is_for_any_stage(act)):
+            # It is talking of a new game.
             self.evening.set_up(self.tonight, self.last)
 
     def do(self, command: Command) -> None:

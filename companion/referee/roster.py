@@ -1,6 +1,7 @@
 """Keeps a game's log up to date with its players: who joins, what else they are called, and who is on water."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from companion.errors import Problem
 from companion.game.log import Alias, Dry, Fact, Join, Rename
@@ -8,7 +9,7 @@ from companion.game.moves import Ask, Book, Failed, Highest, Out, Player, Reseat
 from companion.game.rules import MAX_PLAYERS
 from companion.game.sips import limit_of
 from companion.parsing import names
-from companion.parsing.commands import Act, Seats, SkipTurn
+from companion.parsing.commands import Act, Adjust, Seats, SkipTurn
 from companion.referee.plan import Plan, rearranged
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.stage import TheEvening
@@ -21,6 +22,7 @@ class Roster:
     def __init__(self, keeper: Scorekeeper, evening: TheEvening) -> None:
         self._keeper, self._talk, self._game = keeper, evening.talk, keeper.game
         self._drinkers, self._host = evening.drinkers, evening.host
+        self._stopped_at: dict[Player, int] = {}  # A limit put each of these players on water, at this tally.
 
     def introduce(self, second_names: Mapping[str, str]) -> None:
         """Records what is known of the players from outside the game."""
@@ -40,6 +42,9 @@ class Roster:
 
     def rename(self, player: Player, name: str) -> None:
         game, old, name = self._game, self._game.names[player], names.tidy(name)
+        second_names = [word for word, owner in game.aliases.items() if owner != player]
+        if names.people_called(name, [[each] for each in (*second_names, *game.waiting)]):
+            return self._talk.say("name-taken", name=game.second_names.get(name, name))
         try:
             names.checked([*(other for other in game.names if other != old), name])
         except Problem as problem:
@@ -68,13 +73,21 @@ class Roster:
 
     # Drinking
 
-    def spare_those_at_their_limit(self) -> str:
-        """Returns the words that say so."""
+    def keep_to_the_limits(self) -> str:
+        """Puts anyone who has reached their limit on water, and returns the words that say so.
+
+        If a repair then takes back the sips that got them there, it asks whether they are drinking again.
+        """
         game, lines = self._game, []
         for player in game.table.present if game.terms else ():
+            sips = game.table.sips[player]
             if player not in game.dry and self._is_at_their_limit(player):
                 self.stop_drinking(player)
+                self._stopped_at[player] = sips
                 lines.append(self._talk.lines("at-the-limit", name=game.names[player]))
+            elif sips < self._stopped_at.get(player, 0) and player in game.dry:
+                del self._stopped_at[player]
+                self._drinkers.ask("is-drinking-again", player, game, partial(self.drink_again, player))
         return " ".join(lines)
 
     def _is_at_their_limit(self, player: Player) -> bool:
@@ -145,10 +158,15 @@ class Roster:
     def objection(self, act: Act) -> str:
         """Returns a gentle ruling if the move names someone who has gone, or gives a drink to someone on water."""
         game = self._game
-        if not isinstance(act, NeedsItsPlayer) or act.player is None:
-            return ""
-        if act.player in game.table.left:
-            return self._talk.lines("has-left", name=game.names[act.player])
+        match act:
+            case Seats(how, player, other):
+                named = {player, other} if how != "reverse" else set()
+            case Adjust("sips", "add", player):
+                named = {player}
+            case _:
+                named = {act.player} if isinstance(act, NeedsItsPlayer) and act.player is not None else set()
+        if gone := named & game.table.left:
+            return self._talk.lines("has-left", name=game.names[min(gone)])
         if isinstance(act, Treat) and act.player in game.dry and (game.table.wanted == "shark" or game.table.prize):
             return self._talk.lines("treat-another", name=game.names[act.player])
         return ""

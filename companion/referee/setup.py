@@ -136,33 +136,30 @@ class Setup:
             if understood.voice:
                 understood.voice.belongs_to({introduced[0]: 1.0})
         acts = [act if speaker is None else said_by(speaker, act) for act in acts]
-        needing_care = [act for act in acts if is_about_the_speaker(act) or _ends_water(act)]
-        if changes := tuple(act for act in acts if act not in needing_care):
-            self._change(changes)
-        for act in needing_care if self.plan.names else ():
-            # The changes may have moved the player to another seat.
-            self._talk.once_it_knows_who(act, speaker, dict(enumerate(self.plan.names)), partial(self._take, seats))
+        if settled := tuple(act for act in acts if not (is_about_the_speaker(act) or _ends_water(act))):
+            self._change(settled, seats)
+        for act in (act for act in acts if act not in settled and seats):
+            self._talk.once_it_knows_who(act, speaker, dict(enumerate(seats)), partial(self._take, seats))
 
     def _take(self, seats: tuple[str, ...], act: Act, who: Reply) -> None:
-        said = unchecked(act)
-        if not (isinstance(said, Dry) and _ends_water(act)):
-            return self._change((act,))
-        name = (seats if who.player is None or who.speaker is not None else self.plan.names)[said.player]
-        if name not in self.plan.names or (seat := self.plan.names.index(name)) not in self._drinkers.on_water(
-            self.plan
-        ):
-            return self._read_back()
-        start_again = partial(self._drinkers.start_again, seat, self.plan)
-        return self._drinkers.hear_of_drinking_again(seat, self.plan, who, said is act, start_again, self._read_back)
+        """The players may have moved since the act was said, so it comes with the seats as they were then."""
+        said, then = unchecked(act), replace(self.plan, names=seats)
+        if not isinstance(said, Dry) or said.dry:
+            self._change((act,), seats)
+        elif said.player in self._drinkers.on_water(then):
+            start_again = partial(self._drinkers.start_again, said.player, then)
+            self._drinkers.hear_of_drinking_again(said.player, then, who, said is act, start_again, self._read_back)
+        else:
+            self._read_back()
 
     def _seats(self, acts: Sequence[Act]) -> tuple[str, ...]:
         """An act knows a player by their place here, which includes the new names in the same utterance."""
         listed = acts[0].names if isinstance(acts[0], Names) else ()
         return (*self.plan.names, *(name for name in listed if name and name not in self.plan.names))
 
-    def _change(self, acts: tuple[Act, ...]) -> None:
+    def _change(self, acts: tuple[Act, ...], seats: tuple[str, ...]) -> None:
         before, self._misses = self.plan, 0
-        self.plan, problem = self._changed_by(acts)
+        self.plan, problem = self._changed_by(acts, seats)
         if problem:
             self._talk.withdraw()
             self._talk.tell(str(problem))
@@ -172,9 +169,9 @@ class Setup:
         if self.plan != before or not (problem or only_a_name):
             self._read_back()
 
-    def _changed_by(self, acts: tuple[Act, ...]) -> tuple[Plan, Problem | None]:
+    def _changed_by(self, acts: tuple[Act, ...], seats: tuple[str, ...]) -> tuple[Plan, Problem | None]:
         """If one change cannot be made, those that came before it are kept."""
-        plan, seats = self.plan, self._seats(acts)
+        plan = self.plan
         if not isinstance(acts[0], Names):
             self._names.doubted = ()
         # The game is chosen before its house rules and prices, in whichever order they were said.

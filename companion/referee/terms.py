@@ -18,10 +18,10 @@ def term_for(proposal: Propose, rules: Rules, players: int) -> Term:
         return Deal(count)
     if rules.drinks == "none":
         raise Problem(fragment("not-in-this-game"))
+    if rules.drinks == "called":
+        raise Problem(fragment("never-counted"))
     if what == "limit":
         return Limit(proposal.player, count)
-    if not rules.prices:
-        raise Problem(fragment("never-counted"))
     priced = "short" if what in ("miss", "price") and not rules.has_sets else what
     if priced == "price" or priced not in rules.prices:
         raise Problem(fragment("price-of-what"))

@@ -100,7 +100,7 @@ def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, o
 
 def _terms(rules: Rules, players: int, limit: int | None) -> Terms:
     prices = (PriceView(of, capitalised(price_name(of, rules)), sips) for of, sips in rules.prices.items())
-    return Terms(rules.hand_size(players), tuple(prices), rules.drinks != "none", limit)
+    return Terms(rules.hand_size(players), tuple(prices), rules.drinks == "counted", limit)
 
 
 def _in_brief(plan: Plan, rulebook: Rulebook) -> str:

@@ -126,7 +126,7 @@ class GameFile:
 
     def __init__(self, path: Path, complain: Complain) -> None:
         self._path, self._complain = path, complain
-        self._refused = self._deleted = False
+        self._refused = self.deleted = False
         self._length = 0  # This many bytes on disk are to stay. With none, the file is written afresh.
         self._preamble = self._unsaved = b""  # The preamble is written only with the first new entry.
         self._retry_at = 0.0
@@ -155,15 +155,15 @@ class GameFile:
         self.lock.release()
 
     def delete(self) -> None:
-        """Raises OSError if the disk refuses. Nothing more is saved, even if the game is still being put right."""
+        """Raises OSError if the disk refuses."""
         self.lock.acquire()
         for path in [*self._path.parent.glob(f"{self._path.stem}.format-*"), self._path]:
             path.unlink(missing_ok=True)
-        self._deleted = True
+        self.deleted = True
         self.lock.release()
 
     def _save(self) -> None:
-        if self._deleted:
+        if self.deleted:
             return
         try:
             private_folder(self._path.parent)

@@ -29,7 +29,7 @@ def own_terms(rules: Rules, names: Sequence[str], terms: Iterable[Term]) -> list
             case Price(of) if of in rules.prices:
                 sips = counted(rules.prices[of], fragment("sip" if rules.has_sets else "drink"))
                 said[of] = fragment("price-is", what=price_name(of, rules), sips=sips)
-            case Limit(player, most) if rules.drinks != "none":
+            case Limit(player, most) if rules.drinks == "counted":
                 whom = "" if player is None else fragment("for-whom", name=names[player])
                 said[player] = fragment("no-limit" if most is None else "limit-is", count=number(most or 0), whom=whom)
     return list(map(capitalised, said.values()))

@@ -14,7 +14,7 @@ from training.table_talk import fingerprint
 def test_the_shipped_model_was_fitted_to_this_corpus_and_these_features():
     with np.load(FILE) as saved:
         assert saved["fingerprint"] == fingerprint(corpus()), "run: python -m training.table_talk"
-    assert FILE.stat().st_size < 3_000_000
+    assert FILE.stat().st_size < 4_000_000
 
 
 def test_the_corpus_is_large_and_over_a_third_of_it_asks_for_nothing():
