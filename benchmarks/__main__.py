@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import accuracy, endurance, live, real, tables, typed, voices
+from benchmarks import accuracy, endurance, live, real, requests, tables, typed, voices
 from benchmarks.options import Options
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "talk-over": live.talk_over,
     "voices": voices.measure,
     "typed": typed.measure,
+    "requests": requests.measure,
     "tables": tables.measure,
     "touch": tables.by_touch,
     "kills": typed.kills,

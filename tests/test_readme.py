@@ -43,3 +43,17 @@ def test_the_worked_deduction_has_the_numbers_that_the_referee_finds():
             best[unheard] = max(best.get(unheard, 0), 100 * exp(-each.cost) / total)
         found.append((line, f"{best[Give(),]:.0f}", f"{best[GoFish(),]:.0f}", table.turn))
     assert (printed, len(printed)) == (found, 3)
+
+
+def test_every_example_of_a_change_or_a_question_is_answered():
+    text = (ROOT / "docs/talking.md").read_text(encoding="utf-8").partition("## Changing the table")[2]
+    examples = [
+        line for cell in re.findall(r'^\| (".*?) \|', text, re.MULTILINE) for line in re.findall('"(.*?)"', cell)
+    ]
+    replies = {}
+    for line in examples:
+        table = Table("Leo Sam Tom Jo Dora", "drinking", ["books"])
+        replies[line] = table.say("Sam, any sevens?", "Go fish.", line)
+    del replies["Same again"]  # In mid-game it is about the drinks.
+    assert len(replies) > 40
+    assert [line for line, reply in replies.items() if not reply or "sorry" in reply.lower()] == []

@@ -13,7 +13,7 @@ from companion.parsing.dictionary import pronunciation
 from companion.paths import CONFIG
 
 SPACE = "\u0120"  # The tokenizer writes the space before a word as this character.
-HEADER = "# PlayedMove by: python -m training.ordinary_words\n"
+HEADER = "# Made by: python -m training.ordinary_words\n"
 
 
 def main() -> None:

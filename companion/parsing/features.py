@@ -92,8 +92,9 @@ class Features:
             marks = [(namelike(word.spelling), word.written[0].isupper(), word.joint == "-") for word in run]
             if self._sworn.intersection(range(at, end)) or run[0].joint == "-" or any(word.pause for word in run[:-1]):
                 return
-            unusual = all(any(mark) or matcher.strange(at + place) for place, mark in enumerate(marks[1:], start=1))
-            if unusual and (any(marks[0]) or matcher.strange(at) or run[1:]) and not (after and after[0].joint == "-"):
+            unusual = [any(mark) or matcher.strange(place) for place, mark in enumerate(marks, start=at)]
+            whole = not after or after[0].joint != "-"
+            if whole and (seated or all(unusual[1:] or unusual)):
                 facts = (f"looks {marks}", f"seated {seated}", f"then {run[-1].pause or (after and after[0].text)}")
                 self.mentions["word"].append(Mention(len(self.tokens), as_name(run), segment, facts))
 

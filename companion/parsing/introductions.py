@@ -60,12 +60,10 @@ def introductions(
 def _cut_after_a_list(sentence: Sequence[Segment]) -> tuple[Sequence[Segment], Sequence[Segment]]:
     """Divide a sentence such as "Tom and Jo, Jo is four so she starts" at the end of its list."""
     for at, (before, name) in enumerate(pairwise(sentence[:-1]), start=2):
-        if (before.intent, name.intent) == ("and", "player") and (name.pause or not sentence[at].phrase):
-            return (
-                (sentence[:at], sentence[at:])
-                if name.pause or sentence[at].words[0].text[-1] == "s"
-                else (sentence, [])
-            )
+        # With no comma to go by, a word such as "Jo's" shows that a new clause has begun.
+        ends = name.pause or (not sentence[at].phrase and sentence[at].words[0].text.endswith("s"))
+        if (before.intent, name.intent) == ("and", "player") and ends:
+            return sentence[:at], sentence[at:]
     return sentence, []
 
 

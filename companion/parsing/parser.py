@@ -240,7 +240,7 @@ def _acts(name: str, part: Part, lead: float = BEYOND_DOUBT, given: Fields | Non
     intent, context = INTENTS[name], part.context
     hinted = {key: value for each in part.segments if each.intent == name for key, value in each.fields.items()}
     slots = hinted | classifier().fill(part.features, name, given or {})
-    if not (given or intent.slots.keys() <= slots.keys()) or (act := intent.make(**slots)) is None:
+    if intent.slots.keys() - slots.keys() or (act := intent.make(**slots)) is None:
         return ()
     acts = [_in_context(each, part) for each in for_each_player(act, part.features, len(context.names))]
     # Chatter seldom has the shape of "Leo has two and Maya has three", and people may always speak for themselves.

@@ -287,7 +287,7 @@ class Match:
             case commands.DryNewcomer(word):
                 self._roster.stop_drinking_before_joining(word)
             case commands.Newcomer(word, player, after):
-                self._roster.join(word or game.names[player or 0], after)
+                self._roster.join(game.second_names.get(word, word) if player is None else game.names[player], after)
             case Alias():
                 self._roster.add_second_name(act)
             case Rename(player, word):

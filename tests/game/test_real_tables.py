@@ -90,14 +90,8 @@ def refitted():
     return fit()
 
 
-STALE_HABITS = ("chorus", "lost_line", "stray_turn_talk")
-STALE = pytest.mark.xfail(strict=True, reason="the parser has changed since the last python -m training.habits")
-
-
 @pytest.mark.xdist_group("refitted habits")
-@pytest.mark.parametrize(
-    "habit", [pytest.param(habit.value, marks=STALE if habit.value in STALE_HABITS else ()) for habit in Habit]
-)
+@pytest.mark.parametrize("habit", [habit.value for habit in Habit])
 def test_the_shipped_rates_are_those_of_the_dealer(refitted, habit):
     """A change to the parser moves some rates. If one moves by a twentieth of itself, run python -m training.habits."""
     shipped, fresh = (np.dot(shares[habit], fitted.RATES) for shares in (fitted.SHARES, refitted))

@@ -212,3 +212,11 @@ def test_a_family_game_never_says_a_drinking_word_whatever_is_said():
             if drink.search(reply) and not reply.startswith("Start a new game of"):
                 offences.append((line.text, reply))
     assert offences == []
+
+
+@pytest.mark.parametrize(
+    ("line", "answered"),
+    [("What shall we watch after this, Ref?", True), ("The ref on Saturday was a disgrace.", False)],
+)
+def test_talk_to_the_referee_is_told_from_talk_about_one(line, answered):
+    assert bool(Table().say(line)) == answered

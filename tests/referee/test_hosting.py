@@ -185,3 +185,25 @@ def test_sips_are_added_taken_away_and_set_and_never_go_below_none():
 def test_sips_are_added_only_to_a_tally_that_is_being_kept(preset, refusal):
     table = Table(preset=preset, house=["books"] * (preset != "family"), dry=["Sam"])
     assert (table.say("Ref, add two sips for Sam."), table.sips["Sam"]) == (refusal, 0)
+
+
+@pytest.mark.parametrize("line", ["Ref, rename Leo to Daddy.", "Ref, Leo is pronounced Sam."])
+def test_nobody_may_be_called_what_someone_else_is(line):
+    table = Table(aliases={"Daddy": "Sam"})
+    table.say("Ref, Daddy is Sam.")
+    reply = table.say(line)
+    assert (table.say("Yes.") if table.referee.question else reply) == "That would sound like Sam. Try something else."
+    assert order(table) == "Maya Leo Sam"
+
+
+@pytest.mark.parametrize("line", ["Ref, add two sips for Leo.", "Swap Leo and Sam.", "Skip Leo."])
+def test_someone_who_has_left_is_left_alone(line):
+    table = Table(FOUR, "drinking", ["books"])
+    assert table.say("Leo is leaving.", line) == "Leo has left the game."
+
+
+def test_a_point_that_is_given_after_same_again_goes_to_the_finished_game():
+    table = Table()
+    table.say("Leo has a book of twos.", "Ref, let's stop here.", "Same again.")
+    assert table.say("Give Leo a point.").startswith("Back to the last game.")
+    assert table.sets == {"Maya": 0, "Leo": 0, "Sam": 0}

@@ -149,3 +149,36 @@ def test_no_tally_passes_the_limit_in_a_whole_game_or_at_its_end(seed):
     table.count_up(deal.sets)
     assert table.result.over
     assert table.sips == {name: min(9, sips) for name, sips in deal.final_sips.items()}
+
+
+def test_several_terms_may_be_given_in_one_breath():
+    table = Table(None)
+    table.say(*SET_UP[:2], "A miss is two sips and nobody goes over twelve.", "Yes.")
+    assert terms(table) == (5, 2, {None: 12})
+
+
+def test_a_deal_that_the_deck_cannot_bear_blocks_a_change_of_rules():
+    table = drinking()
+    assert "too few" in table.say("We deal thirteen cards.", "Play with mini.")
+    assert (table.game.rules.house, table.referee.view.pond) == (("books",), (13, 13))
+
+
+def test_someone_whom_a_mistake_took_to_the_limit_is_asked_whether_they_are_drinking_again():
+    table = drinking()
+    table.say("Nobody goes over four.", "Leo, any twos?", "Here's two.")
+    assert table.say("Undo.").endswith("Leo, are you drinking again?")
+    assert (table.game.dry, table.say("Yes."), table.game.dry) == ({1}, "Leo is back in.", set())
+
+
+def test_a_game_that_counts_nothing_takes_no_limit():
+    table = Table(preset="get-drunk", house=["books"])
+    assert table.say("Nobody goes over two.") == "This game calls the drinks, and never counts them."
+    assert table.game.terms == ()
+
+
+def test_the_opening_count_goes_on_after_a_price_and_takes_no_more_than_a_hand_can_hold():
+    table = Table(preset="drinking")
+    assert table.say("One.", "A miss is two sips.") == "Got it. A miss: two sips. Leo?"
+    assert table.say("Nine.").endswith("Have another count. Leo?")
+    table.say("Two.", "None.")
+    assert table.sets == {"Maya": 1, "Leo": 2, "Sam": 0}

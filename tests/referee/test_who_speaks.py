@@ -108,3 +108,29 @@ def test_several_scores_in_one_breath(before):
 def test_who_goes_first_may_come_with_its_reason():
     reply = Table(None).say("Maya, Leo and Ellie.", "Ellie's four, so she goes first.")
     assert reply == "Ellie, Maya and Leo. Go Fish. Ready?"
+
+
+def test_a_name_answers_who_said_that_at_set_up():
+    table = Table(None)
+    assert table.say("Maya, Leo and Sam.", "The drinking game.", "I'm driving.") == "Who said that?"
+    table.say("Leo.", "Yes.")
+    assert table.game.dry == {1}
+
+
+def test_who_said_that_is_asked_again_if_something_comes_between():
+    table = Table(preset="drinking", house=["books"])
+    assert table.say("I'm driving.", "Skip Sam.") == "Sam will miss a turn. Who said that?"
+    assert table.say("Leo.") == "Leo is on water."
+
+
+def test_the_player_who_owes_an_answer_is_not_answering_a_question_for_someone_else():
+    table = Table(preset="drinking", house=["books"])
+    spoken(table, "Maya: Leo, any twos?", "Sam: Ref, new game.", "Leo: Yes.")
+    assert (table.referee.view.phase, table.referee.view.last_move) == ("playing", "Leo gave Maya some twos")
+
+
+@pytest.mark.parametrize(("word", "turn"), [*((word, "Maya") for word in ("Yes", "Yeah", "Yep")), ("Nope", "Leo")])
+def test_a_bare_word_answers_an_open_ask(word, turn):
+    table = Table()
+    table.say("Leo, any twos?", f"{word}.")
+    assert (table.game.table.ask, table.turn) == (None, turn)
