@@ -26,6 +26,7 @@ QUESTIONS: dict[str, Expected] = {"how_many": "count", "who": "player", "which":
 for _name, _expects in QUESTIONS.items():
     CONTEXTS[_name] = replace(_TURN, expects=_expects)
     CONTEXTS[f"{_name} after a miss"] = replace(CONTEXTS["missed"], expects=_expects)
+    CONTEXTS[f"{_name} in the pond"] = replace(CONTEXTS["pond"], expects=_expects)
 
 
 class Line(NamedTuple):

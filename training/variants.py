@@ -24,6 +24,8 @@ TIMELY = {
     *("card", "failed", "slowest", "highest", "king", "no_king", "treat", "start", "wait", "names", "all_here", "yes"),
 }
 MOMENTS = ("turn", "turn", "asked", "missed", "pond", "setup", "how_many", "who", "whether")
+POND_QUESTIONS = ("who", "who", "whether")
+_OF_THE_POND = re.compile("last|slow|high|fail|king")  # In Fish Pond, a reply with one of these is a report.
 _ORDER = re.compile(
     r"Ref, (skip|swap|pause|undo|redo|add|take|move|put|delete|remove|rename|start|end|reverse|change)\b"
 )
@@ -71,6 +73,10 @@ def _at_other_moments(line: Line, chance: random.Random) -> Iterator[Line]:
     if line.context in QUESTIONS:
         yield line._replace(context=f"{line.context} after a miss")
         yield from [line._replace(context="setup")] * (line.intent == "yes")
+        if line.context in POND_QUESTIONS and not _OF_THE_POND.search(line.text):
+            yield line._replace(context=f"{line.context} in the pond")
+    elif line.context == "pond" and line.intent != "none":
+        yield line._replace(context=f"{chance.choice(POND_QUESTIONS)} in the pond")
     elif line.intent == "none":
         if line.context == "turn" and length > 3 and chance.random() < 2 * MISPLACED:
             elsewhere = line._replace(context=chance.choice(["setup", *QUESTIONS]))
@@ -78,7 +84,9 @@ def _at_other_moments(line: Line, chance: random.Random) -> Iterator[Line]:
     elif line.context == "setup":
         if "turn" in moments and line.intent != "turn":  # "Leo goes first" means something else in play.
             yield Line(chance.choice(["turn", "missed"]), line.label, f"Ref, {line.text}")
-    elif line.intent not in OF_ONE_MOMENT and line.context != "pond" and length > 2:
+    elif line.intent not in OF_ONE_MOMENT and length > 2:
+        # A table often plays on while it is being asked for a count, and "Leo, six please" is then no count.
+        yield from [line._replace(context="how_many")] * (line.intent == "ask" and length < 6)
         yield Line(chance.choice(moments), line.label, chance.choice([line.text, _bare(line.text)]))
 
 

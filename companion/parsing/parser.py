@@ -27,7 +27,7 @@ from companion.parsing.commands import (
 from companion.parsing.context import Context
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
-from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS
+from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS, USUAL
 from companion.parsing.introductions import introductions
 from companion.parsing.lexicon import lexicon
 from companion.parsing.parts import ANSWERS, GLUE, parts
@@ -68,7 +68,7 @@ class Parsed:
     @property
     def stray(self) -> bool:
         """Whether the utterance is an answer with no ask open, which is chatter unless an ask was missed."""
-        return not self.acts and self.meanings[-1].cost == STRAY
+        return not self.acts and any(meaning.cost == STRAY for meaning in self.meanings)
 
 
 @dataclass(frozen=True)
@@ -191,8 +191,11 @@ def _caution(name: str, acts: Sequence[Act], part: Part) -> float:
         return HAD_ENOUGH if on_the_subject else OFF_THE_SUBJECT
     answers = [each for each in part.segments if each.intent in ANSWERS]
     if context.ask and part.is_all_phrases and {ANSWERS[each.intent] for each in answers} == {name}:
-        return USUAL_ANSWER if all(each.get("rank") in (None, context.ask.rank) for each in answers) else intent.caution
-    return 0 if part.to_the_referee and not intent.answers else intent.caution
+        asked_for = (None, context.ask.rank, context.fishing and context.fishing.rank)
+        return USUAL_ANSWER if all(each.get("rank") in asked_for for each in answers) else intent.caution
+    if part.to_the_referee and not intent.answers:
+        return USUAL if name == "unclear" and not part.addressed else 0  # Most odd talk at set-up is only chatter.
+    return intent.caution
 
 
 def _by_phrase(part: Part) -> Iterator[Meaning]:
@@ -254,6 +257,8 @@ def _is_possible(act: Act, part: Part) -> bool:
         return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
     if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.
         return any(each.phrase and each.intent == "yes" and not each.phrase.weak for each in part.segments)
+    if isinstance(act, Edit) and act.answer and part.is_all_phrases:  # "Here's two" may answer an ask that was missed.
+        return part.has("correction", "aside", "amend")
     only_held = part.phrases and all(each.intent == "give" for each in part.phrases)
     return not (isinstance(act, Book) and only_held and part.context.set_size > 2)  # "I've got two kings" is no book.
 

@@ -39,6 +39,7 @@ class Question:
     delay: float = 0.0  # The table has this many seconds to give the answer unasked.
     optional: bool = False  # The game can do without the answer, so questions like this one are rationed.
     standing: bool = False  # It stays on the screens after its time is up, because no later move will settle it.
+    for_anyone: bool = False  # Any player may answer, even one who owes the answer to an ask.
     insists: bool = False  # If it is overtaken before its answer, it is asked once more.
     aloud: bool = True  # Otherwise it is only shown.
     repeats: bool = False  # The same answer may be meant several times running.

@@ -51,7 +51,9 @@ class RollCall:
         self._called: list[Player] = []
         self._question: Question | None = None
         self._abandoned = False
-        self._by_voice: Tally | None = None  # This count has just been given out of turn, and placed by its voice.
+        self._by_voice: list[
+            Tally
+        ] = []  # These were given out of turn since the last call, and placed by their voices.
 
     @property
     def called(self) -> Player:
@@ -103,7 +105,7 @@ class RollCall:
     def _how_many(self, player: Player, delay: float) -> Question:
         game, say = self._game, self._talk.lines
         name, word = game.names[player], set_word(game.rules.set_size)
-        key = "count-next" if len(self._called) > 1 else "count-end" if self.occasion is Occasion.END else "count-first"
+        key = "count-next" if self._question else "count-end" if self.occasion is Occasion.END else "count-first"
         first = max(0, game.table.count(player) - COUNTS_SHOWN // 2)
         shown = range(first, first + COUNTS_SHOWN)
         return Question(
@@ -130,9 +132,7 @@ class RollCall:
         speaker = None if reply.for_another else reply.speaker
         if speaker is not None and speaker not in (*self._called, *self.counts) and self.occasion is not Occasion.CHECK:
             return self.take_tally(Tally(speaker, count), by_voice=True)
-        if self._by_voice and self._by_voice.count == count:  # That voice was mistaken, or was helping this player.
-            del self.counts[self._by_voice.player]
-        self._by_voice = None
+        self._take_back_echoes(count)
         more_to_come = reply.counting or count == self.counts.get(self.called, 0) + 1
         if reply.speaker in self._called[-2:-1] and self.counts.get(self._called[-2]) == count - 1:
             self._called.pop()  # The player before is still counting aloud.
@@ -149,8 +149,18 @@ class RollCall:
 
     def take_tally(self, tally: Tally, by_voice: bool = False) -> None:
         """A player need not wait to be asked, and anyone may give another's count by name."""
-        self.counts[tally.player], self._by_voice = tally.count, tally if by_voice else None
+        if tally.player == self.called:
+            self._take_back_echoes(tally.count)
+        elif by_voice:
+            self._by_voice.append(tally)
+        self.counts[tally.player] = tally.count
         self.go_on() if tally.player == self.called else self.ask()
+
+    def _take_back_echoes(self, count: int) -> None:
+        """Another voice that has just given this same count may have been mistaken, or helping this player."""
+        for player in {tally.player for tally in self._by_voice if tally.count == count}:
+            self.counts.pop(player, None)
+        self._by_voice.clear()
 
     def _go_unanswered(self) -> None:
         """If nobody at all is answering, the rest are not asked."""
@@ -170,8 +180,7 @@ class Counting:
         self._roll_call: RollCall | None = None
         self._is_it_over: Question | None = None
         self._quiet_since: float | None = None  # This is None once the referee has acted on the silence.
-        self._denied_at: tuple[int, int] | None = None  # These are the sets and the asks at the last "not yet".
-        self._denials = 0
+        self._denials: list[tuple[int, int]] = []  # These are the numbers of sets and of asks at each "not yet".
 
     @property
     def asking(self) -> bool:
@@ -191,17 +200,19 @@ class Counting:
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
-        if table.belief.ending >= MAYBE_OVER and self._has_moved_on(by=self._denials + 1):
+        if table.belief.ending >= MAYBE_OVER and self._has_moved_on:
             self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
 
-    def _has_moved_on(self, by: int = 1) -> bool:
-        """Tells whether a set has gone down, and `by` asks have been made, since the table said "not yet"."""
-        if self._denied_at is None:
+    @property
+    def _has_moved_on(self) -> bool:
+        """Enough has changed since the table last said "not yet" to ask again. Each time, that takes more asks."""
+        if not self._denials:
             return True
-        down, asks = self._denied_at
-        return self._clarifier.asks - asks >= (ASKS_AFTER_A_DENIAL if len(self._game.table.sets) == down else by)
+        down, asks = self._denials[-1]
+        needed = ASKS_AFTER_A_DENIAL if len(self._game.table.sets) == down else 3 * (len(self._denials) - 1)
+        return self._clarifier.asks >= asks + needed
 
     @property
     def _worth_a_check(self) -> bool:
@@ -228,7 +239,7 @@ class Counting:
     def after_talk_of_the_end(self, clear: bool) -> None:
         """A mere hint is heeded once the pond is low, since the table may have called fewer sets than it has made."""
         table = self._game.table
-        if self._roll_call or table.ended or not (clear or (self.may_be_over and self._has_moved_on())):
+        if self._roll_call or table.ended or not (clear or (self.may_be_over and self._has_moved_on)):
             return
         if not clear:
             self._ask_if_over()
@@ -243,21 +254,25 @@ class Counting:
         if self._quiet_since is not None and self._talk.now >= self._quiet_since + HUSH and not self._talk.question:
             self._quiet_since, belief = None, self._game.table.belief
             if self._nearly_over and (belief.guessed or belief.ending >= WORTH_HEEDING or not belief.calls_its_sets):
-                self.after_talk_of_the_end(clear=False)
+                # A table may say "not yet" with the last set in its hand, and then never ask for another card.
+                stalled = [asks for _, asks in self._denials] == [self._clarifier.asks]
+                if (stalled or self._has_moved_on) and not (self._roll_call or self._game.table.ended):
+                    self._ask_if_over()
 
     def stop(self) -> None:
         sure = sum(self._game.table.belief.doubts) < WORTH_HEEDING
         self._stop() if sure else self.begin(Occasion.STOP)
 
     def _whether_to_count(self, about: str, line: str) -> Question:
-        return yes_or_no(about, self._talk.lines(line), lambda: self.begin(Occasion.END), self._not_over)
+        question = yes_or_no(about, self._talk.lines(line), lambda: self.begin(Occasion.END), self._not_over)
+        return replace(question, for_anyone=True)
 
     def _ask_if_over(self, delay: float = 0.0) -> None:
         self._is_it_over = replace(self._whether_to_count("over", "is-it-over"), delay=delay)
         self._talk.ask(self._is_it_over)
 
     def _not_over(self) -> None:
-        self._denied_at, self._denials = (len(self._game.table.sets), self._clarifier.asks), self._denials + 1
+        self._denials.append((len(self._game.table.sets), self._clarifier.asks))
 
     # During a roll call
 
@@ -340,7 +355,7 @@ class Counting:
         self._record(*(Tally(player, count) for player, count in scores.items()))
         if not self._game.table.ended:
             text = self._talk.lines("count-short", count=number(sum(scores.values())), total=number(total))
-            self._is_it_over = yes_or_no("over", text, self._stop, self._not_over)
+            self._is_it_over = replace(yes_or_no("over", text, self._stop, self._not_over), for_anyone=True)
             self._talk.ask(self._is_it_over)
 
     def _lead_is_safe(self) -> bool:

@@ -152,7 +152,8 @@ class Referee:
         game, question, speaker = self.game, self._talk.question, understood.speaker
         if not (game and question and game.table.ask and speaker is not None and speaker == game.table.ask.target):
             return False
-        for_them = understood.addressed or question.player == game.names[speaker] or speaker == self._last_speaker
+        for_them = question.for_anyone or question.player == game.names[speaker] or speaker == self._last_speaker
+        for_them |= understood.addressed
         return not for_them and any(isinstance(act, Reply) and act.yes is not None for act in understood.acts)
 
     def _read(self, line: str) -> Understood:

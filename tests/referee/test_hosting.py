@@ -166,9 +166,9 @@ def test_sets_are_added_and_taken_away():
 
 def test_sips_are_added_taken_away_and_set_and_never_go_below_none():
     table = Table(preset="drinking", house=["books"])
-    assert table.say("Ref, add three sips for Sam.") == "Sam is on three sips."
+    assert table.say("Ref, add three sips for Sam.") == "Three more for Sam. That's three sips."
     assert table.say("Ref, take one sip off Sam.") == "One sip off for Sam."
-    assert table.say("Ref, Leo's sips should be ten.") == "Leo is on ten sips."
+    assert table.say("Ref, Leo's sips should be ten.") == "Ten more for Leo. That's ten sips."
     assert table.sips == {"Maya": 0, "Leo": 10, "Sam": 2}
     table.say("Undo.", "Ref, take five sips off Sam.")
     assert table.sips == {"Maya": 0, "Leo": 0, "Sam": 0}

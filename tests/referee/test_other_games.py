@@ -7,6 +7,7 @@ from simulation.table import Table
 
 pytestmark = pytest.mark.usefixtures("both_ways")
 DELETE, NOTHING = "Ref, delete the last game.", "There is no earlier game to delete."
+DELETED, KEPT = "Deleted. Who's playing? Or say, same again.", "I'll keep it."
 
 
 @pytest.fixture
@@ -45,7 +46,7 @@ def test_there_may_be_nothing_to_delete_and_the_game_in_play_never_is(table, win
 
 
 @pytest.mark.parametrize(
-    ("answer", "reply", "left"), [("Yes.", "Deleted.", []), ("No.", "I'll keep it.", [("Leo",)]), ("", "", [("Leo",)])]
+    ("answer", "reply", "left"), [("Yes.", DELETED, []), ("No.", KEPT, [("Leo",)]), ("", KEPT, [("Leo",)])]
 )
 def test_the_last_game_is_deleted_only_after_a_yes(table, winners, answer, reply, left):
     assert table.say(*won_by("Leo"), DELETE) == "Delete the last game, which Leo won, from the history?"
@@ -61,11 +62,11 @@ def test_only_the_game_before_the_one_in_play_is_deleted(table, winners):
     assert winners() == [("Maya",), ("Leo",)]
 
 
-def test_a_deleted_game_that_is_still_on_show_is_not_saved_again(table, winners):
-    table.say(*won_by("Leo"), DELETE, "Yes.", "Sam has two books.", pause=6)
-    assert table.sets["Sam"] == 2
-    table.referee.close()
-    assert winners() == []
+def test_a_deleted_game_that_is_still_on_show_cannot_be_played_on_unsaved(table, winners):
+    table.say(*won_by("Leo"), DELETE, "Yes.", "Undo.", pause=6)
+    assert (table.referee.game, winners()) == (None, [])
+    table.say("Same again.", *won_by("Sam"))
+    assert winners() == [("Sam",)]
 
 
 def test_a_game_of_an_earlier_evening_is_deleted_at_set_up(gofish):

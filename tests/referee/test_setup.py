@@ -158,7 +158,7 @@ def test_not_yet_holds_the_start(go):
 def test_it_says_what_would_work_twice_and_then_leaves_the_table_to_talk():
     table, chatter = (
         Table(names=None),
-        ("Pass the crisps.", "Is the oven off?", "It's raining again.", "I love this song."),
+        ("Pass the crisps.", "Is the oven off?", "Sit down, darling.", "I love this song."),
     )
     hint, last = (
         "Just say the names, like this: Maya, Leo and Grandma.",

@@ -134,3 +134,25 @@ def test_a_bare_word_answers_an_open_ask(word, turn):
     table = Table()
     table.say("Leo, any twos?", f"{word}.")
     assert (table.game.table.ask, table.turn) == (None, turn)
+
+
+def test_a_count_in_the_wrong_voice_is_taken_back_when_the_right_player_gives_it():
+    table = Table()
+    replies = [
+        spoken(table, line) for line in ("Maya: Count up.", "Sam: Four.", "Maya: Four.", "Leo: Two.", "Sam: One.")
+    ]
+    assert replies[:4] == ["Maya, how many books?", "Maya?", "Leo?", "Sam?"]
+    assert table.sets == {"Maya": 4, "Leo": 2, "Sam": 1}
+
+
+def test_anyone_may_say_whether_to_count_up():
+    table = Table()
+    assert spoken(table, "Maya: Leo, any twos?", "Sam: That's all the cards.", "Leo: Yes.").startswith(
+        "Time to count up."
+    )
+
+
+def test_a_plain_hand_over_after_a_miss_is_no_correction_of_it():
+    table = Table()
+    table.say("Leo, any twos?", "Go fish.", "Here's two.")
+    assert [type(entry).__name__ for entry in table.game.log.entries] == ["Heard"] * 3
