@@ -239,6 +239,8 @@ class Counting:
     def after_talk_of_the_end(self, clear: bool) -> None:
         """A mere hint is heeded once the pond is low, since the table may have called fewer sets than it has made."""
         table = self._game.table
+        if self._roll_call and clear:
+            self._roll_call.ask()
         if self._roll_call or table.ended or not (clear or (self.may_be_over and self._has_moved_on)):
             return
         if not clear:
@@ -255,7 +257,7 @@ class Counting:
             self._quiet_since, belief = None, self._game.table.belief
             if self._nearly_over and (belief.guessed or belief.ending >= WORTH_HEEDING or not belief.calls_its_sets):
                 # A table may say "not yet" with the last set in its hand, and then never ask for another card.
-                stalled = [asks for _, asks in self._denials] == [self._clarifier.asks]
+                stalled = [asks for _, asks in self._denials].count(self._clarifier.asks) == 1
                 if (stalled or self._has_moved_on) and not (self._roll_call or self._game.table.ended):
                     self._ask_if_over()
 
