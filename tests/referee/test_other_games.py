@@ -34,6 +34,11 @@ def test_another_game_needs_a_yes(table, answer, game):
     assert (table.game.rules.name, table.game.names) == (game, ("Maya", "Leo", "Sam"))
 
 
+@pytest.mark.parametrize(("line", "reply"), [("Start a new game.", "Start a new game?"), ("Start again.", "")])
+def test_only_the_plainest_words_offer_a_new_game_without_ref(line, reply):
+    assert Table().say("Leo, any twos?", line) == reply
+
+
 def test_the_game_in_play_is_not_started_again_by_its_name():
     table = Table(preset="fish-pond")
     assert table.say("Let's play Fish Pond now.").startswith("We're playing Fish Pond already.")
