@@ -27,7 +27,19 @@ from companion.parsing.commands import (
 from companion.parsing.names import MAX_NAME, tidy
 from companion.understanding.meaning import Understood
 
-__all__ = ["Answer", "Arrangement", "Button", "Change", "Choose", "Command", "Request", "Seating", "Tapped", "Typed"]
+__all__ = [
+    "MAX_NAME",
+    "Answer",
+    "Arrangement",
+    "Button",
+    "Change",
+    "Choose",
+    "Command",
+    "Request",
+    "Seating",
+    "Tapped",
+    "Typed",
+]
 
 MAX_LINE = 2_000  # A typed line with more characters than this is skipped.
 

@@ -5,8 +5,18 @@ from typing import Annotated, Any, cast, get_args
 import msgspec
 from msgspec import Meta, Struct
 
-from companion.parsing.names import MAX_NAME
-from companion.referee.inputs import Answer, Arrangement, Button, Change, Choose, Command, Request, Seating, Tapped
+from companion.referee.inputs import (
+    MAX_NAME,
+    Answer,
+    Arrangement,
+    Button,
+    Change,
+    Choose,
+    Command,
+    Request,
+    Seating,
+    Tapped,
+)
 
 MAX_MESSAGE = 4096  # A longer message than this many bytes is refused.
 Small = Annotated[int, Meta(ge=0, le=99)]
