@@ -93,7 +93,7 @@ def test_counts_come_in_sentences():
 
 def test_a_count_out_of_turn_is_its_speaker_s_or_the_named_player_s():
     table = Table()
-    assert spoken(table, "Leo: Count up.", "Sam: I've got four.") == "Maya, how many books?"
+    assert spoken(table, "Leo: Count up.", "Sam: I've got four.") == "Maya?"
     spoken(table, "Sam: Leo has two.", "Maya: Three.")
     assert (table.sets, table.referee.question) == ({"Maya": 3, "Leo": 2, "Sam": 4}, None)
 

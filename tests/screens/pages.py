@@ -68,9 +68,11 @@ class Hand:
             self.touch(scope.get_by_role("button", name=name, exact=True).last)
 
     def touch(self, target):
-        target.wait_for()  # A box is None, with no waiting, for a part that the next view has yet to show.
-        target.evaluate("(part) => part.scrollIntoView({ block: 'nearest' })")  # A short screen scrolls.
-        box = target.bounding_box()
+        target.wait_for()
+        # A short screen scrolls. The part is measured in the same step, since the next view may redraw it.
+        box = target.evaluate(
+            "(part) => { part.scrollIntoView({ block: 'nearest' }); return part.getBoundingClientRect().toJSON(); }"
+        )
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         if math.dist(spot, self._spot) < 50:
             time.sleep(max(0, self._tapped_at + DOUBLE_TAP - time.monotonic()))
