@@ -17,7 +17,6 @@ class Vocabulary(Struct, rename="kebab", forbid_unknown_fields=True):
     none: str
     no: str
     an_before: str
-    plurals: list[tuple[str, str]]
     ranks: dict[Rank, str]
     sets: dict[str, str]
     amounts: dict[str, int]
@@ -35,10 +34,9 @@ def singular(rank: Rank) -> str:
 
 
 def plural(noun: str) -> str:
-    """Return the plural of a rank or of any other noun."""
+    """Return the plural of a playing card's rank, or of one of the game's own nouns, which are all regular."""
     noun = singular(noun)
-    pattern, ending = next(rule for rule in _WORDS.plurals if re.search(rule[0], noun))
-    return re.sub(pattern, ending, noun, count=1)
+    return f"{noun}es" if noun.endswith(("x", "ch")) else f"{noun}s"
 
 
 def set_word(size: int) -> str:
@@ -59,7 +57,7 @@ def noun_for(count: int, noun: str) -> str:
 
 
 def with_article(word: str) -> str:
-    return f"{'an' if re.match(_WORDS.an_before, word) else 'a'} {word}"
+    return f"{'an' if re.match(_WORDS.an_before, word.lower()) else 'a'} {word}"
 
 
 def listed(items: Iterable[str]) -> str:

@@ -5,7 +5,9 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Self, TypedDict, Unpack
 
+from companion.cards.changes import DeckChange
 from companion.errors import Complain
+from companion.game.deck import playing_cards
 from companion.game.game import Game
 from companion.game.log import Result
 from companion.options.rulebook import Rulebook
@@ -50,7 +52,7 @@ class Table:
         archive: Archive | None = None,
         night: Night | None = None,
         playback: Playback | None = None,
-        cards: Iterable[str] = (),
+        deck: DeckChange | None = None,
         complain: Complain | None = None,
         **overrides: Unpack[SettingsOverrides],
     ) -> None:
@@ -60,7 +62,8 @@ class Table:
         self.referee = Referee(host, tuple(dry))
         if names:
             names = names.split() if isinstance(names, str) else names
-            self.referee.start(Plan(tuple(names), preset, tuple(house), cards=tuple(cards)))
+            chosen = RULEBOOK.decks.changed(playing_cards(), deck) if deck else None
+            self.referee.start(Plan(tuple(names), preset, tuple(house), deck=chosen))
         else:
             self.referee.welcome(Plan())
         self.opening = self.wait(0.25)

@@ -106,10 +106,10 @@ def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
 
 def _moment(line: script.Line, chance: random.Random) -> Context:
     """Choose a context for a line: an open ask for an answer, no open ask for a call, and either for chatter."""
-    table = Context(line.names, pictures=line.pictures) if line.names else script.table(chance, unseen=True)
+    table = script.context_of(line.names, line.pictures) if line.names else script.table(chance, unseen=True)
     unnamed = [player for player, name in enumerate(table.names) if name not in line.text]
-    turn = replace(table, ranks=table.deck, turn=chance.choice(unnamed or [0]))
-    asked = replace(turn, ask=Asked(turn.turn or 0, None, chance.choice(table.deck)))
+    turn = replace(table, ranks=table.deck.ranks, turn=chance.choice(unnamed or [0]))
+    asked = replace(turn, ask=Asked(turn.turn or 0, None, chance.choice(table.deck.ranks)))
     if line.kind in ("ask", "set"):
         return turn
     answers = any(isinstance(act, Give | GoFish) for act in parse(line.text, asked).acts)

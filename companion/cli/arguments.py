@@ -10,10 +10,13 @@ ABOUT = "Listens to a real game of Go Fish, keeps the score, and says whose turn
 EPILOG = 'With no command, gofish plays. "gofish play --help" lists its options.'
 
 
+def _text(text: str) -> str:
+    """Recovers text that was typed as UTF-8 under an ASCII locale."""
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _names(text: str) -> list[str]:
-    # This recovers names that were typed as UTF-8 under an ASCII locale.
-    text = text.encode(errors="surrogateescape").decode(errors="replace")
-    return [name.strip() for name in text.split(",") if name.strip()]
+    return [name.strip() for name in _text(text).split(",") if name.strip()]
 
 
 def _parser() -> ArgumentParser:
@@ -29,6 +32,7 @@ def _parser() -> ArgumentParser:
     play = command("play", "referee a game", "players", "house", "cards", "engine", "mic", "voice", "mute", "json")
     play.add_argument("--rules", metavar="NAME", help="family, drinking, get-drunk, fish-pond, or your own preset")
     play.add_argument("--not-drinking", type=_names, default=[], metavar="A,B", help="players never told to drink")
+    play.add_argument("--save-deck", type=_text, metavar="NAME", help="keep the deck, for --cards NAME")
     play.add_argument("--input", metavar="SOURCE", help="a text or audio file, or - for standard input")
     play.add_argument("--states", action="store_true", help="with --json, print the table after each utterance")
     play.add_argument("--no-mic", action="store_true", help="play by typing and touch alone")
@@ -67,7 +71,10 @@ def _shared(parser: ArgumentParser, groups: Sequence[str]) -> None:
     if "house" in groups:
         add("--with", dest="house", action="extend", type=_names, metavar="RULE", help="a house rule; repeatable")
     if "cards" in groups:
-        add("--cards", type=_names, default=[], metavar="A,B,...", help="pictures, or a deck such as animals")
+        add("--cards", type=_text, metavar="A,B,...", help="your own cards, or a deck such as pictures or animals")
+        add("--each", type=int, metavar="N", help="how many the deck has of each card: 2 or 4")
+        add("--deck-size", type=int, metavar="N", help="how many cards are in a box that is not listed")
+        add("--question", type=_text, metavar="TEXT", help='your own way to ask, such as "Do you like ...?"')
     if "engine" in groups:
         add("--engine", choices=["auto", *ENGINES], help="the recogniser (default: auto)")
         add("--model", metavar="NAME", help="tiny, base, small, vosk-small, or a model's folder or zip")

@@ -29,7 +29,8 @@ Report = Callable[[Note], None]
 
 def run(options: Namespace) -> int:
     settings, rulebook = wiring.settings_for(options), load_rulebook(paths.home())
-    plan = Plan(tuple(options.players or settings.players), second_names=settings.aliases, cards=tuple(options.cards))
+    deck = wiring.deck_for(options, rulebook, "family")
+    plan = Plan(tuple(options.players or settings.players), second_names=settings.aliases, deck=deck)
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
     names = plan.begin(rulebook).names

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from companion.cards.changes import ChooseDeck
 from companion.game import moves
 from companion.game.log import Alias, Dry, Rename
 from companion.game.repairs import Edit
@@ -39,6 +40,7 @@ OTHER_REQUESTS: dict[type, str] = {
     commands.Propose: "terms",
     commands.Pronounce: "pronounce",
     commands.Choose: "rules",
+    ChooseDeck: "deck",
     Rename: "rename",
 }
 # These requests are printed under "moves", and all others under "requests".

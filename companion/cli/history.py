@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from math import inf
 
 import msgspec
 from rich.console import Console
@@ -24,19 +25,20 @@ SHOWN = 20  # The table lists only this many games, but the JSON and the CSV hav
 # The page serves these documents.
 # A damaged game is skipped silently, because a warning would print over the terminal's scoreboard.
 DOCUMENTS = {
-    "history.json": lambda: msgspec.json.encode(_as_json(_read(warn=lambda text: None))),
-    "history.csv": lambda: as_csv(_rows(_read(warn=lambda text: None))),
+    "history.json": lambda: msgspec.json.encode(_as_json(_read(lambda text: None, practice_in=SHOWN))),
+    "history.csv": lambda: as_csv(_rows(_read(lambda text: None, practice_in=inf))),
 }
 
 
-def _read(warn: Callable[[str], None]) -> History:
-    return history(Archive(paths.home() / "games", lambda topic, text: warn(text or "")), datetime.now().astimezone())
+def _read(warn: Callable[[str], None], practice_in: float) -> History:
+    archive = Archive(paths.home() / "games", lambda topic, text: warn(text or ""))
+    return history(archive, datetime.now().astimezone(), practice_in)
 
 
 def run(options: Namespace) -> int:
     if options.csv and options.json:
         raise Problem("The history can be printed as --csv or as --json. Choose one.")
-    past = _read(print_notice)
+    past = _read(print_notice, practice_in=inf if options.csv or options.json else 0)
     if options.csv:
         sys.stdout.buffer.write(as_csv(_rows(past)))
     elif options.json:
@@ -67,6 +69,14 @@ def _as_json(past: History) -> Json:
             "winners": game.winners,
             "names": game.names,
             "players": [{"name": each.name, "sets": each.sets, **drunk(each)} for each in game.players],
+            "practice": [
+                {
+                    "name": each.name,
+                    "turns": each.turns,
+                    "asked": [{"card": card.card, "times": card.times} for card in each.asked],
+                }
+                for each in game.practice
+            ],
         }
 
     def totals(of: Totals) -> Json:
@@ -81,14 +91,33 @@ def _as_json(past: History) -> Json:
 
 
 def _rows(past: History) -> Iterator[list[Cell]]:
-    yield ["started", "game", "house rules", "player", "result", "sets", "sips", "finished drinks"]
+    yield [
+        "started",
+        "game",
+        "house rules",
+        "player",
+        "result",
+        "sets",
+        "sips",
+        "finished drinks",
+        "turns",
+        "asked for",
+    ]
     for game in past.games:
         played: list[Cell] = [game.started, game.rules, " ".join(game.house)]
         for player in game.players:
             result = "won" if player.name in game.winners else "lost" if game.winners else "no winner"
             outcome: list[Cell] = [result, player.sets] if game.over else ["unfinished", None]
-            yield [*played, player.name, *outcome, player.sips, player.finished_drinks]
-        yield from ([*played, name, "unfinished", None, None, None] for name in game.names if not game.players)
+            yield [*played, player.name, *outcome, player.sips, player.finished_drinks, *_practice(game, player.name)]
+        for name in game.names if not game.players else ():
+            yield [*played, name, "unfinished", None, None, None, *_practice(game, name)]
+
+
+def _practice(game: PastGame, name: str) -> list[Cell]:
+    for each in game.practice:
+        if each.name == name:
+            return [each.turns, ", ".join(card.card + f" ({card.times})" * (card.times > 1) for card in each.asked)]
+    return [None, None]
 
 
 def _game(game: PastGame) -> list[str]:

@@ -6,15 +6,17 @@ import sys
 from argparse import Namespace
 from collections import deque
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import filetype  # type: ignore[import-untyped]
 
 from companion import paths
 from companion.cli import output, wiring
 from companion.errors import Problem
-from companion.options.decks import pictures
+from companion.game.deck import Deck
 from companion.options.keys import nearest, slug
 from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
@@ -28,7 +30,7 @@ from companion.runtime.screen_feed import ScreenFeed
 from companion.store.atomic import tighten_home
 from companion.store.games import Archive
 from companion.store.night import Night
-from companion.store.settings import load_rulebook, recall, remember_pronounced
+from companion.store.settings import keep_deck, load_rulebook, recall, remember_pronounced
 from companion.store.text import lines_of, read_lines, read_text
 
 
@@ -45,10 +47,15 @@ def run(options: Namespace) -> int:
     if options.mic or options.speaker:
         wiring.remember_devices(options, settings)
 
+    if options.save_deck is not None:
+        plan = replace(plan, deck=_saved(plan.deck_in_use(rulebook), options.save_deck.strip(), rulebook))
+
     def seat(playback: Playback) -> Referee:
         night, archive = Night(paths.home(), feed.complain), Archive(paths.home() / "games", feed.complain)
         pronounced, keep = recall(paths.home()).pronounced, partial(remember_pronounced, paths.home())
-        host = Host(night, rulebook, settings, playback, feed.report, archive, feed.complain, pronounced, keep)
+        host = Host(
+            night, rulebook, settings, playback, feed.report, archive, feed.complain, pronounced, keep, _keep_deck
+        )
         referee = Referee(host, options.not_drinking)
         stack.callback(referee.close)
         if options.players and options.rules:
@@ -57,7 +64,7 @@ def run(options: Namespace) -> int:
             referee.welcome(
                 plan,
                 names_given=bool(options.players),
-                rules_given=bool(options.rules or options.house or options.cards),
+                rules_given=bool(options.rules or options.house or plan.deck),
             )
         return referee
 
@@ -99,13 +106,24 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
         preset=rulebook.preset(options.rules or settings.rules).rules.name,
         house=tuple(map(slug, options.house or usual_house)),
         second_names=settings.aliases,
-        cards=pictures(options.cards) if options.cards else (),
+        deck=wiring.deck_for(options, rulebook, options.rules or settings.rules),
     )
     for name in options.not_drinking if plan.names else ():
         if not people_called(name, every_name(plan.names, plan.second_names)):
             raise Problem(f'--not-drinking names "{name}", who is not playing. {nearest(name, plan.names)}')
     plan.rules(rulebook)
     return plan
+
+
+def _keep_deck(name: str, keys: dict[str, Any]) -> Path:
+    return keep_deck(paths.home(), name, keys)
+
+
+def _saved(deck: Deck, title: str, rulebook: Rulebook) -> Deck:
+    if rulebook.decks.replaces(title, deck):
+        folder = paths.home() / "decks"
+        raise Problem(f'Another deck is called "{title}". Choose another name, or delete its file from {folder}.')
+    return rulebook.decks.save(title, deck, _keep_deck)
 
 
 def _playback(stack: ExitStack, options: Namespace, settings: Settings, feed: ScreenFeed) -> Playback:

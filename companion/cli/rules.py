@@ -4,7 +4,7 @@ import textwrap
 from argparse import Namespace
 
 from companion import paths
-from companion.options.decks import shipped_decks
+from companion.cli import wiring
 from companion.options.keys import slug
 from companion.options.rulebook import Rulebook
 from companion.presenters import presenter_of
@@ -15,12 +15,14 @@ from companion.wording.descriptions import title
 
 def run(options: Namespace) -> int:
     rulebook, house = load_rulebook(paths.home()), options.house or []
-    if options.name is None and not (house or options.cards):
+    is_a_house_rule = slug(options.name or "") in rulebook.house_rules.keys() - rulebook.presets.keys()
+    deck = None if is_a_house_rule else wiring.deck_for(options, rulebook, options.name or "family")
+    if options.name is None and not (house or deck):
         _list(rulebook)
-    elif slug(options.name or "") in rulebook.house_rules.keys() - rulebook.presets.keys():
+    elif is_a_house_rule:
         print(rulebook.house_rules[slug(options.name)].about)
     else:
-        rules = rulebook.rules(options.name or "family", house, cards=options.cards)
+        rules = rulebook.rules(options.name or "family", house, deck=deck)
         print(harmless(title(rules)), end="\n\n")
         automatic = [
             f"From {rule.from_players} players, {name} comes on by itself. {rule.about}"
@@ -41,7 +43,9 @@ def _list(rulebook: Rulebook) -> None:
     print("\nHouse rules (--with RULE):")
     for name, rule in rulebook.house_rules.items():
         print(f"  {name:15}{rule.about}")
-    print("\nPicture decks (--cards NAME, or your own list):")
-    for name, deck in shipped_decks().items():
-        print(f"  {name:15}{', '.join(deck.cards)}")
+    print("\nDecks (--cards NAME, or your own list):")
+    for name, named in rulebook.decks.all.items():
+        print(harmless(f"  {name:14} {', '.join(kind.name for kind in named.deck.cards) or named.title}"))
+    for problem in rulebook.decks.problems.values():
+        print(harmless(f"  {problem}"))
     print('\n"gofish rules NAME" explains one.')

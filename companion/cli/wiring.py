@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from companion import paths
+from companion.cards.changes import DeckChange
 from companion.errors import Complain, Problem
+from companion.game.deck import Deck
+from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.progress import progress_bar
@@ -31,6 +34,17 @@ def settings_for(options: Namespace) -> Settings:
     remembered = {key: getattr(settings, key) or getattr(memory, key) for key in DEVICES}
     chosen = {key: None if key in DEVICES and value == "default" else value for key, value in given.items()}
     return replace(settings, **(remembered | chosen))
+
+
+def deck_for(options: Namespace, rulebook: Rulebook, preset: str) -> Deck | None:
+    """Return the deck that the flags ask for, or None if they say nothing of one."""
+    change = DeckChange(options.cards or None, options.each, size=options.deck_size, question=options.question)
+    if change == DeckChange():
+        return None
+    deck = rulebook.decks.changed(rulebook.preset(preset).rules.deck, change)
+    if deck.of_playing_cards and options.deck_size:
+        raise Problem("--deck-size is for a box of your own cards. Add: --cards pictures")
+    return deck
 
 
 def remember_devices(options: Namespace, settings: Settings) -> None:

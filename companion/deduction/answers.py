@@ -20,9 +20,10 @@ WORTH_A_HYPOTHESIS = 0.004  # The other players get one between them if they are
 
 
 def _answered(before: Hypothesis, asked: Asked) -> Hypothesis:
-    """An answer shows that the ask was really made, so the asker has the turn and holds the rank."""
+    """An answer shows that the ask was really made, so the asker has the turn and holds the rank, even a new one."""
     now, asker, rank = before.copy(), asked.asker, asked.rank
     now.turn = asker
+    now.learn(rank)
     prepare_for_ask(now)
     now.turn, now.ask, now.answered, now.draw, now.before_answer = asker, None, asked, None, None
     now.new_sets, now.just_corrected, now.tie_stands, now.tab = 0, False, False, now.tab.after_play()

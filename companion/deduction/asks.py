@@ -74,6 +74,7 @@ def _weigh_choice(now: Hypothesis, asker: Player, target: Player | None, rank: R
     """A player asks anyone for any rank that they hold, unless they remember that someone else has one of them."""
     ready = now.copy()
     prepare_for_ask(ready)
+    ready.learn(rank)
     held = Odds(ready).ranks_held(asker)
     targets = ready.with_cards(now.others(asker)) or now.others(asker)
 
@@ -81,6 +82,8 @@ def _weigh_choice(now: Hypothesis, asker: Player, target: Player | None, rank: R
     has_a_card = max(likelihood.MISCOUNTED, 1 - prod(1 - chance for chance in held.values()))
     holds = held[rank] / has_a_card + likelihood.MISCOUNTED
     at_random = holds / (1 + sum(held.values()) - held[rank])
+    if rank not in now.rules.ranks:  # An ask for any of the unnamed cards would have been for a new one.
+        at_random *= max(1, len(now.rules.ranks) - len(now.rules.deck.cards))
     if target is not None:
         at_random *= 1 / len(targets) if target in targets else likelihood.ASKS_AN_EMPTY_HAND
 

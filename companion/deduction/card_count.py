@@ -2,6 +2,7 @@
 
 from math import exp
 
+from companion.deduction import likelihood
 from companion.deduction.hypothesis import Hypothesis
 from companion.game.moves import Player
 from companion.game.table import NONE, Refill, Span, left_of
@@ -58,8 +59,11 @@ def pass_the_turn_on(now: Hypothesis) -> None:
 
 def balance(now: Hypothesis) -> None:
     """The hands, the pond and the sets make up the deck. This narrows each range to fit, or widens all if none can."""
+    if not now.rules.size_is_known:
+        _estimate_the_pond(now)
+        return
     spans = [*(hand.size for hand in now.hands), now.pond]
-    cards = max(0, now.rules.deck.size - len(now.sets) * now.rules.set_size)
+    cards = max(0, now.rules.deck_size - len(now.sets) * now.rules.set_size)
     unplaced = cards - sum(span.fewest for span in spans)
     spare_room = sum(span.most for span in spans) - cards
     if unplaced == spare_room == 0:
@@ -78,10 +82,19 @@ def balance(now: Hypothesis) -> None:
             now.resize_hand(player, size)
 
 
+def _estimate_the_pond(now: Hypothesis) -> None:
+    """In a deck of unknown size, the pond holds any named cards that fit nowhere else, and no count can empty it."""
+    if now.pond.most:
+        down = len(now.sets) * now.rules.set_size
+        named = len(now.rules.deck.cards) * now.rules.copies - down - sum(hand.size.most for hand in now.hands)
+        guessed = now.rules.deck_size - down - sum(hand.size.fewest for hand in now.hands)
+        now.pond = Span(now.pond.fewest, max(guessed, likelihood.UNCOUNTED_POND)).at_least(named)
+
+
 def balance_hands(now: Hypothesis) -> None:
     """Balances after a correction that did not name the pond, which therefore stays as it is if the hands allow."""
     pond = now.pond
     balance(now)
     held = sum(hand.size.fewest for hand in now.hands) + len(now.sets) * now.rules.set_size
-    if held + pond.fewest <= now.rules.deck.size:
+    if held + pond.fewest <= now.rules.deck_size:
         now.pond = pond

@@ -18,7 +18,7 @@ from companion.deduction.unheard import guess_in_the_way, never_laid
 from companion.game import moves
 from companion.game.moves import Ask, Book, Player, SetCorrection, Tally
 from companion.game.position import Certainty
-from companion.game.set_corrections import corrected
+from companion.game.set_corrections import corrected, rank_claimed
 from companion.game.table import Ruling, reseated, seated
 
 # Play
@@ -44,6 +44,8 @@ def ask(before: Hypothesis, move: Ask) -> Outcomes:
 def book(before: Hypothesis, move: Book) -> Outcomes:
     if move.player is None:
         return
+    before = before.copy()
+    before.learn(move.rank)
     if (index := _already_scored(before, move)) is not None:
         now = before.copy()
         sets.call_as(now, index, move.player, move.rank or now.sets[index].rank)
@@ -176,8 +178,10 @@ def last_set_owner(before: Hypothesis, move: moves.Owner) -> Outcomes:
 def with_sets_corrected(before: Hypothesis, corrections: Sequence[SetCorrection]) -> Hypothesis:
     """The corrections all describe one table, so they are obeyed together and their order does not matter."""
     old = dict(enumerate(laid.shown for laid in before.sets))
-    new = corrected(old, corrections, before.rules)
     now = replace(before, just_corrected=True)
+    for move in corrections:
+        now.learn(None if isinstance(move, moves.Deny) else rank_claimed(move))
+    before, new = now.copy(), corrected(old, corrections, now.rules)
     now.rearrange_sets(new)
     wrong = sum(place not in new or new[place][:2] != laid[:2] for place, laid in old.items())
     now.weigh(likelihood.SET_NEEDS_CORRECTING**wrong)

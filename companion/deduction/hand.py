@@ -1,6 +1,7 @@
 """What a listener knows of one hand."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, repeat
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -31,6 +32,10 @@ class Hand(Struct, frozen=True):
     @property
     def most_hidden(self) -> int:
         return self.size.most - len(self.known)
+
+    def with_ranks(self, ranks: Iterable[Rank]) -> "Hand":
+        """Each rank takes the weight of the one that had its place. Any hidden card may be of an added rank."""
+        return replace(self, weights=dict(zip(ranks, chain(self.weights.values(), repeat(self.hidden)), strict=False)))
 
     def emptied(self) -> "Hand":
         return replace(self, size=NONE, known=(), hidden=0.0, weights=dict.fromkeys(self.weights, 0.0))

@@ -1,6 +1,7 @@
 """One way that the game may have gone: a position, the hands behind it, and how well it explains what was heard."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from functools import lru_cache
 from math import log
 from typing import Any, NamedTuple, Self
 
@@ -63,10 +64,11 @@ class Hypothesis(Position, kw_only=True):
     def dealt(cls, rules: Rules, players: int) -> Self:
         cards = rules.hand_size(players)
         hand = Hand.empty(rules.ranks).drawing(cards, Span.exactly(cards))
+        pond = rules.deck_size - cards * players
         return cls(
             rules=rules,
             seating=tuple(range(players)),
-            pond=Span.exactly(rules.deck.size - cards * players),
+            pond=Span.exactly(pond) if rules.size_is_known else Span(1, max(1, pond)),
             tab=Tab().with_newcomers(players),
             opening_hand=cards,
             hands=(replace(hand, drawn_sets=likelihood.PAIRS_IN_THE_DEAL * rules.plays_pairs),) * players,
@@ -141,6 +143,19 @@ class Hypothesis(Position, kw_only=True):
         """Returns how many sets this player is expected to have besides those that are scored."""
         return self.hands[player].drawn_sets * self.habits.rates[Habit.UNCALLED_SET]
 
+    # An open deck
+
+    def learn(self, rank: Rank | None) -> None:
+        """Gives a new card the place of a rank that had no name, if the deck is open."""
+        if rank is None or not self.rules.can_learn(rank):
+            return
+        before, self.rules = self.rules, _learning(self.rules, rank)
+        more = len(self.rules.ranks) - len(before.ranks)
+        self.hands = tuple(hand.with_ranks(self.rules.ranks) for hand in self.hands)
+        if self.pond.most:
+            fewest = self.pond.fewest if self.rules.size_is_known == before.size_is_known else 0
+            self.pond = Span(fewest, self.pond.most + more * before.copies)
+
     # The hands
 
     def is_out(self, player: Player) -> bool:
@@ -181,6 +196,12 @@ class Hypothesis(Position, kw_only=True):
     def _rank_leaves_play(self, rank: Rank) -> None:
         super()._rank_leaves_play(rank)
         self.hands = tuple(hand.lacking(rank) if rank in hand.known else hand for hand in self.hands)
+
+
+@lru_cache(maxsize=64)
+def _learning(rules: Rules, rank: Rank) -> Rules:
+    """Many hypotheses learn the same card, so they share the result."""
+    return rules.with_deck(rules.deck.learning(rank))
 
 
 Outcomes = Iterator[Hypothesis]  # A move yields one hypothesis for each way that it could have gone.

@@ -99,7 +99,7 @@ def pond_is_dry(now: Hypothesis) -> float:
     pond, rules = now.pond, now.rules
     if not pond.fewest:  # Every count within the range is taken to be as likely as the next.
         return 1 / (1 + pond.most)
-    draws = max(0, rules.deck.size - now.opening_hand * len(now.hands) - pond.most)
+    draws = max(0, rules.deck_size - now.opening_hand * len(now.hands) - pond.most)
     extra = draws * now.habits.rates[Habit.EXTRA_DRAW]
     extra *= 1 if now.assumptions else likelihood.EXTRA_DRAW_AT_A_TIDY_TABLE
     refills = sum(map(now.uncalled_sets, range(len(now.hands)))) * likelihood.REFILL_PER_UNCALLED_SET

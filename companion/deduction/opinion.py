@@ -103,6 +103,15 @@ def _played_out(before: Hypothesis) -> bool:
     return now.over or all(map(now.is_out, now.seating))
 
 
+def _sets_left(now: Hypothesis) -> float:
+    """In a deck of unknown size, only the cards that have been named, or are surely still in play, can be counted."""
+    rules = now.rules
+    if rules.size_is_known:
+        return rules.total_sets - len(now.sets)
+    named = len(rules.deck.cards) * rules.copies / rules.set_size - len(now.sets)
+    return max(named, (now.pond.fewest + sum(hand.size.fewest for hand in now.hands)) / rules.set_size)
+
+
 def _belief(beam: Sequence[Hypothesis], dropped: Sequence[float], scores: list[int]) -> tuple[Player, Belief]:
     """Returns the likeliest turn, and how far the hypotheses bear out that turn and these scores."""
     shown, players = beam[0], range(len(scores))
@@ -125,10 +134,13 @@ def _belief(beam: Sequence[Hypothesis], dropped: Sequence[float], scores: list[i
     if shown.over and shown.answered and not (shown.stopped or shown.all_sets_are_down or shown.just_corrected):
         unvouched[shown.answered.asker] = likelihood.LAST_CARD_MAKES_A_SET
     turn = shown.ask.asker if shown.ask else max(turns, key=turns.__getitem__, default=shown.turn)
+    sets_left = _sets_left(shown)
+    if not shown.rules.size_is_known and sets_left <= 0:
+        ending = max(ending, likelihood.NOTHING_NAMED_IS_LEFT)
     return turn, Belief(
         turn=turns[turn] / sum(turns.values()) if turns.get(turn) else 1.0,
         ending=ending,
-        sets_left=shown.rules.total_sets - len(shown.sets) - sum(map(shown.uncalled_sets, players)),
+        sets_left=sets_left - sum(map(shown.uncalled_sets, players)),
         doubts=tuple(
             min(1.0, more[player] + fewer[player] + doubt + unvouched.get(player, 0))
             for player, doubt in zip_longest(players, dropped, fillvalue=0)
@@ -190,14 +202,15 @@ def table(
         suspected=tuple(suspected),
         unassigned_sips=sum(debt.sips for debt in tab.debts),
         hands=tuple(hand.size for hand in now.hands),
-        pond=now.pond,
+        pond=now.pond if rules.size_is_known else None,
         ask=None if now.over else now.ask,
         fishing=now.draw.ask if now.draw and now.draw.possible and not now.draw.caught else None,
         missed=now.draw is not None,
-        refills=refills if turn == now.turn else (),
+        refills=refills if turn == now.turn and rules.size_is_known else (),
         out=frozenset(player for player in now.seating if now.is_out(player) and player != turn),
         left=now.left,
-        ranks=tuple(rank for rank in rules.ranks if down[rank] * rules.set_size < rules.copies),
+        ranks=tuple(rank for rank in rules.deck.ranks if down[rank] * rules.set_size < rules.copies),
+        learnt_deck=rules.deck if rules.deck.open else None,
         over=over,
         winners=tuple(sorted(winners or ())),
         leaders=scored.leaders if ended else (),

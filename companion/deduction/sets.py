@@ -9,7 +9,7 @@ from companion.deduction.card_count import refill_hands
 from companion.deduction.hypothesis import Hypothesis, Outcomes
 from companion.deduction.likelihood import Habit
 from companion.deduction.odds import Odds, hand_is_empty
-from companion.game.deck import Rank
+from companion.game.deck import Rank, if_named
 from companion.game.moves import Book, Lucky, Player
 from companion.game.position import Certainty
 from companion.game.table import Laid, Ruling
@@ -20,6 +20,8 @@ Candidate = tuple[Player, Rank | None, float]  # A player has a set of this rank
 
 
 def book(before: Hypothesis, move: Book) -> Outcomes:
+    before = before.copy()
+    before.learn(move.rank)
     yield from _already_scored(before, move)
     if before.is_gone(move.rank):
         now = before.copy()
@@ -104,7 +106,7 @@ def _new_set(before: Hypothesis, move: Book) -> Outcomes:
         rank, total = max(chances, key=chances.__getitem__), sum(chances.values())
         _weigh_call(now, move, player, Habit.UNCALLED_SET, total)
         now.assumptions += total < likelihood.MISCOUNTED
-        lay_called(now, player, rank if chances[rank] > SURE_OF_THE_RANK * total else move.rank)
+        lay_called(now, player, if_named(rank) if chances[rank] > SURE_OF_THE_RANK * total else move.rank)
         yield now
 
 
@@ -183,7 +185,7 @@ def lay_called(now: Hypothesis, player: Player, rank: Rank | None) -> None:
 def lay_last_sets(now: Hypothesis) -> None:
     """When one player must hold every card that is left, those are that player's sets, called or not."""
     missing = now.rules.total_sets - len(now.sets)
-    if now.pond.most or now.just_corrected or now.ask or not 0 < missing <= 2:
+    if now.pond.most or now.just_corrected or now.ask or not (0 < missing <= 2 and now.rules.size_is_known):
         return
     holders = now.with_cards(list(now.seating))
     if len(holders) != 1:
@@ -191,4 +193,4 @@ def lay_last_sets(now: Hypothesis) -> None:
     ranks = [rank for rank in now.rules.ranks for _ in range(now.in_play(rank) // now.rules.set_size)]
     certainty = Certainty.GUESSED if now.assumptions else Certainty.KNOWN
     for rank in ranks if len(ranks) == missing else [None] * missing:
-        now.lay(holders[0], rank, now.givers_of(rank), certainty)
+        now.lay(holders[0], if_named(rank), now.givers_of(rank), certainty)

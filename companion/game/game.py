@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import takewhile
 from typing import NamedTuple, Protocol
 
+from companion.game.deck import Deck
 from companion.game.log import (
     Agree,
     Alias,
@@ -122,6 +123,16 @@ class Game:
     @property
     def table(self) -> Table:
         return self._derive()[-1].table
+
+    @property
+    def rules_now(self) -> Rules:
+        """The rules, with any cards that play has added to an open deck."""
+        deck = self.rules.deck.open and self.table.learnt_deck
+        return self.rules.with_deck(deck) if deck else self.rules
+
+    @property
+    def deck(self) -> Deck:
+        return self.rules_now.deck
 
     @property
     def second_names(self) -> dict[str, str]:

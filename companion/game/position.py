@@ -110,7 +110,7 @@ class Position(Struct, kw_only=True):
 
     def in_play(self, rank: Rank) -> int:
         """Returns how many cards of this rank are not yet down."""
-        if rank not in self.rules.ranks:
+        if not (rank in self.rules.ranks or self.rules.can_learn(rank)):
             return 0
         return self.rules.copies - self.rules.set_size * [laid.rank for laid in self.sets].count(rank)
 

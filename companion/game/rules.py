@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from companion.game.deck import COURT, RANKS, Deck, Rank
+from companion.game.deck import COURT, MOST_KINDS, RANKS, UNNAMED, Deck, Rank, playing_cards
 
 GameName = Literal["go-fish", "fish-pond"]
 MAX_PLAYERS = 10
@@ -16,6 +16,8 @@ MAX_PRICE = 20
 Sips = Annotated[int, Meta(ge=0, le=MAX_PRICE)]
 # Each of these has a field of the rules, which is its name followed by "_sips".
 Priced = Literal["miss", "card", "court_card", "set", "court_set", "short", "slowest", "prize"]
+# A deck of unknown size is taken to have about this many cards, and always a few kinds that are still to be named.
+USUAL_SIZE, STILL_TO_NAME = 40, 3
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
@@ -24,7 +26,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
     house: tuple[str, ...] = ()
     game: GameName = "go-fish"
 
-    ranks: tuple[Rank, ...] = RANKS
+    ranks: tuple[Rank, ...] = RANKS  # In an open deck, the last of these stand in for cards that have no name yet.
+    own_deck: Deck | None = None
     decks: Literal[1, 2] = 1
     set_size: Literal[2, 4] = 4
     min_players: Players = 2
@@ -58,19 +61,41 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     @property
     def copies(self) -> int:
-        return 4 * self.decks
+        return self.deck.each * self.decks
 
     @property
     def deck(self) -> Deck:
-        return Deck(self.ranks, self.copies)
+        return self.own_deck or playing_cards(self.ranks)
+
+    def with_deck(self, deck: Deck) -> "Rules":
+        kinds = deck.total_kinds or max(USUAL_SIZE // deck.each, len(deck.cards) + STILL_TO_NAME)
+        stand_ins = (f"{UNNAMED}{place}" for place in range(len(deck.cards), kinds))
+        return replace(self, own_deck=deck, ranks=(*deck.ranks, *stand_ins))
+
+    def can_learn(self, rank: Rank | None) -> bool:
+        deck = self.own_deck
+        return bool(rank and deck and deck.open and rank not in self.ranks and len(deck.cards) < MOST_KINDS)
+
+    def has_rank(self, rank: Rank) -> bool:
+        return rank in self.deck.by_rank or self.can_learn(rank)
+
+    @property
+    def size_is_known(self) -> bool:
+        return self.own_deck is None or self.own_deck.total_kinds is not None
+
+    @property
+    def deck_size(self) -> int:
+        """This is only a guess unless the size is known."""
+        return len(self.ranks) * self.copies
 
     @property
     def total_sets(self) -> int:
-        return len(self.ranks) * self.copies // self.set_size
+        """A deck of unknown size may hold as many sets as the largest deck does."""
+        return (len(self.ranks) if self.size_is_known else MOST_KINDS) * self.copies // self.set_size
 
     @property
     def has_sets(self) -> bool:
-        """Players ask each other for cards and collect sets. House rules and picture decks need such a game."""
+        """Players ask each other for cards and collect sets. House rules and other decks need such a game."""
         return self.game == "go-fish"
 
     @property

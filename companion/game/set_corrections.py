@@ -12,7 +12,7 @@ Places = dict[int, Laid]  # Each set is filed under its place in the order that 
 
 def corrected(before: Places, corrections: Sequence[SetCorrection], rules: Rules) -> Places:
     """A set that no correction touches keeps its place, and is the very same object."""
-    corrections = [move for move in corrections if _rank_claimed(move) in (None, *rules.ranks)]
+    corrections = [move for move in corrections if rank_claimed(move) in (None, *rules.ranks)]
     sets, first_new, total = dict(before), len(before), rules.total_sets
     if corrections and isinstance(corrections[0], SetChange):
         _change(sets, corrections[0])
@@ -20,7 +20,7 @@ def corrected(before: Places, corrections: Sequence[SetCorrection], rules: Rules
     return _tallied(sets, _counts(corrections, total), named, first_new, total)
 
 
-def _rank_claimed(move: SetCorrection) -> Rank | None:
+def rank_claimed(move: SetCorrection) -> Rank | None:
     return move.new_rank if isinstance(move, SetChange) else move.rank if isinstance(move, Owner | Deny) else None
 
 

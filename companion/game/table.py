@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.game.deck import Rank
+from companion.game.deck import Deck, Rank
 from companion.game.moves import Player
 
 
@@ -126,7 +126,7 @@ class Table(Struct, frozen=True, kw_only=True):
     closing_sips: tuple[int, ...] = ()  # This part of `sips` fell due at the end of the game.
     unassigned_sips: int = 0
     hands: tuple[Span, ...] = ()
-    pond: Span | None = None
+    pond: Span | None = None  # It is None if the pond is not counted.
     ask: Asked | None = None  # This ask is waiting for its answer.
     fishing: Asked | None = None  # This ask missed, and its draw may yet prove a lucky catch.
     missed: bool = False  # The latest answer was "go fish".
@@ -134,6 +134,7 @@ class Table(Struct, frozen=True, kw_only=True):
     out: frozenset[Player] = frozenset()
     left: frozenset[Player] = frozenset()
     ranks: tuple[Rank, ...] = ()  # These ranks are still in play.
+    learnt_deck: Deck | None = None  # An open deck has these cards so far.
     over: bool = False  # The game has ended, and its winners are known.
     winners: tuple[Player, ...] = ()  # There are none if the game was stopped before anyone scored.
     leaders: tuple[Player, ...] = ()  # These players have the most sets. It is empty until play has ended.

@@ -1,6 +1,7 @@
 """Presets and house rules: finds them, and combines them into the rules of one game."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -12,12 +13,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion import paths
+from companion.cards.changes import DeckChange
 from companion.config_files import read_config
 from companion.errors import Problem
-from companion.game.deck import RANKS
+from companion.game.deck import RANKS, Deck
 from companion.game.rules import MAX_PLAYERS, Rules
-from companion.options.decks import pictures
-from companion.options.keys import nearest, shaped, slug
+from companion.options.decks import Decks
+from companion.options.keys import Shape, nearest, shaped, slug
 
 
 class Label(Struct, frozen=True, rename="kebab"):
@@ -26,7 +28,6 @@ class Label(Struct, frozen=True, rename="kebab"):
     based_on: str = ""
     about: str = ""
     called: tuple[str, ...] = ()
-    cards: tuple[str, ...] | str = ()
 
 
 class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -55,8 +56,14 @@ def _read_shipped(file: Path) -> dict[str, Any]:
 
 
 class Rulebook:
-    def __init__(self, own: Iterable[Path] = (), read_own: Callable[[Path], dict[str, Any]] = _read_shipped) -> None:
+    def __init__(
+        self,
+        own: Iterable[Path] = (),
+        read_own: Callable[[Path], dict[str, Any]] = _read_shipped,
+        own_decks: Iterable[Path] = (),
+    ) -> None:
         """`own` lists the user's preset files, which `read_own` opens. Each overrides a shipped preset of its name."""
+        self.decks = Decks(own_decks, read_own)
         self._shipped = {file.stem: file for file in sorted((paths.CONFIG / "presets").glob("*.toml"))}
         self._files = self._shipped | {slug(file.stem): file for file in sorted(own)}
         self._read_own = read_own
@@ -102,21 +109,20 @@ class Rulebook:
 
     def _read(self, file: Path) -> Preset:
         table = _read_shipped(file) if file in self._shipped.values() else self._read_own(file)
-        label = shaped({key: table.pop(key) for key in Label.__struct_encode_fields__ if key in table}, Label, file)
+        label, change = _taken(table, Label, file), _taken(table, DeckChange, file)
         if base := slug(label.based_on):
             if base not in self._shipped:
                 raise Problem(f'{file}: "based-on" cannot be "{base}". {nearest(base, self._shipped)}')
             table = _keys(self._read(self._shipped[base]).rules) | {"title": file.stem} | table
         if isinstance(table.get("ranks"), list | tuple):
             table["ranks"] = [str(rank).strip().upper() for rank in table["ranks"]]
-        rules = shaped(table | {"name": slug(file.stem), "house": ()}, Rules, file)
+        rules = shaped(table | {"name": slug(file.stem), "house": (), "own-deck": None}, Rules, file)
         if fault := _fault(rules):
             raise Problem(f"{file}: {fault}")
         try:
-            cards = label.cards.split(",") if isinstance(label.cards, str) else label.cards
-            return Preset(label, _with_pictures(rules, cards))
+            return Preset(label, _with_deck(rules, self.decks.changed(rules.deck, change)))
         except Problem as problem:
-            raise Problem(f'{file}: "cards" will not do. {problem}') from problem
+            raise Problem(f"{file}: its deck will not do. {problem}") from problem
 
     def house_rule(self, name: str) -> HouseRule:
         if name not in self.house_rules:
@@ -124,12 +130,12 @@ class Rulebook:
         return self.house_rules[name]
 
     def rules(
-        self, preset: str, house: Sequence[str] = (), players: int | None = None, cards: Sequence[str] = ()
+        self, preset: str, house: Sequence[str] = (), players: int | None = None, deck: Deck | None = None
     ) -> Rules:
-        """Combine a preset, house rules and cards into one game's rules, or raise Problem if they conflict."""
+        """Combine a preset, house rules and a deck into one game's rules, or raise Problem if they conflict."""
         base = self.preset(preset).rules
         chosen = {name: self.house_rule(name) for name in [*map(slug, house), *self.automatic(base, players or 0)]}
-        keys = _keys(base)
+        keys = _keys(replace(base, ranks=RANKS, own_deck=None) if base.own_deck else base)
         for name, rule in chosen.items():
             if not base.has_sets:
                 raise Problem(f"{base.title} has no asking and no sets, so it takes no house rules. Leave out {name}.")
@@ -140,13 +146,20 @@ class Rulebook:
                 raise Problem(f"{one} and {other} contradict each other. Choose one of them.")
         for rule in chosen.values():
             keys |= rule.set
-        rules = _with_pictures(msgspec.convert(keys | {"house": tuple(chosen)}, Rules), cards or base.deck.pictures)
+        rules = _with_deck(msgspec.convert(keys | {"house": tuple(chosen)}, Rules), deck or base.own_deck)
         if rules.court_set_sips != base.court_set_sips and not rules.deck.court:
             raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
-            rules = _leaving_a_pond(rules, players)
+            rules = _leaving_a_pond(rules, players) if deck or rules.own_deck else rules
             check_table(rules, players)
         return rules
+
+    def chosen_deck(self, rules: Rules) -> Deck | None:
+        """Return the deck of a game, unless it is just the playing cards that its preset and house rules give."""
+        with suppress(Problem):
+            if not rules.own_deck and self.rules(rules.name, rules.house).deck == rules.deck:
+                return None
+        return rules.deck
 
     def automatic(self, rules: Rules, players: int) -> tuple[str, ...]:
         """Return the house rules that apply automatically with this many players."""
@@ -173,16 +186,28 @@ def _keys(rules: Rules) -> dict[str, Any]:
     return dict(msgspec.to_builtins(rules))
 
 
-def _with_pictures(rules: Rules, cards: Sequence[str]) -> Rules:
-    if cards and not rules.has_sets:
+def _taken(table: dict[str, Any], shape: type[Shape], file: Path) -> Shape:
+    """Take the keys of a struct out of a preset's table."""
+    return shaped({key: table.pop(key) for key in shape.__struct_encode_fields__ if key in table}, shape, file)
+
+
+def _with_deck(rules: Rules, deck: Deck | None) -> Rules:
+    if deck is None:
+        return rules
+    if deck.of_playing_cards:
+        if not (ranks := tuple(rank for rank in rules.ranks if rank in deck.ranks)):
+            raise Problem(f"None of those cards is in {rules.title}. Choose other cards, or leave out a house rule.")
+        return replace(rules, ranks=ranks)
+    if not rules.has_sets:
         raise Problem(f"Pictures have no order, so {rules.title} needs playing cards. Choose another game or deck.")
-    return replace(rules, ranks=pictures(cards)) if cards else rules
+    rules = rules.with_deck(deck)
+    if rules.copies < rules.set_size and "books" in rules.house:
+        raise Problem("A book is four of a kind, and this deck has two of each. Play pairs, or choose another deck.")
+    return replace(rules, set_size=2) if rules.copies < rules.set_size else rules
 
 
 def _leaving_a_pond(rules: Rules, players: int) -> Rules:
-    if not rules.deck.pictures:
-        return rules
-    most = max(1, (rules.deck.size - 1) // players)
+    most = max(1, (rules.deck_size - 1) // players)
     return replace(rules, hand=min(rules.hand, most), big_hand=min(rules.big_hand, most))
 
 
@@ -208,5 +233,5 @@ def check_table(rules: Rules, players: int) -> None:
             f"{game} is for {rules.min_players} to {rules.max_players} players, not {players}. "
             "Change the players or the game."
         )
-    if rules.hand_size(players) * players > rules.deck.size:
-        raise Problem(f"{rules.deck.size} cards are too few to deal to {players}. Add ranks, or deal smaller hands.")
+    if rules.hand_size(players) * players > rules.deck_size:
+        raise Problem(f"{rules.deck_size} cards are too few to deal to {players}. Add cards, or deal smaller hands.")

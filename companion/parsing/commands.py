@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.cards.changes import ChooseDeck
 from companion.game.deck import Rank
 from companion.game.log import Alias, Dry, Rename
 from companion.game.moves import PLAYER_FIELDS, Ask, Book, Move, Player
@@ -81,7 +82,7 @@ class Reply(Struct, frozen=True):
 class Remark(Struct, frozen=True):
     """Talk about the game that is no move, though it may be evidence of one."""
 
-    kind: Literal["coaching", "relayed_ask", "turn_talk", "counting", "challenge"]
+    kind: Literal["coaching", "relayed_ask", "turn_talk", "counting", "challenge", "correction"]
     player: Player | None = None
     rank: Rank | None = None
     count: int | None = None
@@ -132,11 +133,10 @@ class Pronounce(Struct, frozen=True):
 
 
 class Choose(Struct, frozen=True):
-    """Picks a preset or a deck, or turns a house rule on or off."""
+    """Picks a preset, or turns a house rule on or off."""
 
     game: str | None = None
     rule: str | None = None
-    cards: tuple[str, ...] = ()  # These are the pictures, or just the name of a deck.
     wanted: bool = True
     meant: bool = False  # The table has been playing this way from the start.
 
@@ -167,7 +167,7 @@ class DryNewcomer(Struct, frozen=True):
 
 WhoPlays = Names | Newcomer | DryNewcomer | Rename | Alias | Pronounce | Seats | SkipTurn | Dry
 Order = Seats | SkipTurn | Adjust | Propose | Choose  # Each of these stands by itself, so several may be given at once.
-Act = Move | Remark | Unsure | Edit | Adjust | Request | LastAsk | Reply | Choose | Propose | WhoPlays
+Act = Move | Remark | Unsure | Edit | Adjust | Request | LastAsk | Reply | Choose | ChooseDeck | Propose | WhoPlays
 
 
 def said_by(speaker: Player, act: Act) -> Act:

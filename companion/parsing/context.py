@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.game.deck import RANKS, Rank
+from companion.game.deck import RANKS, Deck, Rank, playing_cards
 from companion.game.moves import Player
 from companion.game.table import Asked
 from companion.parsing.grammar import Mode
@@ -18,8 +18,8 @@ class Context:
     aliases: tuple[tuple[str, Player], ...] = ()
     games: tuple[tuple[str, str], ...] = ()  # Each pair is what a preset is called aloud, and its name.
     house_rules: tuple[tuple[str, str], ...] = ()
-    decks: tuple[tuple[str, tuple[str]], ...] = ()
-    pictures: tuple[Rank, ...] = ()  # Playing cards have none.
+    decks: tuple[tuple[str, str], ...] = ()
+    own_deck: Deck | None = None  # It has the cards that are known so far. With playing cards, it is None.
     set_size: int = 4
     drinking: bool = False
     prize: bool = False  # The winner has drinks to give out.
@@ -32,6 +32,6 @@ class Context:
     expects: Expected | None = None  # The referee's own question calls for this kind of reply.
 
     @property
-    def deck(self) -> tuple[Rank, ...]:
-        """Every rank that could be named."""
-        return self.pictures or RANKS
+    def deck(self) -> Deck:
+        """Every card that could be named."""
+        return self.own_deck or playing_cards()

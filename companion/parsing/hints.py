@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import cycle, islice, product
 
-from companion.game.deck import RANKS, Rank
+from companion.cards.english import answers, asking_for, card_name
+from companion.game.deck import RANKS, Deck, Rank
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode, grammar
-from companion.vocabulary import NUMBERS, capitalised, listed, plural, set_word, singular, with_article
+from companion.vocabulary import NUMBERS, capitalised, listed, plural, set_word
 
 
 def phrasings(context: Context) -> tuple[str, ...]:
@@ -21,44 +22,69 @@ def spoken_names(context: Context) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8)
-def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...], deck: tuple[Rank, ...]) -> tuple[str, ...]:
+def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...], deck: Deck) -> tuple[str, ...]:
+    cards = [card_name(rank, deck) for rank in deck.ranks]
+    ones = [card.one if card.countable else card.many for card in cards]
     fillers = {
         "game": games,
         "name": names,
         "whose": [f"{name}'s" for name in names],
-        "rank": [singular(rank) for rank in deck],
-        "ranks": [plural(rank) for rank in deck],
+        "a_rank": ones,
+        "rank": [re.sub("^an? ", "", one) for one in ones],
+        "ranks": [card.many for card in cards],
         "count": NUMBERS[1:4],
     }
 
     def written_out(wording: str) -> Iterator[str]:
+        wording = wording.replace(" a {rank}", " {a_rank}")
         slots = re.findall(r"\{(\w+)\}", wording)
         for values in product(*(fillers[slot] for slot in slots)):
-            text = wording.format(**dict(zip(slots, values, strict=True)))
-            yield capitalised(re.sub(r"\ba (\w+)", lambda found: with_article(found[1]), text))
+            yield capitalised(wording.format(**dict(zip(slots, values, strict=True))))
 
-    return tuple(text for phrase in grammar().during(mode) for line in phrase.spoken for text in written_out(line))
+    usual = (text for phrase in grammar().during(mode) for line in phrase.spoken for text in written_out(line))
+    return tuple(dict.fromkeys([*_own_wordings(names, deck), *usual]))
+
+
+def _own_wordings(names: tuple[str, ...], deck: Deck) -> Iterator[str]:
+    for rank in deck.ranks if deck.question else ():
+        question = asking_for(rank, deck)
+        yield capitalised(question)
+        for name in names:
+            yield from (f"{name}, {question}", capitalised(f"{question[:-1]}, {name}?"))
+    yield from (f"{answer}." for answer in answers(deck) if answer)
 
 
 def prompt(context: Context) -> str:
     """Return a few lines of typical talk to prime a recogniser."""
-    prompts, names = grammar().prompts, spoken_names(context)
+    prompts, names, cards = grammar().prompts, spoken_names(context), _own_cards(context)
     lines = [prompts[context.mode]]
     if context.mode == "go-fish":
         lines.append(prompts["asked" if context.ask else "answered"])
-    if context.pictures:  # With a picture deck, the pictures replace the ranks in the prompt.
-        pictures = cycle(map(plural, context.pictures))
-        lines = [re.sub("|".join(map(plural, RANKS)), lambda _: next(pictures), line) for line in lines]
-    ranks = plural((context.ask and context.ask.rank) or (context.pictures or "7")[0])
+    if cards:
+        in_turn = cycle(cards)
+        lines = [re.sub("|".join(map(plural, RANKS)), lambda _: next(in_turn), line) for line in lines]
+    rank = (context.ask and context.ask.rank) or (context.deck.ranks[0] if cards else None)
+    ranks = _as_asked(rank, context.deck) if rank else plural("7")
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(set_word(context.set_size)), ranks=ranks)
-    unsaid = (*(names if context.mode == "setup" else names[4:]), *context.pictures[len(RANKS) - 1 :])
+    if cards and context.deck.question:
+        talk += f" {capitalised(asking_for(context.deck.ranks[0], context.deck))}"
+    unsaid = (*(names if context.mode == "setup" else names[4:]), *cards[len(RANKS) - 1 :])
     return f"{listed(unsaid)}. {talk}" if unsaid else talk
 
 
 def table_words(context: Context) -> str:
-    """Return the players' names and the deck's pictures, which are the whole prompt for an adapted model."""
-    lists = (spoken_names(context), tuple(map(plural, context.pictures)))
+    """Return the players' names and the table's own cards, which are the whole prompt for an adapted model."""
+    lists = (spoken_names(context), _own_cards(context))
     return " ".join(f"{capitalised(', '.join(words))}." for words in lists if words)
+
+
+def _own_cards(context: Context) -> tuple[str, ...]:
+    return tuple(_as_asked(rank, context.deck) for rank in context.deck.ranks) if context.own_deck else ()
+
+
+def _as_asked(rank: Rank, deck: Deck) -> str:
+    card = card_name(rank, deck)
+    return card.many if card.countable else card.written
 
 
 def examples(name: str, mode: Mode) -> list[str]:

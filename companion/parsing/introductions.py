@@ -1,44 +1,34 @@
-"""Finds the lists in talk at set-up: the players' names and the deck's pictures. Any word can be in such a list.
+"""Finds the players' names in talk at set-up. Any word can be in such a list.
 
 Capitals and commas are used as evidence when a recogniser writes them, but are never required.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from companion.parsing.commands import Act, Choose, Names, Request
+from companion.parsing.commands import Act, Names, Request
 from companion.parsing.context import Context
-from companion.parsing.dictionary import pronunciation
 from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import lexicon
-from companion.parsing.oaths import has_oath
 from companion.parsing.parts import parts
 from companion.parsing.segments import Segment, as_name, cover, words_in
-from companion.vocabulary import plural
 
 NAMING = {"player", "newcomer", "add_name", "me"}
 CHANGES = {"choose", "drop_rule", "rename", "leave", "turn", "dry", "wet", "alias"}
 CUES = {"i_am", "also", "introduction"}  # These intents show that the talk is about who is playing.
 ASIDES = {"aside", "and", "ref", "correction", "yes", "no", "wait", "start", "all_here"}
 SPARE_WORDS = 2  # A sentence that has one of the CUES, or a change, may hold this many extra unexplained words.
-FEWEST_LISTED = 4  # A deck needs this many pictures, so that "the cards are on the table" is not taken for one.
 Understand = Callable[[Sequence[Segment], Context], tuple[Act, ...]]
 
 
 def introductions(
     segments: Sequence[Segment], context: Context, understand: Understand
 ) -> tuple[tuple[Act, ...], list[Sequence[Segment]], Context]:
-    """Return the acts of any lists, the parts of the utterance that are left, and the context for those parts.
+    """Return the act of any list, the parts of the utterance that are left, and the context for those parts.
 
     In that context, the existing players are numbered first, followed by the new names in the order they were said.
     """
-    deck: tuple[Act, ...] = ()
-    if at := next((at + 1 for at, segment in enumerate(segments) if segment.intent == "cards_are"), None):
-        pictures = _pictures(segments[at:])
-        if (named := dict(context.decks).get(" ".join(pictures))) or len(pictures) >= FEWEST_LISTED:
-            deck, segments = (Choose(cards=named or pictures),), segments[: at - 1]
     listed = _listed(segments, context)
     # The words are matched again with the new names as players, so that the rest of the utterance can refer to them.
     seated = replace(context, names=(*context.names, *(name for name in listed if name and name not in context.names)))
@@ -53,8 +43,8 @@ def introductions(
         left += parts(tail) if tail else []
     mentioned = {_name(each, seated) for each in meant if each.intent == "me" or each.get("player") is not None}
     if names := _names([name for name in listed if name in mentioned], meant):
-        return (names, *deck), left if mentioned.issuperset(seated.names[len(context.names) :]) else [], seated
-    return deck, [part for sentence in _sentences(segments) for part in parts(sentence)], context
+        return (names,), left if mentioned.issuperset(seated.names[len(context.names) :]) else [], seated
+    return (), [part for sentence in _sentences(segments) for part in parts(sentence)], context
 
 
 def _cut_after_a_list(sentence: Sequence[Segment]) -> tuple[Sequence[Segment], Sequence[Segment]]:
@@ -65,25 +55,6 @@ def _cut_after_a_list(sentence: Sequence[Segment]) -> tuple[Sequence[Segment], S
         if (before.intent, name.intent) == ("and", "player") and ends:
             return sentence[:at], sentence[at:]
     return sentence, []
-
-
-def _pictures(segments: Sequence[Segment]) -> tuple[str, ...]:
-    """Return the pictures in a list such as "cows, polar bears and sheep". With no commas, each word is a picture."""
-    asides = [segment for segment in _exclaimed(segments) if segment.intent == "aside"]
-    words = [
-        word._replace(written="") if segment in asides or has_oath(segment.words) else word
-        for segment in segments
-        for word in segment.words
-    ]
-    commas = any(word.pause == "," for word in words if word.written)
-    text = " ".join(word.written.lower() + "," * bool(word.pause or not commas) for word in words)
-    nouns = (" ".join(part.split()) for part in re.split(r",|\b(?:and|an?|the)\b", text))
-    return tuple(_singular(noun) for noun in nouns if noun)
-
-
-def _singular(noun: str) -> str:
-    stems = [stem for stem in (noun[:-3] + "y", noun[:-2], noun[:-1]) if stem]
-    return next((stem for stem in reversed(stems) if plural(stem) == noun and pronunciation(stem.split()[-1])), noun)
 
 
 def _listed(segments: Sequence[Segment], context: Context) -> list[str]:

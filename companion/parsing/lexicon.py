@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from companion.game.deck import RANKS, Rank
+from companion.game.deck import RANKS
 from companion.parsing.context import Context
 from companion.parsing.grammar import grammar
 from companion.parsing.names import spellings
@@ -12,6 +12,7 @@ from companion.parsing.sounds import sound
 from companion.parsing.words import Word, texts_of, words
 from companion.vocabulary import NICKNAMES, NONE, NUMBERS, plural, singular
 
+CARD, CARDS = "<card>", "<cards>"  # These words stand for a card of a table's own deck, which `Word.card` names.
 Fillers = dict[tuple[str, ...], Any]  # Fillers map each sequence of words that can fill a slot to its value.
 
 
@@ -20,8 +21,8 @@ def _fillers(pairs: Iterable[tuple[str, Any]]) -> Fillers:
 
 
 @cache
-def _card_slots(pictures: tuple[Rank, ...]) -> dict[str, Fillers]:
-    called = [(rank, rank) for rank in pictures or RANKS] + ([] if pictures else list(NICKNAMES.items()))
+def _card_slots(playing_cards: bool) -> dict[str, Fillers]:
+    called = [*((rank, rank) for rank in RANKS), *NICKNAMES.items()] if playing_cards else []
     return {
         "rank": _fillers((singular(word), rank) for word, rank in called),
         "ranks": _fillers((plural(word), rank) for word, rank in called if len(word) > 1 or word in RANKS),
@@ -41,25 +42,30 @@ class Lexicon:
             "other": names,
             "after": names,
             "whose": whose,
-            **_card_slots(context.pictures),
+            **_card_slots(context.own_deck is None),
             "game": _fillers(context.games),
             "rule": _fillers(context.house_rules),
-            "cards": _fillers(context.decks),
         }
-        self._names = {name[0] for name in names if len(name) == 1}.union(context.pictures)
+        self._names = {name[0] for name in names if len(name) == 1}
         # When known words sound the same, the earliest in this order wins.
         fillers = (word for fillers in self.slots.values() for filler in fillers for word in filler)
         self._known = dict.fromkeys([*fillers, *sorted(grammar().words)])
+        self.slots["cards"] = _fillers(
+            context.decks
+        )  # A deck's name is read apart, so the model never knows its words.
 
     def __contains__(self, word: str) -> bool:
-        return word in self._known
+        return word in self._known or word in (CARD, CARDS)
 
     @cached_property
     def _by_sound(self) -> dict[str, str]:
         return {sound(word): word for word in reversed(self._known)}
 
     def read(self, text: str) -> list[Word]:
-        return self.resolve(words(text, self._names))
+        return self.resolve(self.split(text))
+
+    def split(self, text: str) -> list[Word]:
+        return words(text, self._names)
 
     def resolve(self, said: Iterable[Word]) -> list[Word]:
         """Replace each unknown word by a known word that sounds the same, such as "pear" by "pair".
@@ -75,7 +81,7 @@ class Lexicon:
 
 def lexicon(context: Context) -> Lexicon:
     """Return the lexicon for these players and cards. The cache key leaves out the state of play."""
-    lasting = ("names", "aliases", "games", "house_rules", "decks", "pictures")
+    lasting = ("names", "aliases", "games", "house_rules", "decks", "own_deck")
     return _lexicon(Context(**{field: getattr(context, field) for field in lasting}))
 
 

@@ -1,15 +1,18 @@
 """The one route from words to acts. Each source offers meanings with costs, and `_pick` ranks them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
+from companion.cards.changes import ChooseDeck
 from companion.game.log import Dry, Rename
 from companion.game.moves import Ask, Book, Give, GoFish, Out, Play, Treat
 from companion.game.repairs import Edit
 from companion.game.table import Asked
+from companion.parsing.card_talk import UNCLEAR, correction_in, in_usual_words
 from companion.parsing.classifier import classifier
 from companion.parsing.commands import (
     SPEAKER,
@@ -17,6 +20,7 @@ from companion.parsing.commands import (
     Adjust,
     Order,
     Pronounce,
+    Propose,
     Remark,
     Reply,
     Request,
@@ -25,6 +29,7 @@ from companion.parsing.commands import (
     unchecked,
 )
 from companion.parsing.context import Context
+from companion.parsing.deck_talk import about_the_deck
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
 from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS, USUAL
@@ -35,8 +40,11 @@ from companion.parsing.plain_words import plainly_asks
 from companion.parsing.segments import Segment, cover, words_in
 from companion.parsing.several import for_each_player
 from companion.parsing.templates import Fields
+from companion.parsing.words import Word
 
 MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
+MAX_LIST = 200  # A list of cards may have this many.
+OF_THE_DECK = re.compile(r"cards\b|deck|pack\b|of each|question|we ask", re.IGNORECASE)
 
 # These are costs, in nats. The classifier's likeliest intent costs 0, before any caution.
 KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
@@ -102,9 +110,35 @@ class Part:
 
 @lru_cache(maxsize=2048)
 def parse(text: str, context: Context) -> Parsed:
-    said = lexicon(context).read(text)
-    if not said or len(said) > MAX_WORDS:
-        return Parsed(unknown=len(said))
+    """Any word can be a card, so talk of the deck and its cards is read first, before any word is taken for another."""
+    said = lexicon(context).split(text)
+    choice, rest = _deck_in(text, context) if 0 < len(said) <= MAX_LIST else (None, said)
+    if choice is None:
+        return _parse(said, context)
+    parsed = _parse(rest, context)
+    # In play, "I've only got picture cards" may be a miss, and "picture cards are two sips" is a price.
+    if context.mode != "setup" and any(
+        isinstance(unchecked(act), Play | Propose) for act in _parse(said, context).acts
+    ):
+        return _parse(said, context)
+    act = choice if context.mode == "setup" or parsed.addressed else Unsure(choice)
+    others = (each for each in parsed.acts if not isinstance(unchecked(each), Request | Reply | Play))
+    return replace(parsed, meanings=(Meaning((*others, act)),))
+
+
+def _deck_in(text: str, context: Context) -> tuple[ChooseDeck | None, list[Word]]:
+    if context.mode != "setup" and not OF_THE_DECK.search(text):  # This spares most lines in play the search.
+        return None, []
+    # A colon introduces a list just as these words do.
+    return about_the_deck(lexicon(context).split(text.replace(": ", ". We have ")), context)
+
+
+def _parse(words: Sequence[Word], context: Context) -> Parsed:
+    if not words or len(words) > MAX_WORDS:
+        return Parsed(unknown=len(words))
+    said = lexicon(context).resolve(in_usual_words(words, context))
+    if correction := correction_in(said, context):
+        return Parsed((Meaning((correction,)),))
     segments = cover(said, context)
     addressed = any(segment.intent == "ref" for segment in segments)
 
@@ -243,6 +277,8 @@ def _acts(name: str, part: Part, lead: float = BEYOND_DOUBT, given: Fields | Non
     intent, context = INTENTS[name], part.context
     hinted = {key: value for each in part.segments if each.intent == name for key, value in each.fields.items()}
     slots = hinted | classifier().fill(part.features, name, given or {})
+    if slots.get("rank") == UNCLEAR:
+        slots["rank"] = None
     if intent.slots.keys() - slots.keys() or (act := intent.make(**slots)) is None:
         return ()
     acts = [_in_context(each, part) for each in for_each_player(act, part.features, len(context.names))]

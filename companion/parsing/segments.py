@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.parsing.context import Context
 from companion.parsing.grammar import SLOTS, Phrase, Placement, grammar
-from companion.parsing.lexicon import lexicon
+from companion.parsing.lexicon import CARD, CARDS, lexicon
 from companion.parsing.names import closest, namelike
 from companion.parsing.oaths import oath_end
 from companion.parsing.templates import EMPTY, Fields, Matches
@@ -72,6 +72,8 @@ class Matcher:
         if name == "oath":
             yield from self._oath(at)
             return
+        if self.texts[at] == {"rank": CARD, "ranks": CARDS}.get(name):
+            yield at + 1, {"rank": self.words[at].card}
         key = FIELDS.get(name, name)
         fillers = self.lexicon.slots[name]
         for end in range(at + 1, min(at + LONGEST_FILLER, len(self.words)) + 1):

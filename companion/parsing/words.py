@@ -1,11 +1,11 @@
 """Splits text into normalised words. Hesitations and stutters are dropped, and punctuation is kept as pauses."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from companion.game.deck import RANKS
+from companion.game.deck import RANKS, Rank
 from companion.parsing.grammar import grammar
 from companion.parsing.sounds import plain
 from companion.vocabulary import NUMBERS, plural
@@ -22,6 +22,7 @@ class Word(NamedTuple):
     written: str
     joint: str = " "  # In a name, a space, a hyphen or the full stop of "Mr." joins this word to the one before.
     pause: str = ""  # The pause after the word is "", "," or the mark that ends the sentence.
+    card: Rank | None = None  # The word stands for this card of a table's own deck.
 
     @property
     def spelling(self) -> str:
@@ -54,6 +55,12 @@ def words(text: str, names: Collection[str] = ()) -> list[Word]:
 def texts_of(phrase: str) -> tuple[str, ...]:
     """Return the normalised words of a name or other fixed phrase."""
     return tuple(word.text for word in words(phrase, names=[plain(phrase)] if phrase.isalpha() else ()))
+
+
+def as_written(said: Sequence[Word]) -> str:
+    """Join words again. Those that came of one, as "do not" comes of "don't", are written once."""
+    firsts = [word for at, word in enumerate(said) if not (at and word.written is said[at - 1].written)]
+    return "".join(word.joint * bool(at) + word.written.replace("\u2019", "'") for at, word in enumerate(firsts))
 
 
 def _spelled_out(word: Word) -> list[str]:

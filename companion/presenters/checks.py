@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from companion.cards.english import card_name
 from companion.game import moves
+from companion.game.deck import Deck
 from companion.game.log import Alias, Rename
 from companion.game.repairs import Edit
 from companion.game.rules import Rules
 from companion.parsing.commands import Act, Adjust, Choose, Newcomer, Propose, Seats, SkipTurn
-from companion.vocabulary import counted, number, plural, set_word
+from companion.vocabulary import counted, number, set_word
 from companion.wording.explanations import price_name
 from companion.wording.lines import fragment
 
@@ -18,7 +20,7 @@ def check(act: Act, names: Sequence[str], rules: Rules) -> str:
     word = set_word(rules.set_size)
     values = {
         "name": "" if player is None else names[player],
-        "ranks": plural(rank or ""),
+        "ranks": card_name(rank, rules.deck).cards if rank else "",
         "count": number(count or 0),
         "word": getattr(act, "word", ""),
         "set": word,
@@ -40,7 +42,7 @@ def check(act: Act, names: Sequence[str], rules: Rules) -> str:
         case Choose(rule=rule, wanted=wanted):
             key, values["what"] = "rule" if wanted else "no-rule", (rule or "").replace("-", " ")
         case Edit():
-            key, values["what"] = "edit", edited_to(act, names)
+            key, values["what"] = "edit", edited_to(act, names, rules.deck)
         case moves.Owner(rank=None) | moves.Deny(rank=None) | SkipTurn(player=None):
             key = f"unnamed-{_KEYS[type(act)]}"
         case _:
@@ -48,10 +50,12 @@ def check(act: Act, names: Sequence[str], rules: Rules) -> str:
     return fragment(f"check-{key}", **values)
 
 
-def edited_to(edit: Edit, names: Sequence[str]) -> str:
+def edited_to(edit: Edit, names: Sequence[str], deck: Deck) -> str:
     if edit.answer:
         return fragment("a-hand-over" if isinstance(edit.answer, moves.Give) else "a-miss")
-    return plural(edit.rank) if edit.rank else number(edit.count or 0) if edit.player is None else names[edit.player]
+    if edit.rank:
+        return card_name(edit.rank, deck).many
+    return number(edit.count or 0) if edit.player is None else names[edit.player]
 
 
 _KEYS: dict[type, str] = {

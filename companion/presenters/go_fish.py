@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from companion.cards.english import BLANK, answers, asking_for, card_name
 from companion.game.deck import COURT
 from companion.game.moves import Book, Giver, LastSet, Owner, Player, SetChange, Treat, Turn
 from companion.game.repairs import Edit
@@ -75,24 +76,37 @@ class GoFishPresenter(Presenter):
             return self.say("nudge-ask", name=names[self.game.table.turn])
         if ask.target is None or ask.rank is None:
             return self.say("nudge-answer-any", asker=names[ask.asker])
-        return self.say("nudge-answer", name=names[ask.target], ranks=plural(ask.rank))
+        return self.say("nudge-answer", name=names[ask.target], question=asking_for(ask.rank, self.game.deck))
 
     def example(self) -> str:
-        table, names = self.game.table, self.game.names
+        table, names, deck = self.game.table, self.game.names, self.game.deck
         if table.ask:
-            return self.say("example-answer")
-        # The example always uses the first rank in play, so that it gives no hand away.
-        neighbour, rank = left_of(table.turn, table.seating, table.out), (table.ranks or self.game.rules.ranks)[0]
-        return self.say("example-ask", name=names[table.turn], example=f"{names[neighbour]}, any {plural(rank)}?")
+            yes, no = answers(deck)
+            return self.say("example-own-answer", yes=yes, no=no) if yes and no else self.say("example-answer")
+        name, neighbour = names[table.turn], names[left_of(table.turn, table.seating, table.out)]
+        # The example gives no hand away, as it uses the first rank in play. In an open deck, that must be in a hand.
+        ranks = [rank for rank in self.game.rules.deck.ranks if rank in table.ranks] or [
+            laid.rank for laid in table.sets if laid.rank
+        ]
+        if not ranks:
+            question = deck.question.replace(BLANK, fragment("something"))
+            return self.say(
+                "example-ask" if question else "example-any-card", name=name, other=neighbour, example=question
+            )
+        short = deck.of_playing_cards
+        question = f"any {plural(ranks[0])}?" if short else asking_for(ranks[0], deck)
+        return self.say("example-ask", name=name, example=f"{neighbour}, {question}")
 
     def _on_the_table(self, request: Request) -> str:
         table, say = self.game.table, self.say
+        if request is Request.POND_SIZE and not table.pond:
+            return say("pond-uncounted")
         if request is Request.POND_SIZE and table.pond:
             key = "pond-dry" if not table.pond.most else "pond-size"
             return say(key, cards=counted(round(table.pond.middle), fragment("card")))
         lines = []
         for player in table.seating:
-            ranks = [plural(laid.rank) for laid in table.sets_of(player) if laid.rank]
+            ranks = [card_name(laid.rank, self.game.deck).many for laid in table.sets_of(player) if laid.rank]
             unnamed = [counted(more, self._set)] if (more := table.count(player) - len(ranks)) else []
             if ranks or unnamed:
                 lines.append(say("has-sets", name=self.game.names[player], sets=listed([*ranks, *unnamed])))
@@ -113,7 +127,7 @@ class GoFishPresenter(Presenter):
             caption = Caption(names[table.turn], fragment("caption-turn"), (table.turn,))
             return caption._replace(awaiting="ask_or_catch" if table.fishing else "ask")
         whom = "" if ask.target is None else f" {names[ask.target]}"
-        what = fragment("caption-for", ranks=plural(ask.rank)) if ask.rank else ""
+        what = fragment("caption-for", ranks=card_name(ask.rank, self.game.deck).many) if ask.rank else ""
         return Caption(names[ask.asker], fragment("caption-asking", whom=whom, what=what), (ask.asker,), "answer")
 
     def _things_to_do(self) -> Iterator[str]:
@@ -154,7 +168,8 @@ class GoFishPresenter(Presenter):
 
     def _is_it_laid(self, laid: Laid, do: Do) -> Question:
         player, rank, name = laid.player, laid.rank, self.game.names[laid.player]
-        text = self.say("is-it-laid", name=name, set=self._set, of=fragment("of", ranks=plural(rank)) if rank else "")
+        of = fragment("of", ranks=card_name(rank, self.game.deck).cards) if rank else ""
+        text = self.say("is-it-laid", name=name, set=self._set, of=of)
         stands, never_laid = SetChange(player, rank, player, rank), SetChange(player, rank, None, None)
         question = yes_or_no("laid", text, partial(do, stands), partial(do, never_laid))
         return replace(question, optional=True, player=name, rank=rank)
@@ -163,6 +178,6 @@ class GoFishPresenter(Presenter):
         """Only a court card changes the price, so the other ranks are kept out of the way."""
         name, ranks = self.game.names[player], self.game.table.ranks
         text = self.say("which-rank", name=name, set=self._set)
-        question = which_rank("rank", text, ranks, lambda rank: do(Book(player, rank, another=True)))
+        question = which_rank("rank", text, ranks, self.game.deck, lambda rank: do(Book(player, rank, another=True)))
         choices = (choice._replace(rare=choice.reply.rank not in COURT) for choice in question.choices)
         return replace(question, choices=tuple(choices), player=name)

@@ -182,7 +182,7 @@ class Presenter(ABC):
         name = fragment("someone") if player is None else game.names[player]
         match move:
             case moves.Ask(target, rank, asker):
-                return describe(Asked(game.table.turn if asker is None else asker, target, rank), game.names, say)
+                return describe(Asked(game.table.turn if asker is None else asker, target, rank), game, say)
             case moves.Give(count):
                 return say("made-give", cards=counted(count, fragment("card")) if count else plural(fragment("card")))
             case moves.Book(_, rank):
@@ -190,7 +190,7 @@ class Presenter(ABC):
                 maker = next((each.player for each in reversed(laid) if each.rank == rank), game.table.turn)
                 return describe_set(Laid(maker if player is None else player, rank), game, say)
             case moves.Card(rank):
-                return describe(Flipped(rank), game.names, say)
+                return describe(Flipped(rank), game, say)
             case moves.King(shown=False):
                 return say("made-no-king")
             case moves.Treat(_, int(count)):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.game.deck import Rank
+from companion.cards.english import card_name
+from companion.game.deck import Deck, Rank
 from companion.game.moves import Player
 from companion.parsing.commands import Reply
 from companion.parsing.context import Expected
-from companion.vocabulary import capitalised, plural
+from companion.vocabulary import capitalised
 from companion.wording.lines import fragment
 
 Action = Callable[[], None]
@@ -78,6 +79,9 @@ def which_player(
     return Question(about, text, "player", tuple(choices), on_reply)
 
 
-def which_rank(about: str, text: str, ranks: Iterable[Rank], then: Callable[[Rank | None], None]) -> Question:
-    choices = (Choice(capitalised(plural(rank)), Reply(rank=rank), plural(rank)) for rank in ranks)
+def which_rank(
+    about: str, text: str, ranks: Iterable[Rank], deck: Deck, then: Callable[[Rank | None], None]
+) -> Question:
+    names = {rank: card_name(rank, deck).many for rank in ranks}
+    choices = (Choice(capitalised(name), Reply(rank=rank), name) for rank, name in names.items())
     return Question(about, text, "rank", tuple(choices), lambda reply: then(reply.rank))

@@ -47,10 +47,10 @@ class Checker:
                 )
                 self._talk.ask(replace(question, player=game.names[player], insists=True))
             case Leave(player):
-                question = yes_or_no("leaving", check(said, game.names, game.rules), apply)
+                question = yes_or_no("leaving", check(said, game.names, game.rules_now), apply)
                 self._talk.ask(replace(question, player=game.names[player]))
             case _:
-                self._talk.ask(yes_or_no("change", check(said, game.names, game.rules), apply))
+                self._talk.ask(yes_or_no("change", check(said, game.names, game.rules_now), apply))
 
     def _is_harmless(self, act: Act) -> bool:
         """Tells whether the act is already so, or leads to a question of its own."""

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from companion.cards.english import card_name
 from companion.game.moves import Ask, Book
 from companion.game.table import Laid, Missed, Table, Wanted
 from companion.parsing.commands import Act
 from companion.presenters.question import Question, which_player, which_rank
 from companion.referee.scorekeeper import Scorekeeper
 from companion.understanding.meaning import Understood
-from companion.vocabulary import plural
 from companion.wording.announcements import LIKELY, Wordiness
 
 ASKS_PER_QUESTION = 13  # Optional questions are at least this many asks apart, which is over a lap even for ten.
@@ -89,14 +89,14 @@ class Clarifier:
         """Asks "nines or fives?" if the doubt is as small as that, and otherwise "say again?"."""
         if self._game.table.ended or not self.spend_a_question():
             return
-        say, names = self._talk.lines, self._game.names
+        say, names, deck = self._talk.lines, self._game.names, self._game.deck
         question = Question("move", say("say-again"))
         match [meaning.acts for meaning in understood.meanings[:2]]:
             case [[Ask() as one], [Ask() as other]] | [[Book() as one], [Book() as other]]:
                 if one.rank and other.rank and one.rank != other.rank:
                     ranks = one.rank, other.rank
-                    text = say("this-or-that", choices=list(map(plural, ranks)))
-                    question = which_rank("move", text, ranks, lambda rank: self._do(replace(one, rank=rank)))
+                    text = say("this-or-that", choices=[card_name(rank, deck).many for rank in ranks])
+                    question = which_rank("move", text, ranks, deck, lambda rank: self._do(replace(one, rank=rank)))
                 elif one.player is not None and other.player is not None and one.player != other.player:
                     players = {player: names[player] for player in (one.player, other.player)}
                     text = say("this-or-that", choices=list(players.values()))

@@ -84,7 +84,7 @@ class RollCall:
     @property
     def most(self) -> int:
         """Nobody can have more sets than this."""
-        rules = self._game.rules
+        rules = self._game.rules_now
         return rules.hand_size(len(self._game.begin.names)) // 2 if self.occasion is Occasion.DEAL else rules.total_sets
 
     def _still_to_call(self) -> list[Player]:
@@ -96,7 +96,7 @@ class RollCall:
         if surprised and self.occasion is not Occasion.CHECK:  # One wrong score casts doubt on all the rest.
             return waiting
         if self.occasion is Occasion.END:
-            if sum(self.scores.values()) != self._game.rules.total_sets:
+            if sum(self.scores.values()) != self._game.rules_now.total_sets:
                 return waiting
             if self.counts and len(waiting) == 1:  # The last player must have whatever sets are left.
                 return []
@@ -201,7 +201,8 @@ class Counting:
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
         if table.belief.ending >= MAYBE_OVER and self._has_moved_on:
-            self.begin(Occasion.END, LAST_CALL) if table.belief.ending >= OVER else self._ask_if_over(LAST_CALL)
+            is_over = table.belief.ending >= OVER and self._game.rules_now.size_is_known
+            self.begin(Occasion.END, LAST_CALL) if is_over else self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
 
@@ -255,7 +256,8 @@ class Counting:
             self.end()
         if self._quiet_since is not None and self._talk.now >= self._quiet_since + HUSH and not self._talk.question:
             self._quiet_since, belief = None, self._game.table.belief
-            if self._nearly_over and (belief.guessed or belief.ending >= WORTH_HEEDING or not belief.calls_its_sets):
+            exact = belief.calls_its_sets and not belief.guessed and self._game.rules_now.size_is_known
+            if self._nearly_over and (belief.ending >= WORTH_HEEDING or not exact):
                 # A table may say "not yet" with the last set in its hand, and then never ask for another card.
                 stalled = [asks for _, asks in self._denials].count(self._clarifier.asks) == 1
                 if (stalled or self._has_moved_on) and not (self._roll_call or self._game.table.ended):
@@ -329,7 +331,7 @@ class Counting:
             return
         if roll_call.asking:
             self._talk.withdraw()
-        table, total = self._game.table, self._game.rules.total_sets
+        table, total = self._game.table, self._game.rules_now.total_sets
         counted, occasion = sum(roll_call.scores.values()), roll_call.occasion
         if occasion is Occasion.DEAL:
             if counted and roll_call.tallies:
@@ -347,18 +349,25 @@ class Counting:
             self._record(*roll_call.tallies)
             if occasion is Occasion.STOP:
                 self._stop()
+            elif occasion is Occasion.REQUEST and finished and not (self._game.rules_now.size_is_known or table.ended):
+                self._offer_to_stop("count-of-unknown", counted)
 
     def _finish(self, roll_call: RollCall) -> None:
-        scores, total = roll_call.scores, self._game.rules.total_sets
-        if not (roll_call.counts or self._lead_is_safe()):
+        scores, size_is_known = roll_call.scores, self._game.rules_now.size_is_known
+        if not (roll_call.counts or (size_is_known and self._lead_is_safe())):
             self._not_over()
             self._talk.say("no-count")
             return
         self._record(*(Tally(player, count) for player, count in scores.items()))
-        if not self._game.table.ended:
-            text = self._talk.lines("count-short", count=number(sum(scores.values())), total=number(total))
-            self._is_it_over = replace(yes_or_no("over", text, self._stop, self._not_over), for_anyone=True)
-            self._talk.ask(self._is_it_over)
+        if not size_is_known:  # Only the table's word can have begun this count, so it is not asked for twice.
+            self._stop()
+        elif not self._game.table.ended:
+            self._offer_to_stop("count-short", sum(scores.values()))
+
+    def _offer_to_stop(self, line: str, counted: int) -> None:
+        text = self._talk.lines(line, count=number(counted), total=number(self._game.rules_now.total_sets))
+        self._is_it_over = replace(yes_or_no("over", text, self._stop, self._not_over), for_anyone=True)
+        self._talk.ask(self._is_it_over)
 
     def _lead_is_safe(self) -> bool:
         """Each set that is really someone else's narrows a lead by two, so a long lead takes several to overturn."""

@@ -6,7 +6,9 @@ from dataclasses import replace
 from companion.errors import Problem
 from companion.game.game import Game
 from companion.parsing.commands import Act
+from companion.parsing.context import Context
 from companion.referee.conversation import Conversation
+from companion.referee.deck_choice import cautions
 from companion.referee.drinkers import Drinkers
 from companion.referee.host import GameFile, Host
 from companion.referee.match import Match
@@ -15,6 +17,7 @@ from companion.referee.repairer import about_the_finished_game
 from companion.referee.resume import LastGame, Resume
 from companion.referee.setup import Setup
 from companion.referee.stage import Stage
+from companion.referee.view_builder import blank_context
 from companion.variants import open_game
 from companion.wording.descriptions import the_deck
 
@@ -28,6 +31,11 @@ class Evening:
         self.games = 0  # This counts the times that the game on show has changed.
         self._set_aside: Match | None = None  # After "same again" two games are open, and this one is not on show.
         self._revisiting = False  # The finished game is being put right, and the rematch is the one set aside.
+        self._cautions_given: set[str] = set()
+
+    @property
+    def blank_context(self) -> Context:
+        return blank_context(self.host.rulebook)
 
     @property
     def playing(self) -> Match | None:
@@ -70,7 +78,15 @@ class Evening:
         self.enter(match)
         if other_deck or rulebook.automatic(begin.rules, len(begin.names)):
             self.talk.tell(the_deck(begin.rules, self.talk.lines))
+        self.warn_of_cards(plan)
         match.open(plan, aloud)
+
+    def warn_of_cards(self, plan: Plan) -> None:
+        """Each warning is given once in an evening."""
+        for caution in cautions(plan.deck_in_use(self.host.rulebook), plan.names):
+            if caution not in self._cautions_given:
+                self._cautions_given.add(caution)
+                self.talk.tell(caution)
 
     @property
     def just_left_a_game(self) -> bool:

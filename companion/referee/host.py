@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Literal, NamedTuple, Protocol
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
 
 from companion.errors import Complain
 from companion.game.game import Game
@@ -92,3 +93,4 @@ class Host:
     complain: Complain | None = None  # Without this, a fault in the referee is raised, as a test would want.
     pronounced: Mapping[str, str] = field(default_factory=dict)  # Each name has a spelling that is said the right way.
     keep_pronounced: Callable[[dict[str, str]], None] = lambda pronounced: None
+    keep_deck: Callable[[str, dict[str, Any]], Path] = lambda name, keys: Path(name)  # It may raise a problem.

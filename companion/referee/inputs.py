@@ -6,11 +6,15 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
+from companion.cards.changes import ChooseDeck
+from companion.cards.lists import kind_named
 from companion.game import moves
+from companion.game.deck import Rank
 from companion.game.game import Game
 from companion.game.log import Dry, Rename
 from companion.game.moves import PLAYER_FIELDS, Ask, Book, Give, GoFish, Lucky, Play
 from companion.game.rules import MAX_PLAYERS
+from companion.parsing.card_names import card_names
 from companion.parsing.commands import (
     Act,
     Adjust,
@@ -25,6 +29,7 @@ from companion.parsing.commands import (
     unchecked,
 )
 from companion.parsing.names import MAX_NAME, tidy
+from companion.parsing.words import texts_of
 from companion.understanding.meaning import Understood
 
 __all__ = [
@@ -34,6 +39,7 @@ __all__ = [
     "Button",
     "Change",
     "Choose",
+    "ChooseDeck",
     "Command",
     "Request",
     "Seating",
@@ -81,7 +87,7 @@ Tapped = Play | moves.Turn | moves.Tally | moves.SetChange | moves.PondEmpty | m
 # These are handled just as if they had been said.
 Arrangement = Newcomer | Rename | Pronounce | Seats | SkipTurn | Adjust | Propose
 # A command is obeyed without asking, since the screen has already asked for any confirmation. It knows players by seat.
-Command = Request | Button | Answer | Seating | Choose | Arrangement | Change | Tapped
+Command = Request | Button | Answer | Seating | Choose | ChooseDeck | Arrangement | Change | Tapped
 Input = Understood | Typed | Command
 Sent = TypeVar("Sent", bound=Struct)
 
@@ -92,7 +98,10 @@ def is_for_any_stage(act: Act) -> bool:
 
 
 def meaning_of_tap(command: Command, game: Game) -> Change | Arrangement | Tapped | None:
-    """The game may have moved on since the screen was drawn. Returns None if the tap no longer applies."""
+    """The game may have moved on since the screen was drawn. Returns None if the tap no longer applies.
+
+    Raises a problem if it has a new card whose name is no use.
+    """
     table = game.table
     meant = _from_seats(command, game) if isinstance(command, Change | Arrangement | Tapped) else None
     match meant:
@@ -110,13 +119,25 @@ def meaning_of_tap(command: Command, game: Game) -> Change | Arrangement | Tappe
     return meant
 
 
+def _card_called(text: str, game: Game) -> Rank | None:
+    """A new card of an open deck is typed in, perhaps as another word for one that is known."""
+    rules = game.rules_now
+    if text in rules.deck.by_rank or not rules.deck.open:
+        return text if text in rules.deck.by_rank else None
+    name = kind_named(text).name.lower()
+    known = card_names(rules.deck).exactly(texts_of(name))
+    return min(known) if known else name if rules.can_learn(name) else None
+
+
 def _from_seats(sent: Sent, game: Game) -> Sent | None:
     """Turns seats into players. Returns None if the tap names a seat or a rank that this game does not have."""
     players, fields = dict(enumerate(game.table.seating)), asdict(sent)
     for name, value in fields.items():
         match name, value:
-            case "rank" | "new_rank", str() if value not in game.rules.ranks:
-                return None
+            case "rank" | "new_rank", str():
+                fields[name] = _card_called(value, game)
+                if fields[name] is None:
+                    return None
             case _, int() if name in PLAYER_FIELDS:
                 if value not in players:
                     return None

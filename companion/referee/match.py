@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from companion.cards.changes import ChooseDeck
+from companion.errors import Problem
 from companion.game import moves
 from companion.game.game import Game
 from companion.game.log import Agree, Alias, Alternative, Dry, Fact, Heard, Pause, Rename
@@ -29,10 +31,12 @@ from companion.presenters.question import Question, yes_or_no
 from companion.referee.checker import Checker
 from companion.referee.clarifier import Clarifier
 from companion.referee.counting import MAYBE_OVER, Counting, Occasion
+from companion.referee.deck_watch import DeckWatch
 from companion.referee.host import GameFile
-from companion.referee.inputs import Button, Change, Command, is_for_any_stage, meaning_of_tap
+from companion.referee.inputs import Arrangement, Button, Change, Command, Tapped, is_for_any_stage, meaning_of_tap
 from companion.referee.plan import Plan
 from companion.referee.repairer import Repairer
+from companion.referee.retake import Retake
 from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Announcer, Scorekeeper
 from companion.referee.speakers import Speakers
@@ -59,6 +63,8 @@ class Match:
         self._counting = Counting(self._keeper, self._clarifier)
         self._checker = Checker(self._keeper, self._roster, evening.drinkers, self._apply)
         self._speakers = Speakers(self._keeper)
+        self._retake = Retake(self._keeper)
+        self._decks = DeckWatch(self._keeper, evening.host, lambda: self.context(evening.blank_context), self.hear)
         self._asking_voice: Player | None = None
         self._shown: tuple[int, View] | None = None  # The view is kept with the length of the log that it shows.
 
@@ -91,7 +97,7 @@ class Match:
             missed=table.missed,
             uncounted=any(isinstance(event, Hit) and event.count is None for event in table.events),
             ranks=table.ranks,
-            pictures=game.rules.deck.pictures,
+            own_deck=game.rules_now.own_deck,
         )
 
     def view(self, blank: View) -> View:
@@ -170,7 +176,7 @@ class Match:
                     self._checker.hear(act, understood.speaker)
             return None
         self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
-        first_new_entry = len(self.game.log.entries)
+        first_new_entry, offer_to_switch = len(self.game.log.entries), self._decks.before(understood)
         meanings = [Meaning(tuple(filter(_is_about_the_game, acts)), cost) for acts, cost in understood.meanings]
         plays, acts = [meaning for meaning in meanings if all(map(_is_play, meaning.acts))], meanings[0].acts
         if self._answers_their_own_ask(understood):
@@ -189,6 +195,8 @@ class Match:
                     self._play([Meaning((act,))], understood.speaker)
                 else:
                     self._hear_other_than_play(act, understood.speaker)
+        if offer_to_switch:
+            self._decks.offer()
         return self._speakers.learn(understood, first_new_entry)
 
     def _answers_their_own_ask(self, understood: Understood) -> bool:
@@ -206,6 +214,7 @@ class Match:
         if len(books) == len(acts) and self._counting.takes_calls(books, speaker):
             return
         self._counting.end()  # Any counts were given before this move, so they must come first in the log.
+        meanings = [meanings[0]._replace(acts=(self._retake.before(acts[0]), *acts[1:])), *meanings[1:]]
         if isinstance(acts[0], Ask) and (withdrawn := withdrawn_ask(self.game)):
             self._keeper.record(withdrawn)
         self._record_play(self._evidence(meanings, speakers))
@@ -213,7 +222,9 @@ class Match:
     def _overhear(self, understood: Understood, plays: Sequence[Meaning]) -> None:
         """Nothing in the utterance is clear enough to act on, but it may still be evidence."""
         remarks = understood.meanings[0].acts if understood.verdict != "ask" and self.game.rules.has_sets else ()
-        if implied := tuple(filter(None, map(_implied_move, remarks))):
+        if remarks and isinstance(remarks[0], Remark) and remarks[0].kind == "correction":
+            self._retake.correct(remarks[0].rank)
+        elif implied := tuple(filter(None, map(_implied_move, remarks))):
             relayed = isinstance(implied[0], Ask)  # The voice of someone who relays an ask is not the asker's.
             self._record_play(self._evidence([Meaning(implied)], () if relayed else understood.speakers))
         elif doubts := [meaning for meaning in plays if meaning.acts]:
@@ -242,6 +253,8 @@ class Match:
         match unchecked(act):
             case moves.Tally() as tally if self._counting.takes_tally(tally, speaker):
                 pass
+            case ChooseDeck() as choice:
+                self._decks.hear(choice, addressed=choice is act)
             case commands.LastAsk(asker):
                 self._talk.tell(self._keeper.presenter.last_ask(speaker if asker == SPEAKER else asker))
             case _:
@@ -256,13 +269,22 @@ class Match:
         self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
         if command is Button.SET_UP:
             self._evening.set_up(self.plan, self.plan)
-        elif meant := meaning_of_tap(command, self.game):
+        elif isinstance(command, ChooseDeck):
+            self._decks.hear(command, addressed=True)
+        elif meant := self._meaning_of_tap(command):
             if not (isinstance(meant, Dry | Aside) or (isinstance(meant, Book) and self._counting.at_the_deal)):
                 self._counting.call_off()
             if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
             self._repairer.change(meant) if isinstance(meant, Change) else self._apply(meant)
         return None
+
+    def _meaning_of_tap(self, command: Command) -> Change | Arrangement | Tapped | None:
+        try:
+            return meaning_of_tap(command, self.game)
+        except Problem as problem:
+            self._talk.tell(str(problem))
+            return None
 
     def _apply(self, act: Act) -> None:
         """Takes a tap, a correction or an answer as a fact."""
@@ -338,7 +360,7 @@ class Match:
                 self._counting.call_off()
                 self._repairer.undo_or_redo(request)
             case Request.NEW_GAME:
-                self._evening.set_up(replace(self.plan, names=(), house=(), cards=(), terms=()), self.plan).prompt()
+                self._evening.set_up(replace(self.plan, names=(), house=(), deck=None, terms=()), self.plan).prompt()
             case Request.REMATCH:
                 self._evening.rematch(self.plan)
             case Request.PAUSE:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from companion.errors import Problem
+from companion.game.deck import Deck
 from companion.game.game import Game, with_terms
 from companion.game.log import Begin
 from companion.game.moves import Deal, Limit, Player, Price, Term
@@ -27,7 +28,7 @@ class Plan:
     preset: str = "family"
     house: tuple[str, ...] = ()
     second_names: dict[str, str] = field(default_factory=dict)  # An example is {"Daddy": "Tom"}.
-    cards: tuple[str, ...] = ()  # These are pictures, or the name of a deck. With none, the preset decides.
+    deck: Deck | None = None  # With None, the preset decides.
     terms: tuple[Deal | Price, ...] = ()
     limits: dict[str | None, int | None] = field(default_factory=dict)  # Everyone's limit is filed under None.
 
@@ -41,7 +42,7 @@ class Plan:
             game.rules.name,
             tuple(name for name in game.rules.house if name not in automatic),
             game.second_names,
-            game.rules.deck.pictures,
+            rulebook.chosen_deck(game.rules_now),
             tuple(term for term in game.terms if not isinstance(term, Limit)),
             {None if player is None else game.names[player]: most for player, most in game.limits.items()},
         )
@@ -57,9 +58,9 @@ class Plan:
 
     def playing(self, preset: str, rulebook: Rulebook) -> "Plan":
         """Another game keeps the house rules and the cards that suit it, and any terms and limits."""
-        cards = self.cards if rulebook.preset(preset).rules.has_sets else ()
+        deck = self.deck if rulebook.preset(preset).rules.has_sets else None
         house = rulebook.fitting(preset, self.house)
-        return replace(self, preset=preset, house=house, cards=cards)
+        return replace(self, preset=preset, house=house, deck=deck)
 
     def agreeing(self, term: Term) -> "Plan":
         if not isinstance(term, Limit):
@@ -83,7 +84,10 @@ class Plan:
     def usual_rules(self, rulebook: Rulebook) -> Rules:
         """Returns the rules without the table's own terms."""
         players = len(checked(self.names))
-        return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.cards)
+        return rulebook.rules(self.preset, self.house, players if players > 1 else None, self.deck)
+
+    def deck_in_use(self, rulebook: Rulebook) -> Deck:
+        return self.deck or rulebook.preset(self.preset).rules.deck
 
     def problem(self, rulebook: Rulebook) -> str:
         """Says why the plan cannot be dealt, if so. That is no error while a form is still being filled in."""
@@ -102,9 +106,10 @@ class Plan:
     def context(self, blank: Context, rulebook: Rulebook) -> Context:
         seats = {name: seat for seat, name in enumerate(self.names)}
         aliases = tuple((word, seats[name]) for word, name in self.second_names.items() if name in seats)
-        pictures = () if self.problem(rulebook) else self.rules(rulebook).deck.pictures
+        deck = self.deck_in_use(rulebook)
+        own_deck = None if deck.of_playing_cards else deck
         drinking = rulebook.preset(self.preset).rules.drinks != "none"
-        return replace(blank, mode="setup", names=self.names, aliases=aliases, pictures=pictures, drinking=drinking)
+        return replace(blank, mode="setup", names=self.names, aliases=aliases, own_deck=own_deck, drinking=drinking)
 
     def view(self, blank: View) -> View:
         return replace(blank, preset=self.preset, house=self.house, players=tuple(map(PlayerView, self.names)))

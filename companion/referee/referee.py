@@ -59,7 +59,6 @@ class Referee:
         self._faulty = False
         self._last_speaker: Player | None = None  # An open question is probably about what this player said.
         self._unanswered: Understood | None = None  # This was said to the referee, which has said nothing since.
-        self._blank_context = view_builder.blank_context(host.rulebook)
         self._blank_view = self._last_view = view_builder.blank_view(host.rulebook)
 
     def welcome(self, plan: Plan, names_given: bool = False, rules_given: bool = False) -> None:
@@ -90,7 +89,7 @@ class Referee:
     @property
     def context(self) -> Context:
         """What could be said now, which helps a recogniser and the parser."""
-        context, talk = self._evening.stage.context(self._blank_context), self._talk
+        context, talk = self._evening.stage.context(self._evening.blank_context), self._talk
         said_as = ((talk.pronounced[name], at) for at, name in enumerate(context.names) if name in talk.pronounced)
         expects = talk.question.expects if talk.question else "request" if talk.now < talk.attentive_until else None
         return replace(context, aliases=(*context.aliases, *said_as), expects=expects)

@@ -1,5 +1,6 @@
 """Carries out the repairs that the table asks for and reads them back, or says why one cannot be right."""
 
+from companion.cards.english import card_name
 from companion.errors import Problem
 from companion.game import repairs
 from companion.game.game import Game, with_terms
@@ -12,7 +13,7 @@ from companion.presenters.checks import edited_to
 from companion.referee.inputs import Change
 from companion.referee.scorekeeper import Scorekeeper
 from companion.referee.terms import term_for
-from companion.vocabulary import counted, number, plural, set_word
+from companion.vocabulary import counted, number, set_word
 from companion.wording.descriptions import title
 from companion.wording.explanations import own_terms
 from companion.wording.lines import fragment
@@ -106,7 +107,7 @@ class Repairer:
         say, amendment = self._talk.lines, repairs.spoken_change(self._game, edit)
         if edit.passed and not amendment:  # Nobody had said that the player fell short, so this was only a report.
             return
-        what = edited_to(edit, self._game.names)
+        what = edited_to(edit, self._game.names, self._game.deck)
         self._amend(amendment, say("did-not-fail", name=what) if edit.passed else say("changed-to", what=what))
 
     def _amend(self, amendment: Amend | None, read_back: str) -> None:
@@ -124,18 +125,21 @@ class Repairer:
         match moves:
             case [Owner(rank=None) | Deny(rank=None) as move]:
                 moves = repairs.about_the_last_set(game.table, move)
-            case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if rank not in game.rules.ranks:
-                return talk.say("not-in-deck", ranks=plural(rank))
+            case [Owner(rank=str(rank)) | Deny(rank=str(rank))] if not game.rules_now.has_rank(rank):
+                return talk.say("not-in-deck", ranks=card_name(rank, game.deck).cards)
             case [Owner(player, str(rank))]:
-                read_back = talk.lines("owned", name=game.names[player], ranks=plural(rank))
+                read_back = talk.lines("owned", name=game.names[player], ranks=card_name(rank, game.deck).cards)
             case [Deny(str(rank))]:
-                read_back = talk.lines("denied", set=word, ranks=plural(rank))
+                read_back = talk.lines("denied", set=word, ranks=card_name(rank, game.deck).cards)
             case [SetChange(player, rank)] if (player, rank) not in known:
                 moves = ()
-            case [SetChange(rank=old, new_rank=str(rank))] if rank not in (old, *game.table.ranks):
-                return talk.say("rank-down", ranks=plural(rank))
-            case [Tally(count=count)] if count > game.rules.total_sets:
-                return talk.say("too-many-sets", sets=counted(game.rules.total_sets, word))
+            case [SetChange(rank=old, new_rank=str(rank))] if rank not in (
+                old,
+                *game.table.ranks,
+            ) and not game.rules_now.can_learn(rank):
+                return talk.say("rank-down", ranks=card_name(rank, game.deck).cards)
+            case [Tally(count=count)] if count > game.rules_now.total_sets:
+                return talk.say("too-many-sets", sets=counted(game.rules_now.total_sets, word))
             case [Tally(player, count)] if game.table.count(player) == count:
                 read_back = talk.lines("has-sets", name=game.names[player], sets=counted(count, word))
         if not (moves and game.rules.has_sets):
@@ -150,7 +154,7 @@ class Repairer:
         try:
             house = rulebook.adding(rules.house, choice.rule) if choice.rule else rulebook.fitting(preset, rules.house)
             house = tuple(name for name in house if choice.wanted or name != choice.rule)
-            new = rulebook.rules(preset, house, len(self._game.begin.names), rules.deck.pictures)
+            new = rulebook.rules(preset, house, len(self._game.begin.names), rulebook.chosen_deck(rules))
             check_table(with_terms(new, self._game.terms), len(self._game.begin.names))
         except Problem as problem:
             return talk.tell(str(problem))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from companion.cards.changes import ChooseDeck
 from companion.game.game import Game
 from companion.parsing.commands import Choose, Request, WhoPlays, has_call, unchecked
 from companion.parsing.context import Context
@@ -35,7 +36,7 @@ class LastGame:
             return None
         last = Plan.like(self._newest, self._rulebook)
         last = replace(last, second_names=last.second_names | tonight.second_names)
-        return replace(last, preset=tonight.preset, house=tonight.house, cards=tonight.cards) if keep_rules else last
+        return replace(last, preset=tonight.preset, house=tonight.house, deck=tonight.deck) if keep_rules else last
 
     def reopen(self, names: tuple[str, ...] | None, rules: Plan | None) -> tuple[Game, GameFile] | None:
         """Returns None if the game is over, is held by another referee, or has other names or rules than these."""
@@ -43,7 +44,7 @@ class LastGame:
             return None
         name, game = self._played
         same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
-        same_rules &= not (rules and rules.cards) or rules.cards == game.rules.deck.pictures
+        same_rules &= not (rules and rules.deck) or rules.deck.ranks == game.rules.deck.ranks
         same_names = names in (None, game.begin.names, Plan.like(game, self._rulebook).names)
         return self._archive.reopen(name) if same_rules and same_names else None
 
@@ -60,7 +61,7 @@ class Resume:
 
     def context(self, blank: Context) -> Context:
         context = self.tonight.context(blank, self.evening.host.rulebook)
-        return replace(context, pictures=self.match.game.rules.deck.pictures)
+        return replace(context, own_deck=self.match.game.rules_now.own_deck)
 
     def view(self, blank: View) -> View:
         return replace(self.tonight.view(blank), offered=self.match.view(blank))
@@ -82,7 +83,11 @@ class Resume:
     def hear(self, understood: Understood) -> None:
         if has_call(understood.acts):  # The table has simply played on.
             self._accept()
-        elif any(isinstance(unchecked(act), WhoPlays | Choose) for act in understood.acts if not is_for_any_stage(act)):
+        elif any(
+            isinstance(unchecked(act), WhoPlays | Choose | ChooseDeck)
+            for act in understood.acts
+            if not is_for_any_stage(act)
+        ):
             # It is talking of a new game.
             self.evening.set_up(self.tonight, self.last)
 

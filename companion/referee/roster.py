@@ -151,7 +151,8 @@ class Roster:
         if table.ended or (table.pond and table.pond.most < cards) or len({*self._game.names, name}) > MAX_PLAYERS:
             return False
         try:
-            return self._host.rulebook.rules(rules.name, rules.house, players, rules.deck.pictures).deck == rules.deck
+            rulebook = self._host.rulebook
+            return rulebook.rules(rules.name, rules.house, players, rulebook.chosen_deck(rules)).decks == rules.decks
         except Problem:
             return False
 

@@ -59,10 +59,10 @@ class Scorekeeper:
             talk.playback.cue(cue)
         for event in table.events:
             if isinstance(event, Asked) and event == table.ask and talk.repeats_asks:
-                talk.tell(f"{descriptions.describe(event, self.game.names, talk.lines)}.")
+                talk.tell(f"{descriptions.describe(event, self.game, talk.lines)}.")
             if isinstance(event, Ruling) and (isinstance(entry, Fact) or event not in self._ruled):
                 self._ruled.add(event)
-                talk.tell(descriptions.ruling(event, self.game.names, talk.lines))
+                talk.tell(descriptions.ruling(event, self.game, talk.lines))
         turn_named = any(isinstance(move, TurnTalk) and move.player in (None, table.turn) for move in moves)
         self.announcer.changed(turn_named=turn_named)
         return True
@@ -79,7 +79,7 @@ class Scorekeeper:
 
     def _describe(self, before: Table, table: Table) -> str:
         lines, game = self.talk.lines, self.game
-        moves = [text for event in table.events if (text := descriptions.describe(event, game.names, lines))]
+        moves = [text for event in table.events if (text := descriptions.describe(event, game, lines))]
         moves += [descriptions.describe_set(laid, game, lines) for laid in table.sets[len(before.sets) :]]
         return ". ".join(moves[-2:])
 

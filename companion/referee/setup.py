@@ -1,13 +1,15 @@
 """The stage before a game, which settles who is playing and by which rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from companion.cards.changes import ChooseDeck
 from companion.errors import Problem
+from companion.game.deck import Deck
 from companion.game.log import Alias, Dry, Rename
 from companion.game.moves import Leave, Turn
-from companion.options.decks import pictures
+from companion.game.rules import Rules
 from companion.parsing.commands import (
     Act,
     Choose,
@@ -26,7 +28,8 @@ from companion.parsing.commands import (
 from companion.parsing.context import Context
 from companion.parsing.names import is_respelled, tidy
 from companion.presenters import presenter_of
-from companion.presenters.question import Question, yes_or_no
+from companion.presenters.question import Question, nothing, yes_or_no
+from companion.referee.deck_choice import chosen, save
 from companion.referee.inputs import Button, Command, Seating, is_for_any_stage
 from companion.referee.plan import NameList, Plan, rearranged
 from companion.referee.stage import TheEvening
@@ -35,10 +38,9 @@ from companion.referee.view import View
 from companion.referee.view_builder import setup_view
 from companion.understanding.meaning import Understood
 from companion.vocabulary import listed
-from companion.wording.descriptions import title
+from companion.wording.descriptions import about_the_deck, title
 from companion.wording.explanations import own_terms
 
-PLAYING_CARDS = ("",)  # The page sends this in place of a list of pictures.
 HINTS = 3  # After this many lines running that it cannot use, the referee leaves the table to its talk.
 NEXT_NAME = 1.5  # The next player gets this many seconds to speak up before the names are read back.
 
@@ -50,12 +52,15 @@ class Setup:
         self._names = NameList(self._talk.lines, gathering=len(plan.names) < 2)
         self._held = False  # The game must not start by default, but only when someone says so.
         self._misses = 0  # This many lines running were not understood.
+        self._deck_told: Deck | None = None  # This deck has been read back, so it need not be again.
+        self._deck_problem = ""  # This is why the deck in the form was refused.
 
     def context(self, blank: Context) -> Context:
         return self.plan.context(blank, self._rulebook)
 
     def view(self, blank: View) -> View:
-        return setup_view(blank, self.plan, self._last, self._rulebook, self._drinkers.on_water(self.plan))
+        view = setup_view(blank, self.plan, self._last, self._rulebook, self._drinkers.on_water(self.plan))
+        return replace(view, form=view.form and replace(view.form, deck_problem=self._deck_problem))
 
     @property
     def _complete(self) -> bool:
@@ -76,6 +81,7 @@ class Setup:
             talk.tell(problem)
             return
         rules, delay = plan.rules(self._rulebook), NEXT_NAME * self._names.gathering
+        self._read_back_the_deck(rules)
         if self._names.unnamed in plan.names:
             talk.ask(Question("names", talk.lines("your-name"), "name"))
         elif not plan.names:
@@ -89,6 +95,18 @@ class Setup:
             text = talk.lines("read-back", names=listed(plan.names), game=" ".join([f"{title(rules)}.", *terms]))
             question = yes_or_no("ready", text, self._start, self._ask_what_to_change, default=self._start_unless_held)
             talk.ask(replace(question, delay=delay))
+
+    def _read_back_the_deck(self, rules: Rules) -> None:
+        """A long list is read only when it has changed. A table that has not named its cards is offered the last."""
+        deck, last = self.plan.deck_in_use(self._rulebook), self._last.deck if self._last else None
+        if deck == self._deck_told:
+            return
+        if self.plan.deck or rules.own_deck:
+            self._talk.tell(about_the_deck(rules))
+            self._evening.warn_of_cards(self.plan)
+        elif last and last.cards and rules.has_sets:
+            self._talk.say("deck-again")
+        self._deck_told = deck
 
     def _start(self) -> None:
         if self._complete:
@@ -168,6 +186,16 @@ class Setup:
         only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
         if self.plan != before or not (problem or only_a_name):
             self._read_back()
+        self._save_deck(acts, then=self._read_back) if not problem else None
+
+    def _save_deck(self, acts: Sequence[object], then: Callable[[], None]) -> None:
+        def saved(deck: Deck) -> None:
+            self.plan, self._deck_told = replace(self.plan, deck=deck), deck
+            then()
+
+        for act in acts:
+            if isinstance(act, ChooseDeck) and act.save_as is not None:
+                save(self.plan.deck_in_use(self._rulebook), act.save_as, self._evening.host, self._talk, saved)
 
     def _changed_by(self, acts: tuple[Act, ...], seats: tuple[str, ...]) -> tuple[Plan, Problem | None]:
         """If one change cannot be made, those that came before it are kept."""
@@ -223,13 +251,16 @@ class Setup:
         try:
             plan = self._tapped(command)
         except Problem as problem:
+            self._deck_problem = str(problem) if isinstance(command, ChooseDeck) else ""
             self._talk.tell(str(problem))
             return
         if plan is not None:
-            self.plan, self._held = plan, True
+            self.plan, self._held, self._deck_problem = plan, True, ""
             self._names.replaceable, self._names.gathering = not plan.names, True
             self._talk.withdraw()
             self._talk.subtitles.clear()
+            self._evening.warn_of_cards(plan)
+            self._save_deck([command], then=nothing)
 
     def _tapped(self, command: Command) -> Plan | None:
         plan, presets = self.plan, self._rulebook.presets
@@ -242,9 +273,8 @@ class Setup:
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
                 return plan.playing(game, self._rulebook)
-            case Choose(game=None, cards=cards):
-                checked = pictures(cards) if cards not in ((), PLAYING_CARDS) else cards
-                return self._changed(plan, Choose(None, command.rule, checked, command.wanted), plan.names)
+            case Choose(game=None) | ChooseDeck():
+                return self._changed(plan, command, plan.names)
         return None
 
     def _seated(self, names: tuple[str, ...]) -> Plan:
@@ -290,8 +320,9 @@ class Setup:
                 plan = replace(plan, second_names=plan.second_names | {word: seats[seat]})
                 if seat in self._drinkers.on_water(replace(plan, names=seats)):  # Tonight's list needs this name too.
                     self._drinkers.stop(seat, replace(plan, names=seats))
-            case Choose(cards=[_, *_] as cards):
-                return replace(plan, cards=() if tuple(cards) == PLAYING_CARDS else tuple(cards))
+            case ChooseDeck():
+                last = self._last.deck if self._last else None
+                return replace(plan, deck=chosen(act, plan.deck_in_use(self._rulebook), last, self._rulebook.decks))
             case Choose(game=str(game)):
                 return replace(plan, preset=game, house=self._rulebook.fitting(game, plan.house))
             case Choose(rule=str(rule), wanted=True):

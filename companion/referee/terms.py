@@ -12,7 +12,7 @@ def term_for(proposal: Propose, rules: Rules, players: int) -> Term:
     """Raises a problem that says why, if the game cannot be played on those terms."""
     what, count = proposal.what, proposal.count
     if what == "deal":
-        most = min(MAX_HAND, rules.deck.size // max(2, players))
+        most = min(MAX_HAND, rules.deck_size // max(2, players))
         if not (count and 0 < count <= most):
             raise Problem(fragment("deal-range", most=number(most)))
         return Deal(count)

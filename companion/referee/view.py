@@ -32,10 +32,14 @@ class PlayerView:
     said_as: str = ""  # The referee pronounces their name as this is spelled.
 
 
+OWN_DECK, LAST_DECK = "+own", "+last"  # These are the names of the decks on offer that have none of their own.
+
+
 @dataclass(frozen=True)
 class CardView:
     rank: str
-    name: str  # This is the plural, such as "sevens".
+    name: str  # This is what is asked for, such as "sevens" or "rice".
+    written: str  # This is what is on the card.
     emoji: str  # It is empty unless the card is a picture that has an emoji.
     in_play: bool
 
@@ -106,12 +110,28 @@ class Terms:
 
 
 @dataclass(frozen=True)
+class DeckForm:
+    """The deck as it stands, in the words that would give it again."""
+
+    cards: str = ""  # Each card is on a line of its own.
+    each: int = 4
+    open: bool = False
+    size: int | None = None
+    question: str = ""
+    yes: str = ""
+    no: str = ""
+    title: str = ""  # It is empty unless the user has saved the deck.
+
+
+@dataclass(frozen=True)
 class Form:
     """What set-up needs, beside the players and the rules."""
 
     automatic: tuple[str, ...] = ()  # The number of players turns these house rules on.
-    deck: str = ""
+    deck: str = ""  # This is the name of the option that is chosen.
     decks: tuple[Option, ...] = ()
+    own_deck: DeckForm = DeckForm()
+    deck_problem: str = ""  # This says why the deck that was last sent was refused.
     last_table: str = ""
     problem: str = ""  # This says why the game cannot be dealt as it stands.
     can_go_back: bool = False
@@ -145,7 +165,9 @@ class View:
     featured: tuple[int, ...] = ()  # The headline is about these players.
     notes: tuple[str, ...] = ()  # These tell of the deal, of refills, or of why a tie was won.
     card: str | None = None  # This rank is being asked for, or is to be beaten.
-    cards: tuple[CardView, ...] = ()  # There is one for each rank in the deck.
+    cards: tuple[CardView, ...] = ()  # There is one for each rank that is known to be in the deck.
+    playing_cards: bool = True
+    open_deck: bool = False  # A move may name a card that is not among `cards` yet.
     awaiting: Literal["ask", "ask_or_catch", "answer", "flip"] | None = None
     moves: tuple[MoveView, ...] = ()  # The latest comes first.
     last_move: str = ""  # An example is "Maya asked Leo for sevens".

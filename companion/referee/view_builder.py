@@ -4,21 +4,26 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
+from companion.cards.changes import PLAYING_CARDS
+from companion.cards.english import card_name, is_of_words, singular_of
+from companion.cards.lists import written
 from companion.errors import Problem
-from companion.game.deck import Rank
+from companion.game.deck import Deck, Rank, playing_cards
 from companion.game.game import Game, with_terms
 from companion.game.moves import Player
 from companion.game.repairs import latest_moves
 from companion.game.rules import Rules
-from companion.options.decks import pictures, shipped_decks
 from companion.options.rulebook import Rulebook
 from companion.parsing.context import Context
 from companion.presenters import presenter_of
 from companion.presenters.question import Question
 from companion.referee.plan import Plan
 from companion.referee.view import (
+    LAST_DECK,
+    OWN_DECK,
     CardView,
     ChoiceView,
+    DeckForm,
     Form,
     MoveView,
     Noun,
@@ -45,7 +50,7 @@ def blank_context(rulebook: Rulebook) -> Context:
             for name, preset in rulebook.presets.items()
             for called in preset.label.called or [name.replace("-", " ")]
         ),
-        decks=tuple((called, (name,)) for name, deck in shipped_decks().items() for called in deck.called),
+        decks=tuple((called, name) for name, deck in rulebook.decks.all.items() for called in deck.called),
         house_rules=tuple((called, name) for name, rule in rulebook.house_rules.items() for called in rule.called),
     )
 
@@ -72,19 +77,13 @@ def _title(name: str) -> str:
 
 def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, on_water: Collection[Player]) -> View:
     rules = rulebook.preset(plan.preset).rules
-    chosen = pictures(plan.cards) if plan.cards else rules.deck.pictures
-    with_pictures = tuple(name for name, preset in rulebook.presets.items() if preset.rules.has_sets)
-    # Each deck is known by its list of pictures, since a table's own deck has no name.
-    decks: dict[tuple[Rank, ...], str] = {} if rules.deck.pictures else {(): fragment("playing-cards")}
-    decks |= {deck.cards: _title(name) for name, deck in shipped_decks().items()}
-    decks |= {own: fragment("own-deck") for own in (rules.deck.pictures, chosen) if own not in decks}
+    deck = plan.deck_in_use(rulebook)
+    offered = _decks_on_offer(deck, last.deck if last else None, rulebook)
     form = Form(
         automatic=rulebook.automatic(rules, len(plan.names)),
-        deck=",".join(chosen),
-        decks=tuple(
-            Option(",".join(cards), title, capitalised(", ".join(cards)), False, with_pictures)
-            for cards, title in decks.items()
-        ),
+        deck=next(option.name for option, each in offered if each == deck),
+        decks=tuple(option for option, _ in offered),
+        own_deck=_deck_form(deck, rulebook),
         last_table=_in_brief(last, rulebook) if last else "",
         problem=plan.problem(rulebook),
     )
@@ -96,6 +95,31 @@ def setup_view(blank: View, plan: Plan, last: Plan | None, rulebook: Rulebook, o
     with suppress(Problem):  # A deal that is too big for the table must stay on show, so that it can be changed.
         terms = _terms(with_terms(plan.usual_rules(rulebook), plan.terms), len(plan.names), plan.limits.get(None))
     return replace(plan.view(blank), players=tuple(players), form=form, terms=terms)
+
+
+def _decks_on_offer(chosen: Deck, last: Deck | None, rulebook: Rulebook) -> list[tuple[Option, Deck]]:
+    decks = {PLAYING_CARDS: (fragment("playing-cards"), playing_cards())}
+    decks |= {name: (named.title, named.deck) for name, named in rulebook.decks.all.items()}
+    for name, line, deck in (LAST_DECK, "last-deck", last), (OWN_DECK, "own-deck", chosen):
+        if deck and all(deck != other for _, other in decks.values()):
+            decks[name] = fragment(line), deck
+    with_sets = tuple(name for name, preset in rulebook.presets.items() if preset.rules.has_sets)
+    return [(Option(name, title, _about(deck), False, with_sets), deck) for name, (title, deck) in decks.items()]
+
+
+def _about(deck: Deck) -> str:
+    if deck == playing_cards():
+        return ""
+    cards = ", ".join(kind.name for kind in deck.cards)
+    return " ".join(filter(None, [f"{cards}." if cards else fragment("deck-learnt-in-play"), deck.question]))
+
+
+def _deck_form(deck: Deck, rulebook: Rulebook) -> DeckForm:
+    if deck.of_playing_cards:
+        return DeckForm()
+    cards, title = "\n".join(map(written, deck.cards)), rulebook.decks.own_title(deck.name)
+    size = deck.total_kinds * deck.each if deck.open and deck.total_kinds else None
+    return DeckForm(cards, deck.each, deck.open, size, deck.question, deck.yes, deck.no, title)
 
 
 def _terms(rules: Rules, players: int, limit: int | None) -> Terms:
@@ -149,10 +173,9 @@ def game_view(blank: View, game: Game) -> View:
         featured=tuple(map(seat, featured)),
         notes=tuple(presenter.notes()),
         card=table.ask.rank if table.ask else table.to_beat,
-        cards=tuple(
-            CardView(rank, plural(rank), _emoji(rank) if rules.deck.pictures else "", rank in table.ranks)
-            for rank in rules.ranks
-        ),
+        cards=tuple(_card_view(rank, game.deck, rank in table.ranks) for rank in game.deck.ranks),
+        playing_cards=rules.own_deck is None,
+        open_deck=rules.deck.open,
         awaiting=awaiting,
         terms=_terms(rules, len(game.begin.names), game.limits.get(None)),
         moves=tuple(
@@ -178,9 +201,16 @@ def _noun(word: str) -> Noun:
     return Noun(word, plural(word))
 
 
+def _card_view(rank: Rank, deck: Deck, in_play: bool) -> CardView:
+    name = card_name(rank, deck)
+    # A picture would give away a word that is to be read.
+    has_a_picture = not (deck.of_playing_cards or is_of_words(deck) or len(rank) < 3 or rank.isdecimal())
+    return CardView(rank, name.many, name.written, _emoji(rank) if has_a_picture else "", in_play)
+
+
 def _emoji(picture: Rank) -> str:
     from rich.emoji import Emoji  # Its table is large, and a game with playing cards never needs it.
 
-    name = picture.replace(" ", "_")
-    drawn = (Emoji.replace(code).removeprefix(code) for code in (f":{name}:", f":{name}_face:"))
+    names = (name.replace(" ", "_") for name in (picture, singular_of(picture)))
+    drawn = (Emoji.replace(code).removeprefix(code) for name in names for code in (f":{name}:", f":{name}_face:"))
     return next(filter(None, drawn), "")

@@ -16,17 +16,17 @@ from filelock import Timeout
 from companion.errors import Complain, Problem, refusal
 from companion.game.game import Game
 from companion.game.log import Begin, Entry, Result
-from companion.store import format_1, format_4
+from companion.store import format_1, format_4, format_6
 from companion.store.atomic import private_folder, private_lock, write_whole
 from companion.variants import open_game
 
-FORMAT = 6
+FORMAT = 7
 MAX_LOG_BYTES = 50_000_000  # A long game takes about 30 kB.
 RETRY = 5.0  # A disk that has refused a write is tried again after this many seconds.
 DECODERS: dict[int, msgspec.json.Decoder[Any]] = {
     1: msgspec.json.Decoder(format_1.OldEntry),
     **dict.fromkeys([2, 3, 4], msgspec.json.Decoder(format_4.OldEntry)),  # Each of these only added moves.
-    **dict.fromkeys([5, 6], msgspec.json.Decoder(Entry)),  # Format 6 only added entries and moves.
+    **dict.fromkeys([5, 6, 7], msgspec.json.Decoder(Entry)),  # These only added entries, moves and rules.
 }
 STAMP = "%Y%m%dT%H%M%S%f"  # A file's name begins with this, so that the names sort in the order of the games.
 MISFITS = (LookupError, ValueError, ZeroDivisionError)  # Moves that cannot be played raise these.
@@ -73,6 +73,8 @@ class SavedGame:
         try:
             if version <= 4:
                 entries = (format_1.upgrade if version == 1 else format_4.upgrade)(begin, entries)
+            if version <= 6:
+                begin, entries = format_6.upgrade(begin, entries)
             game = open_game(begin, entries)
             if deduced:
                 game.result()

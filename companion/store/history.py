@@ -2,13 +2,28 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.errors import Problem
 from companion.game.log import Standing
-from companion.store.games import Archive, SavedGame
+from companion.game.practice import practice
+from companion.store.games import Archive, SavedGame, load
 from companion.store.night import night_of
+
+
+class Asked(Struct):
+    card: str
+    times: int
+
+
+class Practised(Struct):
+    name: str
+    turns: int
+    asked: tuple[Asked, ...]
 
 
 class PastGame(Struct):
@@ -19,6 +34,7 @@ class PastGame(Struct):
     winners: tuple[str, ...]
     names: tuple[str, ...]
     players: tuple[Standing, ...]  # An unfinished game has standings only if it was a drinking game.
+    practice: tuple[Practised, ...] = ()
 
 
 class Totals(Struct):
@@ -36,15 +52,37 @@ class History(Struct):
     tonight: list[Totals]
 
 
-def history(archive: Archive, now: datetime) -> History:
+def history(archive: Archive, now: datetime, practice_in: float = 0) -> History:
+    """Who asked for what is found by playing a game again, which is slow. So only the latest `practice_in` have it."""
     games: list[PastGame] = []
     for saved in archive.games():
         try:
-            games += filter(None, [_past(saved)])
+            if game := _past(saved):
+                wanted = len(games) < practice_in and (saved.outline().rules.own_deck or _is_tonight(game, now))
+                games.append(replace(game, practice=_practice(saved.path, saved.length)) if wanted else game)
         except Problem as problem:
             archive.warn(problem)
-    tonight = [game for game in games if night_of(game.started.astimezone(now.tzinfo)) == night_of(now)]
-    return History(games, _totals(games), _totals(tonight))
+    return History(games, _totals(games), _totals(game for game in games if _is_tonight(game, now)))
+
+
+def _is_tonight(game: PastGame, now: datetime) -> bool:
+    return night_of(game.started.astimezone(now.tzinfo)) == night_of(now)
+
+
+@lru_cache(maxsize=256)
+def _practice(path: Path, length: int) -> tuple[Practised, ...]:
+    """A game's file only ever grows, so its length shows whether the answer still holds."""
+    saved = load(path)
+    if not (saved and saved.outline().rules.has_sets):
+        return ()
+    game = saved.replay()
+    written = {rank: kind.name for rank, kind in game.deck.by_rank.items()}
+    return tuple(
+        Practised(
+            game.names[player], turns, tuple(Asked(written.get(rank, rank), times) for rank, times in asked.items())
+        )
+        for player, (turns, asked) in practice(game).items()
+    )
 
 
 def _past(saved: SavedGame) -> PastGame | None:

@@ -1,19 +1,22 @@
-"""Reads the user's settings.toml and presets, and remembers the chosen devices and how names are said."""
+"""Reads the user's settings, presets and decks, and remembers the chosen devices and how names are said."""
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
+import tomli_w
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.errors import Problem
+from companion.errors import Problem, refusal
 from companion.options.keys import shaped
 from companion.options.rulebook import Rulebook
 from companion.options.settings import FORMAT, Settings
 from companion.store.atomic import write_whole
 from companion.store.text import read_toml
 
+TOML = "*.[tT][oO][mM][lL]"
 MEMORY_FORMAT = 2  # Format 1 had no pronunciations.
 
 
@@ -28,8 +31,17 @@ def load_settings(home: Path) -> Settings:
 
 
 def load_rulebook(home: Path) -> Rulebook:
-    """Return a rulebook with both the shipped presets and the user's own."""
-    return Rulebook((home / "presets").glob("*.[tT][oO][mM][lL]"), read_toml)
+    """Return a rulebook with both the shipped presets and decks, and the user's own."""
+    return Rulebook((home / "presets").glob(TOML), read_toml, (home / "decks").glob(TOML))
+
+
+def keep_deck(home: Path, name: str, keys: dict[str, Any]) -> Path:
+    path = home / "decks" / f"{name}.toml"
+    try:
+        write_whole(path, tomli_w.dumps(keys).encode())
+    except OSError as error:
+        raise Problem(f"Cannot save the deck: {refusal(error, path.parent)}") from error
+    return path
 
 
 class Memory(Struct, frozen=True):

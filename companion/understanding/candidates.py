@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from companion.game.deck import Rank
+from companion.cards.english import BLANK, card_name
+from companion.game.deck import RANKS
 from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.hints import phrasings
@@ -20,12 +22,7 @@ LEAST_ALIKE = 0.42  # A phrasing whose similarity to the transcript (0 to 1) is 
 LIKE_A_BEGINNING = 0.75  # Words that are at least this similar to the start of a call are taken to begin one.
 LOOKED_AT = 30
 MAX_SENTENCES = 3
-
-
-@lru_cache(maxsize=8)
-def _rank_words(deck: tuple[Rank, ...]) -> re.Pattern[str]:
-    """Return a pattern for any rank of the deck. Group 1 matches only if the rank is in the plural."""
-    return re.compile(rf"\b(?:({'|'.join(map(plural, deck))})|{'|'.join(map(singular, deck))})\b", re.I)
+_RANK = re.compile(rf"\b({'|'.join([*map(plural, RANKS), *map(singular, RANKS)])})\b", re.I)
 
 
 @lru_cache(maxsize=8192)
@@ -83,12 +80,16 @@ def shortlist(guesses: Sequence[str], context: Context, size: int) -> list[str]:
 
 
 def mentions_cards(text: str, context: Context) -> bool:
-    return any(found[1] for found in _rank_words(context.deck).finditer(text))
+    """Whether the text has the plural of a card, such as "sevens"."""
+    cards = (card_name(rank, context.deck) for rank in context.deck.ranks)
+    return any(re.search(rf"\b{re.escape(card.many)}\b", text, re.I) for card in cards if card.countable)
 
 
 def begins_a_call(text: str, context: Context) -> bool:
     """Whether the text sounds like the unfinished start of an ask or a set, such as "Leo, do you have any..."."""
-    beginnings = _beginnings(phrasings(context), context.deck)
+    opening = context.deck.question.partition(BLANK)[0]
+    own = [f"{name}{opening}" for name in ["", *(f"{name}, " for name in context.names)] if opening]
+    beginnings = _beginnings(phrasings(replace(context, own_deck=None)), tuple(own))
     return bool(
         process.extractOne(
             sound_of(text), beginnings, scorer=Levenshtein.normalized_similarity, score_cutoff=LIKE_A_BEGINNING
@@ -97,7 +98,7 @@ def begins_a_call(text: str, context: Context) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _beginnings(texts: tuple[str, ...], deck: tuple[Rank, ...]) -> list[str]:
-    heads = {text[: found[-1].start()] for text in texts if (found := list(_rank_words(deck).finditer(text)))}
+def _beginnings(texts: tuple[str, ...], own_openings: tuple[str, ...]) -> list[str]:
+    heads = {text[: found[-1].start()] for text in texts if (found := list(_RANK.finditer(text)))}.union(own_openings)
     starts = {" ".join(head.split()[:length]) for head in heads for length in range(1, len(head.split()) + 1)}
     return [sound_of(start) for start in starts if len(start.split()) > 1 or start.endswith(",") or start == "Any"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from companion.cards.changes import ChooseDeck
 from companion.config_files import read_config
 from companion.engines.protocol import Hearing
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
@@ -78,16 +79,22 @@ class Evidence:
 
     def plain(self, limits: Thresholds) -> bool:
         confidence = self._hearing.confidence
-        # New names are taken as transcribed, because no list of phrasings can contain them.
+        # New names and lists of cards are taken as transcribed, because no list of phrasings can contain them.
         naming = any(isinstance(act, Names) for act in self.literal.acts) and not self._context.names
+        naming |= any(isinstance(act, ChooseDeck) for act in self.literal.acts)
         sure, longest = (limits.sure, LONGEST_CALL) if self.literal.acts else (limits.sure_of_talk, LONGEST_GARBLED)
         if naming or not 0 < self._words <= LONGEST_CALL:
             return True
+        if _names_a_new_card(self.literal.acts, self._context):  # It may be a known card that was misheard.
+            return False
         return confidence is not None and (confidence > sure or self._words > longest)
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
         context, heard = self._context, [self.text, *self._hearing.alternatives]
+        # Two spellings of a new card are one meaning, and must not cast doubt on each other.
+        new = [text for text in heard if _names_a_new_card(parse(text, context).acts, context)]
+        heard = [text for text in heard if text not in new[1:] or text == self.text]
         meant = {parse(text, context).acts for text in heard}
         usual = [text for text in shortlist(heard, context, SHORTLIST) if parse(text, context).acts not in meant]
         texts = [*heard, *usual]
@@ -108,6 +115,11 @@ class Evidence:
             cost = candidate.cost(limits)
             costs[candidate.acts] = min(cost, costs.get(candidate.acts, cost))
         return costs
+
+
+def _names_a_new_card(acts: Sequence[Act], context: Context) -> bool:
+    ranks = (act.rank for act in acts if isinstance(act, Ask | Book) and act.rank)
+    return context.deck.open and any(rank not in context.deck.by_rank for rank in ranks)
 
 
 def understand(evidence: Evidence, limits: Thresholds) -> Understood:
@@ -145,7 +157,10 @@ def _surprise(act: Act, asked: bool, context: Context) -> float:
     match act:
         case Ask(player, rank):
             to_self = player is not None and player == context.turn and not (asked or context.fishing)
-            return OUT_OF_PLACE * (asked + to_self + (rank not in context.ranks))
+            is_new = _names_a_new_card([act], context)
+            return OUT_OF_PLACE * (asked + to_self) + (
+                UNUSUAL if is_new else OUT_OF_PLACE * (rank not in context.ranks)
+            )
         case Give(int()) if context.uncounted:
             return 0.0
         case Give() | GoFish():

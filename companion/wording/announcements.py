@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from companion.cards.english import card_name
 from companion.game.game import Game
 from companion.game.moves import Player
 from companion.game.table import Caught, Event, Hit, Missed, Table
-from companion.vocabulary import counted, listed, number, plural, set_word
+from companion.vocabulary import counted, listed, number, set_word
 from companion.wording.descriptions import describe
 from companion.wording.drinks import Drinks
 from companion.wording.lines import Lines, fragment
@@ -66,7 +67,8 @@ class Announcement:
             elif gained == 1 and self.brisk:
                 yield self.say("set-brisk", name=name, set=word)
             elif gained == 1 and (rank := sets[-1].rank):
-                yield self.say("set", name=name, ranks=plural(rank))
+                card = card_name(rank, self.game.deck)
+                yield self.say("set", name=name, asked=card.many, ranks=card.cards)
             elif gained:
                 yield self.say("set-unnamed", name=name, sets=counted(gained, word))
             if count > gained > 0 and gives_totals and not any(laid.guessed for laid in sets):
@@ -112,7 +114,7 @@ class Announcement:
         if self.named == self.now.turn or not (likely or self.repaired):
             return
         if self.wordiness is Wordiness.MORE and isinstance(last, Hit):
-            yield describe(last, self.names, self.say) + "."
+            yield describe(last, self.game, self.say) + "."
         if isinstance(last, Caught) and last.ask.asker == self.now.turn:
             yield self.say("lucky", name=name)
         elif isinstance(last, Hit) and last.ask.asker == self.now.turn and not self.repaired:

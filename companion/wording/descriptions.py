@@ -1,18 +1,41 @@
 """Puts a move, a ruling or a choice of rules into words."""
 
-from collections.abc import Sequence
-
+from companion.cards.english import BLANK, asking_for, card_name
+from companion.game.deck import RANKS, playing_cards
 from companion.game.game import Game
 from companion.game.rules import Rules
 from companion.game.table import Asked, Caught, Event, Flipped, Hit, Laid, Missed, Ruling
 from companion.vocabulary import counted, listed, number, plural, set_word, singular, with_article
 from companion.wording.lines import Lines, fragment
 
+READ_BACK, FIRST_FEW = 16, 4  # Only the first few cards of a longer list than this are read back.
+
 
 def title(rules: Rules) -> str:
-    pictures = [fragment("pictures", ranks=listed(map(plural, rules.deck.pictures)))] if rules.deck.pictures else []
-    house = listed([*(name.replace("-", " ") for name in rules.house), *pictures])
+    house = listed(name.replace("-", " ") for name in rules.house)
     return fragment("with-rules", game=rules.title, rules=house) if house else rules.title
+
+
+def about_the_deck(rules: Rules) -> str:
+    """Reads back a deck, with all that is known of it."""
+    deck = rules.deck
+    if deck.of_playing_cards:
+        only = fragment("deck-only", ranks=listed(map(plural, deck.ranks)))
+        return fragment("deck-playing-cards") if set(deck.ranks) == set(RANKS) else only
+    names = [kind.name for kind in deck.cards]
+    if len(names) > READ_BACK:
+        names[FIRST_FEW:] = [fragment("deck-and-more", count=number(len(names) - FIRST_FEW))]
+    if deck.name and deck.cards:
+        parts = [fragment("deck-named", title=deck.name.replace("-", " "))]
+    elif deck.open:
+        parts = [fragment("deck-open")]
+        parts += [fragment("deck-size", count=number(deck.size))] if deck.size else []
+        parts += [fragment("deck-kinds", count=number(deck.kinds))] if deck.kinds else []
+    else:
+        parts = [fragment("deck-listed", cards=listed(names))]
+    cards = ", ".join([*parts, fragment("deck-each", count=number(deck.each))])
+    question = asking_for(deck.ranks[0], deck) if deck.cards else deck.question.replace(BLANK, fragment("something"))
+    return " ".join([f"{cards}.", *([fragment("deck-question", question=question)] if deck.question else [])])
 
 
 def the_deal(game: Game, say: Lines) -> str:
@@ -25,18 +48,19 @@ def the_deck(rules: Rules, say: Lines) -> str:
     return say("deck-and-sets", decks=decks, set=set_word(rules.set_size), size=number(rules.set_size))
 
 
-def describe(event: Event, names: Sequence[str], say: Lines) -> str:
+def describe(event: Event, game: Game, say: Lines) -> str:
     """Returns words such as "Maya asked Leo for sevens", or none for an event that is not a move."""
+    names, deck = game.names, game.deck
     match event:
         case Asked():
-            return _ask("did-ask", event, names, say)
+            return _ask("did-ask", event, game, say)
         case Missed(ask, drew):
-            return _ask("did-miss" if drew else "did-miss-dry", ask, names, say)
+            return _ask("did-miss" if drew else "did-miss-dry", ask, game, say)
         case Hit(ask, count):
-            card = ask.rank or fragment("card")
-            several = f"{number(count) if count else fragment('some')} {plural(card)}"
+            card = card_name(ask.rank, deck) if ask.rank else card_name(fragment("card"), playing_cards())
+            several = f"{number(count) if count else fragment('some')} {card.cards}"
             giver = fragment("someone") if ask.target is None else names[ask.target]
-            cards = with_article(singular(card)) if count == 1 else several
+            cards = card.one if count == 1 else several
             return fragment("did-hit", giver=giver, name=names[ask.asker], cards=cards)
         case Caught(ask):
             return say("did-catch", name=names[ask.asker])
@@ -46,16 +70,19 @@ def describe(event: Event, names: Sequence[str], say: Lines) -> str:
 
 
 def describe_set(laid: Laid, game: Game, say: Lines) -> str:
-    of = fragment("of", ranks=plural(laid.rank)) if laid.rank else ""
+    of = fragment("of", ranks=card_name(laid.rank, game.deck).cards) if laid.rank else ""
     return say("did-lay", name=game.names[laid.player], set=set_word(game.rules.set_size), of=of)
 
 
-def _ask(key: str, ask: Asked, names: Sequence[str], say: Lines) -> str:
+def _ask(key: str, ask: Asked, game: Game, say: Lines) -> str:
+    names = game.names
     whom = "" if ask.target is None else f" {names[ask.target]}"
-    ranks = plural(ask.rank) if ask.rank else with_article(fragment("card"))
+    ranks = card_name(ask.rank, game.deck).many if ask.rank else with_article(fragment("card"))
     return say(key, name=names[ask.asker], whom=whom, ranks=ranks)
 
 
-def ruling(event: Ruling, names: Sequence[str], say: Lines) -> str:
-    name = "" if event.player is None else names[event.player]
-    return say(event.kind.replace("_", "-"), name=name, ranks=plural(event.rank or ""))
+def ruling(event: Ruling, game: Game, say: Lines) -> str:
+    name = "" if event.player is None else game.names[event.player]
+    return say(
+        event.kind.replace("_", "-"), name=name, ranks=card_name(event.rank, game.deck).cards if event.rank else ""
+    )

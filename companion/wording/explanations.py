@@ -6,6 +6,7 @@ from companion.game.deck import RANKS
 from companion.game.moves import Deal, Limit, Price, Term
 from companion.game.rules import Rules
 from companion.vocabulary import capitalised, counted, listed, number, plural, set_word
+from companion.wording.descriptions import about_the_deck
 from companion.wording.lines import fragment
 
 
@@ -42,7 +43,10 @@ def price_name(of: str, rules: Rules) -> str:
 def setting_up(rules: Rules) -> Iterator[str]:
     yield fragment("rule-players", fewest=rules.min_players, most=rules.max_players)
     only = "" if set(rules.ranks) == set(RANKS) else fragment("rule-only", ranks=listed(map(plural, rules.ranks)))
-    yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck.size)
+    if rules.own_deck:
+        yield fragment("rule-own-deck", deck=about_the_deck(rules))
+    else:
+        yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck_size)
     bigger = fragment("rule-big-hand", cards=number(rules.big_hand), players=number(rules.big_hand_up_to))
     yield fragment(
         "rule-deal",
@@ -53,7 +57,7 @@ def setting_up(rules: Rules) -> Iterator[str]:
 
 
 def _turns(rules: Rules) -> Iterator[str]:
-    yield fragment("rule-ask")
+    yield fragment("rule-ask", rank=fragment("card" if rules.own_deck else "rank"))
     yield fragment("rule-hit")
     yield fragment("rule-miss", next=fragment(f"after-miss-{rules.after_miss}"))
     yield fragment("rule-set", size=capitalised(number(rules.set_size)), set=set_word(rules.set_size))
@@ -84,7 +88,8 @@ def _cost(rules: Rules, plain: int, court: int, each: str = "") -> str:
 
 
 def _ending(rules: Rules) -> Iterator[str]:
-    keys = [f"rule-ends-{rules.ends}", "rule-most-wins", f"rule-tie-{rules.tie}"]
+    ends = "all-of-them" if rules.ends == "all-sets" and not rules.size_is_known else rules.ends
+    keys = [f"rule-ends-{ends}", "rule-most-wins", f"rule-tie-{rules.tie}"]
     yield " ".join(fragment(key, set=set_word(rules.set_size), total=rules.total_sets) for key in keys)
     if rules.closing_sips:
         yield fragment("rule-closing-sips", set=set_word(rules.set_size))

@@ -59,7 +59,7 @@ def examples(speech: Sequence[Spoken], seed: int) -> Iterator[Example]:
             yield Example(unpadded(noise.astype(np.float32)), table_words(table), "")
             continue
         line, samples, _ = next(turns[source])
-        text, table = line.text, table if line.kind == "real" else Context(line.names, pictures=line.pictures)
+        text, table = line.text, table if line.kind == "real" else script.context_of(line.names, line.pictures)
         if chance.random() < RUN_ON and line.kind != "piece":
             after = chance.choice(followers if line.kind == "ask" else chance.choice([followers, sentences]))
             text, samples = f"{text} {after.line.text}", joined(samples, after.samples, chance)
@@ -70,7 +70,7 @@ def examples(speech: Sequence[Spoken], seed: int) -> Iterator[Example]:
         if chance.random() < 0.05:
             heard = np.clip(heard * chance.uniform(2, 6), -0.5, 0.5)
         names = tuple(chance.sample(table.names, len(table.names)))
-        yield Example(_distorted(unpadded(heard), chance), table_words(Context(names, pictures=table.pictures)), text)
+        yield Example(_distorted(unpadded(heard), chance), table_words(Context(names, own_deck=table.own_deck)), text)
 
 
 def _in_turn(speech: list[Spoken], chance: random.Random) -> Iterator[Spoken]:

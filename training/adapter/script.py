@@ -2,15 +2,18 @@
 
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
 from faker import Faker
+from msgspec.structs import replace
 
-from companion.game.deck import RANKS, Rank
+from companion.cards.english import card_name
+from companion.game.deck import RANKS, Deck, Rank, listing
 from companion.parsing.context import Context
 from companion.parsing.grammar import Mode
 from companion.parsing.hints import phrasings
@@ -102,7 +105,16 @@ def table(chance: random.Random, unseen: bool = False) -> Context:
     while len(names) < size:
         names[chance.choice(FAMILY if chance.random() < 0.15 else first_names(unseen))] = None
     pictures = chance.sample(nouns(unseen), chance.randint(6, 13)) if chance.random() < 0.12 else []
-    return Context(tuple(names), pictures=tuple(pictures))
+    return context_of(names, pictures)
+
+
+def context_of(names: Iterable[str], pictures: Iterable[Rank]) -> Context:
+    deck = Deck(listing(pictures))
+    return Context(tuple(names), own_deck=deck if deck.cards else None)
+
+
+def pictures_of(context: Context) -> tuple[Rank, ...]:
+    return context.own_deck.ranks if context.own_deck else ()
 
 
 def lines(seed: int, unseen: bool = False, kinds: Mapping[str, int] = KINDS) -> Iterator[Line]:
@@ -114,7 +126,7 @@ def lines(seed: int, unseen: bool = False, kinds: Mapping[str, int] = KINDS) -> 
         # The referee may not know a name that is said, because it is new at set-up or belongs to a visitor.
         strangers = kind == "set-up" or chance.random() < 0.04
         known = table(chance, unseen).names[: chance.randrange(3) if kind == "set-up" else None] if strangers else None
-        yield Line(kind, text, context.names if known is None else known, context.pictures)
+        yield Line(kind, text, context.names if known is None else known, pictures_of(context))
 
 
 def _say(kind: str, context: Context, chance: random.Random) -> str:
@@ -128,12 +140,13 @@ def _say(kind: str, context: Context, chance: random.Random) -> str:
             games = tuple((game, game) for game in ("family", "mini", "drinking", "pairs", "Fish Pond"))
             return chance.choice(phrasings(Context(mode="setup", games=games)))
         return chance.choice(INTRODUCTIONS).format(*names, all=listed(names[:5]))
-    rank = chance.choice(context.deck)
-    mode: Mode = "fish-pond" if kind == "usual" and not context.pictures and chance.random() < 0.25 else "go-fish"
-    usual = phrasings(Context((names[0],), mode, pictures=(rank,)))
+    rank = chance.choice(context.deck.ranks)
+    card = card_name(rank, context.deck)
+    mode: Mode = "fish-pond" if kind == "usual" and not context.own_deck and chance.random() < 0.25 else "go-fish"
+    usual = phrasings(Context((names[0],), mode, own_deck=replace(context.deck, cards=(context.deck.by_rank[rank],))))
     if kind == "usual":
         return chance.choice(usual)
-    about = [text for text in usual if re.search(rf"\b({plural(rank)}|{singular(rank)})\b", text)]
+    about = [text for text in usual if re.search(rf"\b({card.many}|{singular(rank)})\b", text)]
     if kind == "set":
         return chance.choice([text for text in about if re.search("(?i)book|pair|all four", text)])
     asks = [text for text in about if text.endswith("?")]
@@ -150,4 +163,5 @@ def _recast(text: str, names: list[str], context: Context, chance: random.Random
     """Return a line of the corpus with this table's names and with random ranks."""
     cast = dict(zip(NAMES, names * 2, strict=False))
     text = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda found: cast[found[1]], text)
-    return re.sub(rf"\b({'|'.join(map(plural, RANKS))})\b", lambda _: plural(chance.choice(context.deck)), text)
+    cards = (card_name(chance.choice(context.deck.ranks), context.deck).many for _ in count())
+    return re.sub(rf"\b({'|'.join(map(plural, RANKS))})\b", lambda _: next(cards), text)

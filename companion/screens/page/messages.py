@@ -12,13 +12,14 @@ from companion.referee.inputs import (
     Button,
     Change,
     Choose,
+    ChooseDeck,
     Command,
     Request,
     Seating,
     Tapped,
 )
 
-MAX_MESSAGE = 4096  # A longer message than this many bytes is refused.
+MAX_MESSAGE = 16_384  # A longer message than this many bytes is refused.
 Small = Annotated[int, Meta(ge=0, le=99)]
 REQUESTS = (
     *(Request.UNDO, Request.REDO, Request.PAUSE, Request.RESUME, Request.REMATCH, Request.START, Request.COUNT_UP),
@@ -26,7 +27,7 @@ REQUESTS = (
 )
 PLAIN: dict[str, Request | Button] = {each.value: each for each in (*REQUESTS, *Button)}
 WITH_FIELDS: dict[str, Any] = {
-    **{kind.__name__.lower(): kind for kind in (Answer, Change, Choose, Seating, *get_args(Arrangement))},
+    **{kind.__name__.lower(): kind for kind in (Answer, Change, Choose, ChooseDeck, Seating, *get_args(Arrangement))},
     **{kind.__struct_config__.tag: kind for kind in get_args(Tapped)},  # A move has the same name as in a saved game.
 }
 

@@ -1,0 +1,187 @@
+"""Puts any card into good English. When in doubt, a card is said just as it was given."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from companion.config_files import read_config
+from companion.game.deck import RANKS, Deck, Rank
+from companion.vocabulary import NUMBERS, capitalised, plural, singular, with_article
+
+BLANK = "..."  # The card takes this place in a table's own question.
+WORDY = 0.25  # A deck is of words to read if at least this share of its cards are not nouns.
+ACTIONS, FEW = 0.9, 5  # It is of actions if this share could be verbs, unless it has too few cards to tell.
+
+
+class CardWords(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    uncountable: str
+    little_words: str
+    colours: str
+    describing: str
+    not_cards: str
+    headings: str
+    alike: list[str]
+    before_one: tuple[str, ...]
+    before_many: tuple[str, ...]
+    short_answers: dict[str, tuple[str, str]]
+
+
+@cache
+def card_words() -> CardWords:
+    return read_config("card-words.toml", CardWords)
+
+
+@cache
+def word_list(
+    name: Literal["uncountable", "little_words", "colours", "describing", "not_cards", "headings"],
+) -> frozenset[str]:
+    return frozenset(getattr(card_words(), name).split())
+
+
+class CardName(NamedTuple):
+    """Each field is the name in one kind of sentence. The examples are for "cow" and for "rice"."""
+
+    written: str
+    many: str  # Maya asked for "cows", or for "rice".
+    cards: str  # The "cows", or the "rice cards", are down.
+    one: str  # Leo gave her "a cow", or "a rice card".
+
+    @property
+    def countable(self) -> bool:
+        return self.many == self.cards
+
+
+@lru_cache(maxsize=1024)
+def card_name(rank: Rank, deck: Deck) -> CardName:
+    if deck.of_playing_cards:
+        return CardName(rank, plural(rank), plural(rank), with_article(singular(rank)))
+    name = deck.by_rank[rank].name if rank in deck.by_rank else rank
+    if name.isdecimal() and 0 < int(name) < len(NUMBERS):
+        *tens, units = NUMBERS[int(name)].split()
+        many = "-".join([*tens, *plurals_of(units)[:1]])
+        return CardName(name, many, many, with_article("-".join([*tens, units])))
+    if _is_a_letter(name, deck):
+        return CardName(name, f"the letter {name.upper()}", f"{name.upper()} cards", f"the letter {name.upper()}")
+    if forms := _counted(name, deck):
+        return CardName(name, forms[1], forms[1], with_article(forms[0]))
+    return CardName(name, name, f"{name} cards", with_article(f"{name} card"))
+
+
+def _is_a_letter(name: str, deck: Deck) -> bool:
+    """Among words, "a" and "I" are words too."""
+    words = any(len(rank) > 2 for rank in deck.ranks)
+    return len(name) == 1 and name.isalpha() and not (words and name.lower() in word_list("little_words"))
+
+
+def _counted(name: str, deck: Deck) -> tuple[str, str] | None:
+    """Returns the singular and the plural, if the card is a thing that can be counted."""
+    start, head = re.fullmatch(r"(.*?)([^\W\d_]*)", name).groups()  # type: ignore[union-attr]
+    word = head.lower()
+    if is_of_words(deck) or word_list("little_words").intersection(name.lower().split()):
+        return None
+    if word in word_list("uncountable") or (word.endswith("ing") and "VERB" in _parts_of_speech(word)):
+        return None
+    one = singular_of(word)
+    many = [word] if one != word else plurals_of(word)
+    if not many or many[0] == one:
+        return None
+    keep_case = capitalised if head.istitle() else str
+    return (start + keep_case(one), start + keep_case(many[0])) if head.islower() or head.istitle() else None
+
+
+@lru_cache(maxsize=16)
+def is_of_words(deck: Deck) -> bool:
+    """Tells whether the cards are words to read or things to do, and not pictures of things."""
+    if deck.question and not (_takes_one(deck.question) or _takes_many(deck.question)):
+        return True
+    kinds = [_parts_of_speech(rank) for rank in deck.ranks if rank.isalpha()]
+    others = [each for each in kinds if each and ("NOUN" not in each or "LITTLE" in each)]
+    actions = len(kinds) >= FEW and sum("VERB" in each for each in kinds) >= ACTIONS * len(kinds)
+    return actions or len(others) >= WORDY * len(deck.ranks) > 0
+
+
+# The dictionary
+
+
+def _parts_of_speech(word: str) -> set[str]:
+    return {*_lemmas(word), *(["LITTLE"] if word in word_list("little_words") else [])}
+
+
+def is_a_noun(word: str) -> bool:
+    return "NOUN" in _lemmas(_last_noun_in(word)[1]) and "ADJ" not in _lemmas(word)
+
+
+def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    import lemminflect  # Its tables are large, and a game with playing cards never needs them.
+
+    return dict(lemminflect.getAllLemmas(word))
+
+
+def _last_noun_in(word: str) -> tuple[str, str]:
+    """Divides a compound that the dictionary lacks, such as "seahorse", before its last noun."""
+    for at in range(3, len(word) - 2) if not _lemmas(word) else ():
+        if _lemmas(word[:at]) and "NOUN" in _lemmas(word[at:]):
+            return word[:at], word[at:]
+    return "", word
+
+
+@lru_cache(maxsize=1024)
+def singular_of(word: str) -> str:
+    """Returns the word itself, unless the dictionary knows it as a plural."""
+    start, noun = _last_noun_in(word)
+    singulars = _lemmas(noun).get("NOUN", ())
+    return word if noun in singulars or not singulars else start + singulars[0]
+
+
+@lru_cache(maxsize=1024)
+def plurals_of(word: str) -> tuple[str, ...]:
+    """Returns the plurals that the dictionary has, with the most usual first."""
+    import lemminflect
+
+    start, noun = _last_noun_in(word)
+    return tuple(start + each for each in lemminflect.getAllInflections(noun, "NOUN").get("NNS", ()))
+
+
+# The question
+
+
+def _opening(question: str) -> str:
+    return question.partition(BLANK)[0].strip().lower()
+
+
+def _takes_many(question: str) -> bool:
+    endings = tuple(f" {ending}" for ending in card_words().before_many)
+    return f" {_opening(question)}".endswith(endings) and _opening(question) not in card_words().before_one
+
+
+def _takes_one(question: str) -> bool:
+    return _opening(question) in card_words().before_one or _opening(question).endswith((" a", " an"))
+
+
+def asking_for(rank: Rank, deck: Deck) -> str:
+    """Returns the question that this table would ask, such as "do you have any cows?" or "can you swim?"."""
+    name = card_name(rank, deck)
+    if not deck.question:
+        return f"do you have {'any ' * name.countable}{name.many}?"
+    opening, _, ending = deck.question.partition(BLANK)
+    article = re.search(r"\ban? $", opening, re.IGNORECASE)
+    if _takes_many(deck.question):
+        card = name.many
+    elif _takes_one(deck.question) and name.countable and (article or name.written != name.many):
+        card = name.one
+    else:
+        card = with_article(name.written) if article else name.written
+    opening = opening[: article.start()] if article else opening
+    return f"{opening[:1].lower() if not opening.startswith('I ') else 'I'}{opening[1:]}{card}{ending}"
+
+
+def answers(deck: Deck) -> tuple[str, str]:
+    """Returns the ways to say yes and no that go with a table's own question. Either may be empty."""
+    yes, no = card_words().short_answers.get(" ".join(_opening(deck.question).split()[:2]), ("", ""))
+    return deck.yes or yes, deck.no or no
+
+
+def playing_rank(word: str) -> Rank | None:
+    return next((rank for rank in RANKS if word.lower() in (singular(rank), plural(rank))), None)

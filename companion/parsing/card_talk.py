@@ -1,0 +1,261 @@
+"""Rewrites talk about a table's own cards as the same talk about playing cards, so that one parser reads both.
+
+"Can you swim?" becomes "do you have any <cards>?", where the last word carries the card. A card that is also a word of
+the game, such as "was" or "fish", counts as a card only inside a frame.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from companion.cards.english import BLANK, answers, singular_of, word_list
+from companion.cards.lists import LONGEST
+from companion.game.deck import Rank
+from companion.parsing.card_names import Words, card_names
+from companion.parsing.commands import Remark
+from companion.parsing.context import Context
+from companion.parsing.cues import Cues, Frame, card_phrases
+from companion.parsing.grammar import grammar
+from companion.parsing.lexicon import CARD, CARDS, lexicon
+from companion.parsing.oaths import has_oath
+from companion.parsing.words import Word, as_written, texts_of
+from companion.vocabulary import NUMBERS
+
+UNCLEAR: Rank = ""  # The words could mean more than one card.
+LONGEST_NAME, LONGEST_NEW = 6, 3  # A known card is named in at most this many words, and a new one in this many.
+YES, NO = "yes i do", "no i do not"
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    rank: Rank
+
+
+class Rewrite(NamedTuple):
+    end: int  # The words up to here are replaced.
+    words: list[Word]
+
+
+def in_usual_words(said: Sequence[Word], context: Context) -> list[Word]:
+    return list(CardTalk(said, context).rewritten()) if context.own_deck else list(said)
+
+
+def correction_in(said: Sequence[Word], context: Context) -> Remark | None:
+    """Finds someone putting the open ask right, as in "you mean key, try again". `said` is in the usual words."""
+    if not (context.own_deck and context.ask) or any(word.text in ("fish", "ref") for word in said):
+        return None
+    cues, named = Cues(said, context), {word.card for word in said if word.card}
+    others = named - {context.ask.rank}
+    if not (cues.first("correction") or (others and cues.first("correction-with-a-card") and said[0].text != "no")):
+        return None
+    unsure = len(others) != 1 or any(word.text == "or" for word in said)
+    return Remark("correction", rank=None if unsure else min(others))
+
+
+class CardTalk:
+    def __init__(self, said: Sequence[Word], context: Context) -> None:
+        self._said, self._context, self._deck = said, context, context.deck
+        self._cues, self._names = Cues(said, context), card_names(context.deck)
+        opening, _, ending = self._deck.question.partition(BLANK)
+        self._question, self._ending = _without_an_article(texts_of(opening)), texts_of(ending)
+        own = Frame(" ".join(self._question), reads="do you have", determiner="any", teaches=True)
+        self._frames = (*([own] if self._question else []), *card_phrases().frames)
+
+    def rewritten(self) -> Iterator[Word]:
+        at = 0
+        while at < len(self._said):
+            found = self._answer(at) or self._counted_set(at) or self._framed(at) or self._bare(at)
+            at, words = found or Rewrite(at + 1, [self._said[at]])
+            yield from words
+
+    def _texts(self, start: int, end: int) -> Words:
+        return tuple(word.text for word in self._said[start:end])
+
+    def _replacing(self, end: int, text: str, rank: Rank | None = None) -> list[Word]:
+        """Makes words that end with the same pause as those that they replace. The last of them is the card, if any."""
+        *words, last = (Word(each, each.strip("<>")) for each in text.split())
+        return [*words, last._replace(pause=self._said[end - 1].pause, card=rank)]
+
+    # Answers
+
+    def _answer(self, at: int) -> Rewrite | None:
+        if not self._cues.begins_a_clause(at):
+            return None
+        if found := self._cues.at("miss", at):
+            return Rewrite(found.end, self._replacing(found.end, "go fish"))
+        for end, meaning in self._own_answers(at):
+            if self._cues.ends_a_clause(end) or self._texts(end, end + 1) in (("go",), ("here",), ("sorry",)):
+                return Rewrite(end, self._replacing(end, meaning))
+        return None
+
+    def _own_answers(self, at: int) -> Iterator[tuple[int, str]]:
+        """Yields the end of each answer to the table's own question that could begin here, and its usual words."""
+        verbs = self._question[2:]
+        for answer, meaning in zip(answers(self._deck), (YES, NO), strict=True):
+            whole = texts_of(answer)
+            short = whole[whole[:1] in (("yes",), ("no",)) :]
+            statement = (*short[: 1 if short[-1:] == ("do",) else None], *verbs)  # "I do" gives "I like".
+            for way in filter(None, (whole, short, statement if verbs and short else ())):
+                if self._texts(at, end := at + len(way)) == way:
+                    mention = self._mention(end, teaches=False)
+                    yield from [(self._after(mention.end), meaning)] if mention and self._context.ask else []
+                    yield end, meaning
+        unbroken = [word._replace(pause="") for word in self._said[at : at + 3]]
+        if self._question and self._context.ask and Cues(unbroken, self._context).at("long-answer", 0):
+            end = self._cues.clause_end(at + 2)
+            if not {"turn", "turns"}.intersection(self._texts(at, end)):
+                yield end, NO if self._said[at].text.startswith("n") else YES
+
+    # Sets
+
+    def _counted_set(self, at: int) -> Rewrite | None:
+        """Nobody can hand over a whole set, so "two cows" in a game of pairs lays one."""
+        size, before = self._context.set_size, self._cues.at("laying", 0)
+        counts = ("two", "both") if size == 2 else (NUMBERS[size],)
+        if self._said[at].text not in counts or self._said[at].pause or self._context.mode == "setup":
+            return None
+        if not (self._cues.begins_a_clause(at) or (before and before.end == at)):
+            return None
+        answering = self._context.ask is not None
+        mention = self._mention(at + 1, teaches=at == 0 or self._context.expects == "count")
+        if not mention or (answering and mention.rank == self._context.ask.rank):  # type: ignore[union-attr]
+            return None
+        end = self._after(mention.end)
+        is_new = mention.rank not in self._deck.by_rank
+        if not self._cues.ends_a_clause(end) or (is_new and self._said[end - 1].text[-1] != "s"):
+            return None
+        return Rewrite(end, self._replacing(end, f"a {'pair' if size == 2 else 'book'} of {CARDS}", mention.rank))
+
+    # Cards
+
+    def _framed(self, at: int) -> Rewrite | None:
+        for frame in self._frames:
+            templates = [frame.anywhere, frame.clause * self._cues.begins_a_clause(at)]
+            for opening in filter(None, (self._cues.template_at(each, at) for each in templates if each)):
+                if (mention := self._mention(opening.end, frame.teaches)) and (
+                    rewrite := self._in_frame(frame, at, opening.end, mention)
+                ):
+                    return rewrite
+        return None
+
+    def _in_frame(self, frame: Frame, start: int, opened: int, mention: Mention) -> Rewrite | None:
+        end = self._after(mention.end)
+        if frame.ending:
+            if not (ending := self._cues.template_at(frame.ending, end)):
+                return None
+            end = ending.end
+        opening = [Word(each, each) for each in frame.reads.split()] or [*self._said[start:opened]]
+        opening[-1] = opening[-1]._replace(pause="")
+        lead_in = self._texts(opened, mention.start)
+        if not frame.determiner:
+            card = CARD if opening[-1].text == "number" else CARDS
+        elif {"a", "an"}.intersection(lead_in) and not frame.reads:
+            card = f"a {CARD}"
+        else:
+            card = f"{'your' if 'your' in lead_in and not frame.reads else frame.determiner} {CARDS}"
+        return Rewrite(end, [*opening, *self._replacing(end, card, mention.rank)])
+
+    def _after(self, end: int) -> int:
+        """Passes over words that add nothing to a card, such as "family", and the ending of the table's question."""
+        if not self._cues.ends_a_clause(end) and (noun := self._cues.at("noun-after", end)):
+            end = noun.end
+        return end + len(self._ending) * (self._texts(end, end + len(self._ending)) == self._ending)
+
+    def _bare(self, at: int) -> Rewrite | None:
+        """Outside a frame, only a card's own names count, and only those that mean nothing else."""
+        for end in range(min(at + LONGEST_NAME, self._cues.clause_end(at)), at, -1):
+            said = self._texts(at, end)
+            if len(ranks := self._names.exactly(said)) == 1 and not self._is_the_games_own(said):
+                one = self._texts(at - 1, at) in (("a",), ("an",), ("one",), ("another",))
+                end = self._after(end)
+                return Rewrite(end, self._replacing(end, CARD if one else CARDS, min(ranks)))
+        return None
+
+    def _is_the_games_own(self, said: Words) -> bool:
+        slots = lexicon(self._context).slots
+        own = all(word in grammar().words or word in word_list("little_words") for word in said)
+        return own or any(said in slots[slot] for slot in ("name", "whose", "number"))
+
+    def _mention(self, at: int, teaches: bool) -> Mention | None:
+        """Finds the card that follows an opening."""
+        starts = list(self._starts(at))
+        exact = [
+            Mention(start, end, _only(ranks))
+            for start in starts
+            for end in range(start + 1, min(start + LONGEST_NAME, self._cues.clause_end(start)) + 1)
+            if self._is_the_end_of_a_card(end) and (ranks := self._names.exactly(self._texts(start, end)))
+        ]
+        if exact:
+            return max(exact, key=lambda mention: (mention.end, -mention.start))
+        if not starts:
+            return None
+        start = starts[-1]
+        end = next(end for end in range(start + 1, len(self._said) + 1) if self._is_the_end_of_a_card(end))
+        said = self._texts(start, end)
+        if start and self._cues.at("names-a-word", start - 1):
+            is_a_thing = len(said) == 1 or said in lexicon(self._context).slots["number"]
+        else:
+            is_a_thing = self._could_be_a_card(
+                said, after_an_article=self._texts(start - 1, start) in (("a",), ("an",))
+            )
+        if ranks := self._names.loosely(said) if is_a_thing else self._homophones(said):
+            return Mention(start, end, _only(ranks))
+        if not self._deck.open:
+            return self._within(start, end)
+        new = self._new_card(start, end) if is_a_thing and teaches else None
+        return Mention(start, end, new) if new else None
+
+    def _starts(self, at: int) -> Iterator[int]:
+        """Yields each place where the card's name could begin. A child may pause on the way to it."""
+        while at < len(self._said):
+            yield at
+            lead_in = self._cues.at("lead-in", at) or self._cues.at("names-a-word", at)
+            if not lead_in or self._said[lead_in.end - 1].pause in ("?", "!"):
+                return
+            at = lead_in.end
+
+    def _is_the_end_of_a_card(self, end: int) -> bool:
+        if self._cues.ends_a_clause(end) or (self._ending and self._texts(end, end + 1) == self._ending[:1]):
+            return True
+        in_a_number = self._texts(end - 1, end + 1) in lexicon(self._context).slots["number"]
+        in_a_phrase = self._question and self._said[end].text == "the"  # An example is "play the piano".
+        return not (in_a_number or in_a_phrase) and bool(
+            self._cues.at("after-a-card", end) or self._cues.at("noun-after", end)
+        )
+
+    def _could_be_a_card(self, said: Words, after_an_article: bool) -> bool:
+        if said in lexicon(self._context).slots["number"]:
+            return after_an_article or said[0] not in word_list("not_cards")
+        lead_in = len(said) == 1 and said[0] in ("a", "an", "the", "your", "my", "of", "like")
+        return not (lead_in or said[-1] in word_list("not_cards") or said[0] in ("not", "no", "to"))
+
+    def _homophones(self, said: Words) -> set[Rank]:
+        """A recogniser may write "two" for the card "to"."""
+        return self._names.by_the_same_sound(said) if not self._deck.open else set()
+
+    def _within(self, start: int, end: int) -> Mention | None:
+        """Finds a card with more words after it, as in "happy faces"."""
+        spans = [(first, last) for first in range(start, end) for last in range(first + 1, end + 1)]
+        named = [self._texts(*span) for span in spans]
+        ranks = {rank for said in named if not self._is_the_games_own(said) for rank in self._names.exactly(said)}
+        return Mention(start, end, _only(ranks)) if ranks and end - start <= LONGEST_NEW else None
+
+    def _new_card(self, start: int, end: int) -> Rank | None:
+        start += len(list(takewhile(word_list("describing").__contains__, self._texts(start, end - 1))))
+        words, said, slots = self._said[start:end], self._texts(start, end), lexicon(self._context).slots
+        if said in slots["number"]:
+            return str(slots["number"][said])
+        name, in_a_question = as_written(words).lower(), bool(self._question)
+        if len(said) > LONGEST_NEW + in_a_question or len(name) > LONGEST or has_oath(words) or said in slots["name"]:
+            return None
+        little = len(said) > 1 and word_list("little_words").intersection(said[-1:] if in_a_question else said)
+        return None if little or singular_of(said[-1]) in word_list("describing") - {"little", "big"} else name
+
+
+def _only(ranks: set[Rank]) -> Rank:
+    return min(ranks) if len(ranks) == 1 else UNCLEAR
+
+
+def _without_an_article(opening: Words) -> Words:
+    return opening[:-1] if opening[-1:] in (("a",), ("an",), ("any",), ("the",), ("some",)) else opening
