@@ -34,8 +34,8 @@ def singular(rank: Rank) -> str:
 
 
 def plural(noun: str) -> str:
-    """Return the plural of a playing card's rank, or of one of the game's own nouns, which are all regular."""
-    noun = singular(noun)
+    """Return the plural of a playing card's rank, a number or one of the game's own nouns, which are all regular."""
+    noun = re.sub("ty$", "tie", singular(noun))
     return f"{noun}es" if noun.endswith(("x", "ch")) else f"{noun}s"
 
 

@@ -59,9 +59,8 @@ def card_name(rank: Rank, deck: Deck) -> CardName:
         return CardName(rank, plural(rank), plural(rank), with_article(singular(rank)))
     name = deck.by_rank[rank].name if rank in deck.by_rank else rank
     if name.isdecimal() and 0 < int(name) < len(NUMBERS):
-        *tens, units = NUMBERS[int(name)].split()
-        many = "-".join([*tens, *plurals_of(units)[:1]])
-        return CardName(name, many, many, with_article("-".join([*tens, units])))
+        number = NUMBERS[int(name)].replace(" ", "-")
+        return CardName(name, plural(number), plural(number), with_article(number))
     if _is_a_letter(name, deck):
         return CardName(name, f"the letter {name.upper()}", f"{name.upper()} cards", f"the letter {name.upper()}")
     if forms := _counted(name, deck):
@@ -157,7 +156,7 @@ def _takes_many(question: str) -> bool:
 
 
 def _takes_one(question: str) -> bool:
-    return _opening(question) in card_words().before_one or _opening(question).endswith((" a", " an"))
+    return _opening(question).startswith(card_words().before_one) or _opening(question).endswith((" a", " an"))
 
 
 def asking_for(rank: Rank, deck: Deck) -> str:

@@ -10,7 +10,7 @@ from companion.game.deck import Deck, Kind, Rank
 from companion.parsing.dictionary import pronunciation
 from companion.parsing.sounds import homophones, likeness, sound
 from companion.parsing.words import texts_of
-from companion.vocabulary import NUMBERS
+from companion.vocabulary import NUMBERS, plural
 
 Words = tuple[str, ...]
 CLOSE, CLEARLY_CLOSER = 0.74, 0.1  # A word is taken for a card that sounds this much like it, and more than any other.
@@ -100,6 +100,7 @@ def _given(kind: Kind) -> Iterator[Words]:
 def _inflected(kind: Kind) -> Iterator[Words]:
     yield (f"{kind.name.lower()}s",)
     yield from _in_either_number(_given(kind))
+    yield from ((*start, plural(last)) for *start, last in _given(kind) if kind.name.isdecimal())
 
 
 def _in_either_number(ways: Iterable[Words]) -> Iterator[Words]:
@@ -107,7 +108,7 @@ def _in_either_number(ways: Iterable[Words]) -> Iterator[Words]:
         one = singular_of(last)
         endings = [one, *plurals_of(one), f"{one}es" if one.endswith(("s", "x", "sh", "ch")) else f"{one}s"]
         if not pronunciation(last) or (one == last and not plurals_of(last)):  # The dictionary cannot say.
-            endings += [last.removesuffix("s")] if len(last) > SHORTEST_CLIP else []
+            endings += [last.removesuffix("s"), last.removesuffix("es")] if len(last) > SHORTEST_CLIP else []
         yield from ((*start, ending) for ending in endings)
 
 
@@ -116,6 +117,8 @@ def _familiar(kind: Kind) -> Iterator[Words]:
     names = {(*start, singular_of(last)) for *start, last in _given(kind)}
     yield from _in_either_number(other for group in _alike() if names.intersection(group) for other in group)
     for *start, last in names:
+        yield from ((*start, *other) for group in _alike() if start and (last,) in group for other in group)
+        yield from [(f"{last}uh",)] if len(last) == 1 else []  # A letter may be called by its sound.
         stems = {last, last.removesuffix("e"), last + last[-1]} if len(last) > 2 else ()
         yield from ((*start, stem + ending) for stem in stems for ending in ("y", "ie", "ey", "ies", "eys"))
 

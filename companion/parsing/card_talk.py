@@ -19,7 +19,7 @@ from companion.parsing.grammar import grammar
 from companion.parsing.lexicon import CARD, CARDS, lexicon
 from companion.parsing.oaths import has_oath
 from companion.parsing.words import Word, as_written, texts_of
-from companion.vocabulary import NUMBERS
+from companion.vocabulary import NUMBERS, set_word
 
 UNCLEAR: Rank = ""  # The words could mean more than one card.
 LONGEST_NAME, LONGEST_NEW = 6, 3  # A known card is named in at most this many words, and a new one in this many.
@@ -60,12 +60,13 @@ class CardTalk:
         opening, _, ending = self._deck.question.partition(BLANK)
         self._question, self._ending = _without_an_article(texts_of(opening)), texts_of(ending)
         own = Frame(" ".join(self._question), reads="do you have", determiner="any", teaches=True)
-        self._frames = (*([own] if self._question else []), *card_phrases().frames)
+        shortened = Frame(" ".join(self._question[:2]), reads="do you have", determiner="any")
+        self._frames = (*([own] if self._question else []), *card_phrases().frames, *[shortened] * bool(self._question[2:]))
 
     def rewritten(self) -> Iterator[Word]:
         at = 0
         while at < len(self._said):
-            found = self._answer(at) or self._counted_set(at) or self._framed(at) or self._bare(at)
+            found = self._answer(at) or self._set(at) or self._framed(at) or self._bare(at)
             at, words = found or Rewrite(at + 1, [self._said[at]])
             yield from words
 
@@ -82,8 +83,9 @@ class CardTalk:
     def _answer(self, at: int) -> Rewrite | None:
         if not self._cues.begins_a_clause(at):
             return None
-        if found := self._cues.at("miss", at):
-            return Rewrite(found.end, self._replacing(found.end, "go fish"))
+        for usual_words, template in card_phrases().means.items():
+            if found := self._cues.template_at(template, at):
+                return Rewrite(found.end, self._replacing(found.end, usual_words))
         for end, meaning in self._own_answers(at):
             if self._cues.ends_a_clause(end) or self._texts(end, end + 1) in (("go",), ("here",), ("sorry",)):
                 return Rewrite(end, self._replacing(end, meaning))
@@ -109,23 +111,32 @@ class CardTalk:
 
     # Sets
 
-    def _counted_set(self, at: int) -> Rewrite | None:
-        """Nobody can hand over a whole set, so "two cows" in a game of pairs lays one."""
-        size, before = self._context.set_size, self._cues.at("laying", 0)
-        counts = ("two", "both") if size == 2 else (NUMBERS[size],)
-        if self._said[at].text not in counts or self._said[at].pause or self._context.mode == "setup":
+    def _set(self, at: int) -> Rewrite | None:
+        """Nobody can hand over a whole set, so in a game of pairs "two cows" lays one, and so does "cow and cow"."""
+        size, context = self._context.set_size, self._context
+        if context.mode == "setup" or not self._cues.begins_a_clause(at):
             return None
-        if not (self._cues.begins_a_clause(at) or (before and before.end == at)):
+        start = laying.end if (laying := self._cues.at("laying", at)) else at
+        if self._texts(start, start + 1) in ((("two",), ("both",)) if size == 2 else ((NUMBERS[size],),)):
+            if self._said[start].pause:
+                return None
+            mention = self._mention(start + 1, teaches=not laying or context.expects == "count")
+        else:
+            mention = self._said_twice(start) if size == 2 else None
+        if not mention or not self._cues.ends_a_clause(end := self._after(mention.end)):
             return None
-        answering = self._context.ask is not None
-        mention = self._mention(at + 1, teaches=at == 0 or self._context.expects == "count")
-        if not mention or (answering and mention.rank == self._context.ask.rank):  # type: ignore[union-attr]
+        is_new = mention.rank not in self._deck.by_rank and mention.rank != UNCLEAR
+        may_be_an_answer = context.ask and context.ask.rank == mention.rank and self._deck.each > size
+        if may_be_an_answer or (is_new and not self._said[end - 1].text.endswith("s")):
             return None
-        end = self._after(mention.end)
-        is_new = mention.rank not in self._deck.by_rank
-        if not self._cues.ends_a_clause(end) or (is_new and self._said[end - 1].text[-1] != "s"):
-            return None
-        return Rewrite(end, self._replacing(end, f"a {'pair' if size == 2 else 'book'} of {CARDS}", mention.rank))
+        return Rewrite(end, self._replacing(end, f"a {set_word(size)} of {CARDS}", mention.rank))
+
+    def _said_twice(self, at: int) -> Mention | None:
+        for length in range(1, LONGEST_NEW + 1):
+            said, end = self._texts(at, at + length), at + 2 * length + 1
+            if self._texts(at, end) == (*said, "and", *said) and (ranks := self._names.exactly(said)):
+                return Mention(at, end, _only(ranks))
+        return None
 
     # Cards
 
@@ -145,6 +156,8 @@ class CardTalk:
             if not (ending := self._cues.template_at(frame.ending, end)):
                 return None
             end = ending.end
+        elif frame.determiner or frame.clause:
+            end = self._after_a_gloss(end)
         opening = [Word(each, each) for each in frame.reads.split()] or [*self._said[start:opened]]
         opening[-1] = opening[-1]._replace(pause="")
         lead_in = self._texts(opened, mention.start)
@@ -161,6 +174,14 @@ class CardTalk:
         if not self._cues.ends_a_clause(end) and (noun := self._cues.at("noun-after", end)):
             end = noun.end
         return end + len(self._ending) * (self._texts(end, end + len(self._ending)) == self._ending)
+
+    def _after_a_gloss(self, end: int) -> int:
+        """Passes over words that only explain the card, as in "a cap, for your head" and "could, as in I could"."""
+        if not self._cues.at("gloss", end) or self._said[end - 1].pause not in ("", ","):
+            return end
+        stop = self._cues.clause_end(end)
+        is_more = any(self._cues.at("more-to-the-move", at) for at in range(end, stop))
+        return end if is_more else stop
 
     def _bare(self, at: int) -> Rewrite | None:
         """Outside a frame, only a card's own names count, and only those that mean nothing else."""
@@ -228,7 +249,8 @@ class CardTalk:
         if said in lexicon(self._context).slots["number"]:
             return after_an_article or said[0] not in word_list("not_cards")
         lead_in = len(said) == 1 and said[0] in ("a", "an", "the", "your", "my", "of", "like")
-        return not (lead_in or said[-1] in word_list("not_cards") or said[0] in ("not", "no", "to"))
+        no_noun = after_an_article and said[0] in word_list("little_words") and len(said[0]) > 1
+        return not (lead_in or no_noun or said[-1] in word_list("not_cards") or said[0] in ("not", "no", "to"))
 
     def _homophones(self, said: Words) -> set[Rank]:
         """A recogniser may write "two" for the card "to"."""

@@ -28,6 +28,7 @@ class Frame(Struct, frozen=True, forbid_unknown_fields=True):
 class CardPhrases(Struct, frozen=True, forbid_unknown_fields=True):
     parts: dict[str, str]
     frames: tuple[Frame, ...]
+    means: dict[str, str]
     cues: dict[str, str]
 
 

@@ -153,7 +153,8 @@ class DeckTalk:
     def _question(self) -> None:
         for cue in ("we-ask", "we-say"):
             for found in self._cues.all(cue):
-                soon = range(found.end, min(found.end + 2, len(self._said)))
+                # In "the question is, is there", one "is" has been dropped as a stutter.
+                soon = range(found.end - 1, min(found.end + 2, len(self._said)))
                 start = next((at for at in soon if self._cues.at("question", at)), None)
                 if start is None and cue == "we-ask" and self._said[found.end - 1].pause == ",":
                     start = found.end
@@ -237,7 +238,8 @@ class DeckTalk:
         announced = [(found, True) for found in self._unused("cards-are")]
         hinted = [(found, False) for found in self._unused("we-have")]
         unannounced = [(Found(at, at, {}), False) for at in range(len(self._said)) if self._cues.begins_a_clause(at)]
-        for found, is_announced in [*reversed(announced), *reversed(hinted), *unannounced]:
+        lists = [*reversed(announced), *reversed(hinted), *unannounced]
+        for found, is_announced in sorted(lists, key=lambda each: len(self._items(each[0].end, not each[1])[0]) < 2):
             items, end = self._items(found.end, needs_commas=not is_announced)
             unfinished = self._cues.at("and-so-on", end) if end < len(self._said) else None
             if self._is_a_list(items, is_announced, found.end > found.start):

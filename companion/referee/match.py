@@ -7,6 +7,7 @@ from functools import partial
 from companion.cards.changes import ChooseDeck
 from companion.errors import Problem
 from companion.game import moves
+from companion.game.deck import Deck
 from companion.game.game import Game
 from companion.game.log import Agree, Alias, Alternative, Dry, Fact, Heard, Pause, Rename
 from companion.game.moves import Ask, Book, LastSet, Leave, Move, Owner, Player, Repair, Stop
@@ -97,8 +98,14 @@ class Match:
             missed=table.missed,
             uncounted=any(isinstance(event, Hit) and event.count is None for event in table.events),
             ranks=table.ranks,
-            own_deck=game.rules_now.own_deck,
+            own_deck=self._cards_named,
         )
+
+    @property
+    def _cards_named(self) -> Deck | None:
+        """A new card is not in the deck until its ask is answered, but the answer may name it too."""
+        rules, ask = self.game.rules_now, self.game.table.ask
+        return rules.deck.learning(ask.rank) if ask and ask.rank and rules.can_learn(ask.rank) else rules.own_deck
 
     def view(self, blank: View) -> View:
         game, drinks = self.game, self._keeper.announcer.drinks
