@@ -53,14 +53,22 @@ def changed(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Dec
         deck = Deck(open=True)
     if not given:
         return deck
-    if change.size or change.kinds:
+    if change.size is not None or change.kinds is not None:
         given = {"size": None, "kinds": None} | given
     given |= {key: _line(key, given[key]) for key in ("question", "yes", "no") if given.get(key)}
+    if (
+        change.size is not None
+        and deck.open
+        and change.size < len(deck.cards) * (change.each or deck.each)
+        and deck.name
+    ):
+        deck = replace(deck, cards=())  # A box of animals that is smaller than the named deck has other animals in it.
     new = replace(deck, **given)
     if change.each is None and change.size and new.open and change.size % new.each:
         new = replace(new, each=2)
     new = replace(new, open=new.open or not new.cards, question=_with_a_blank(new.question))
     _check_size(new)
+    new = new if new.open else replace(new, size=None, kinds=None)  # A list says how big its deck is.
     return deck if new == deck else replace(new, name="")
 
 
@@ -115,17 +123,19 @@ def _check_kinds(kinds: int, fewest: int = FEWEST_KINDS) -> None:
 
 
 def _check_size(deck: Deck) -> None:
-    if deck.size is not None and deck.size % deck.each:
-        raise Problem(f"{deck.size} cards do not make sets of {deck.each}. Count them again, or leave the number out.")
-    said = deck.kinds if deck.size is None else deck.size // deck.each
-    if said is not None:
-        _check_kinds(said)
-    if said is not None and (said < len(deck.cards) or (said > len(deck.cards) and not deck.open)):
-        listed = len(deck.cards)
+    size, listed = deck.size if deck.kinds is None else deck.kinds * deck.each, len(deck.cards) * deck.each
+    if size is None or size == listed > 0:
+        return
+    if deck.of_playing_cards:
+        raise Problem(f"These playing cards come to {listed}, not {size}. For any other deck, choose picture cards.")
+    if size < listed or not deck.open:
         raise Problem(
-            f"I have {listed} kinds of card and {deck.each} of each, which makes {listed * deck.each}. "
-            "List the cards again, or say how many there are of each."
+            f"With {deck.each} of each, the cards that I have come to {listed}, not {size}. "
+            "List them again, or say how many there are of each."
         )
+    if size % deck.each:
+        raise Problem(f"{size} cards do not make sets of {deck.each}. Count them again, or leave the number out.")
+    _check_kinds(size // deck.each)
 
 
 def _line(what: str, text: str) -> str:

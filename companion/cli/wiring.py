@@ -41,10 +41,7 @@ def deck_for(options: Namespace, rulebook: Rulebook, preset: str) -> Deck | None
     change = DeckChange(options.cards or None, options.each, size=options.deck_size, question=options.question)
     if change == DeckChange():
         return None
-    deck = rulebook.decks.changed(rulebook.preset(preset).rules.deck, change)
-    if deck.of_playing_cards and options.deck_size:
-        raise Problem("--deck-size is for a box of your own cards. Add: --cards pictures")
-    return deck
+    return rulebook.decks.changed(rulebook.preset(preset).rules.deck, change)
 
 
 def remember_devices(options: Namespace, settings: Settings) -> None:

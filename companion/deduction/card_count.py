@@ -86,7 +86,7 @@ def _estimate_the_pond(now: Hypothesis) -> None:
     """In a deck of unknown size, the pond holds any named cards that fit nowhere else, and no count can empty it."""
     if now.pond.most:
         down = len(now.sets) * now.rules.set_size
-        named = len(now.rules.deck.cards) * now.rules.copies - down - sum(hand.size.most for hand in now.hands)
+        named = now.cards_shown_by_play - down - sum(hand.size.most for hand in now.hands)
         guessed = now.rules.deck_size - down - sum(hand.size.fewest for hand in now.hands)
         now.pond = Span(now.pond.fewest, max(guessed, likelihood.UNCOUNTED_POND)).at_least(named)
 

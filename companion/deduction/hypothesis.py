@@ -145,6 +145,11 @@ class Hypothesis(Position, kw_only=True):
 
     # An open deck
 
+    @property
+    def cards_shown_by_play(self) -> int:
+        """The deck has at least this many cards. One that is only on its list may not be in this table's box."""
+        return len({*self.claims, *(laid.rank for laid in self.sets)} - {None}) * self.rules.set_size
+
     def learn(self, rank: Rank | None) -> None:
         """Gives a new card the place of a rank that had no name, if the deck is open."""
         if rank is None or not self.rules.can_learn(rank):

@@ -108,7 +108,7 @@ def _sets_left(now: Hypothesis) -> float:
     rules = now.rules
     if rules.size_is_known:
         return rules.total_sets - len(now.sets)
-    named = len(rules.deck.cards) * rules.copies / rules.set_size - len(now.sets)
+    named = now.cards_shown_by_play / rules.set_size - len(now.sets)
     return max(named, (now.pond.fewest + sum(hand.size.fewest for hand in now.hands)) / rules.set_size)
 
 

@@ -61,7 +61,11 @@ class CardTalk:
         self._question, self._ending = _without_an_article(texts_of(opening)), texts_of(ending)
         own = Frame(" ".join(self._question), reads="do you have", determiner="any", teaches=True)
         shortened = Frame(" ".join(self._question[:2]), reads="do you have", determiner="any")
-        self._frames = (*([own] if self._question else []), *card_phrases().frames, *[shortened] * bool(self._question[2:]))
+        self._frames = (
+            *([own] if self._question else []),
+            *card_phrases().frames,
+            *[shortened] * bool(self._question[2:]),
+        )
 
     def rewritten(self) -> Iterator[Word]:
         at = 0

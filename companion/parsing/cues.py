@@ -59,7 +59,7 @@ class Cues:
             for end, fields in _compiled(template).match(self._matcher, at)
             if end > at and ("player" in fields or not any(word.pause for word in self.words[at : end - 1]))
         ]
-        return max(matches, key=lambda found: found.end, default=None)
+        return max(matches, key=lambda found: (found.end, found.fields.get("count", 0)), default=None)
 
     def at(self, cue: str, at: int) -> Found | None:
         return self.template_at(card_phrases().cues[cue], at)

@@ -15,10 +15,17 @@ from companion.parsing.lexicon import lexicon
 from companion.parsing.names import namelike
 from companion.parsing.oaths import has_oath
 from companion.parsing.words import Word, as_written
-from companion.vocabulary import capitalised
+from companion.vocabulary import NUMBERS, capitalised
 
 LONGEST_ITEM = 4  # A card in a spoken list has at most this many words.
 FEWEST_UNANNOUNCED = 5  # A list that nothing introduces must have this many cards.
+# Each cue gives this key, if its number is at least this.
+COUNTS = (
+    ("each", "each", 2),
+    ("pairs", "kinds", FEWEST_KINDS),
+    ("size", "size", MAX_HAND + 1),
+    ("kinds", "kinds", FEWEST_KINDS),
+)
 Item = Sequence[Word]
 
 
@@ -39,24 +46,38 @@ class DeckTalk:
         save_as, without, as_last_time = self._name(), self._taken_out(), bool(self._take("last-time"))
         self._question()
         self._answers()
-        self._counts()
-        if named := self._take("named-deck"):
-            self._change["cards"] = named.fields["cards"]
-        adding = self._added()
-        if not (named or adding or self._range() or self._list()):
+        counts = self._counts()
+        adding = () if counts else self._added()
+        if not (adding or self._range() or self._list() or self._named_deck() or without):
             self._kind_of_deck()
-        # "Forty cards" and "four of each" may as well be said of playing cards.
-        if not (
-            self._context.own_deck or self._change.keys() - {"size", "kinds", "each"} or self._change.get("each") == 2
-        ):
-            self._change.clear()
+        # Numbers are said of all sorts of things, so they must be all that is said, unless the deck is the subject.
+        is_the_subject = self._context.own_deck or self._change
+        for found, said in counts:
+            self._change |= said if is_the_subject or self._fills_its_clause(found) else {}
+        if "size" in self._change:
+            self._change.pop("kinds", None)
         return ChooseDeck(DeckChange(**self._change), without, adding, as_last_time, save_as)
+
+    def _opens_its_clause(self, found: Found) -> bool:
+        leads = (lead for lead in self._cues.all("lead-up") if lead.end == found.start)
+        starts = [found.start, *(lead.start for lead in leads)]
+        return any(self._cues.begins_a_clause(at) or self._ends_something(at - 1) for at in starts)
+
+    def _ends_something(self, at: int) -> bool:
+        """A recogniser may write no commas, and then deck talk follows straight on from the players' names."""
+        word = self._said[at]
+        return at in self._used or word.text == "and" or (self._context.mode == "setup" and self._is_a_name(word))
+
+    def _fills_its_clause(self, found: Found) -> bool:
+        """This tells "we have picture cards" from "double for picture cards" and "picture cards cost extra"."""
+        ends = self._cues.ends_a_clause(found.end) or found.end in self._used or self._cues.at("run-on", found.end)
+        return bool(ends) and self._opens_its_clause(found)
 
     def _unused(self, cue: str) -> Iterator[Found]:
         return (found for found in self._cues.all(cue) if self._used.isdisjoint(range(found.start, found.end)))
 
     def _take(self, cue: str) -> Found | None:
-        if found := next(self._unused(cue), None):
+        if found := next(filter(self._fills_its_clause, self._unused(cue)), None):
             self._use(found.start, found.end)
         return found
 
@@ -86,27 +107,23 @@ class DeckTalk:
 
     # What kind of deck it is
 
+    def _named_deck(self) -> bool:
+        if found := self._take("named-deck"):
+            self._change["cards"] = found.fields["cards"]
+        return found is not None
+
     def _kind_of_deck(self) -> None:
-        for found in self._cues.all("own-deck"):
-            if self._describes_other_cards(found):
-                self._use(found.start, found.end)
-                self._change["open"] = True
+        themed = filter(self._has_a_theme, self._cues.all("themed-deck"))
+        for found in filter(self._fills_its_clause, [*self._cues.all("own-deck"), *themed]):
+            self._use(found.start, found.end)
+            self._change["open"] = True
         if "open" not in self._change and self._context.own_deck and self._take("playing-cards"):
             self._change["cards"] = PLAYING_CARDS
 
-    def _describes_other_cards(self, found: Found) -> bool:
-        """In a drinking game, "picture cards are four sips" is about jacks, queens and kings."""
-        texts = [word.text for word in self._said[found.start : found.end + 1]]
-        if texts[:2] == ["picture", "cards"] and (found.start in self._used or not self._cues.ends_a_clause(found.end)):
-            return False
-        if {"own", "not", "flashcards", "happy"}.intersection(texts[:3]) or texts[:2] == ["no", "normal"]:
-            return "playing" in texts or "not" not in texts or "cards" in texts
-        telling = (self._said[at] for at in range(found.start, found.end) if not self._cues.at("usual", at))
-        return any(
-            word.text not in grammar().words or word.text in ("pictures", "number")
-            for word in telling
-            if word.text not in NEUTRAL
-        )
+    def _has_a_theme(self, found: Found) -> bool:
+        texts = [self._said[at].text for at in range(found.start, found.end) if not self._cues.at("usual", at)]
+        is_about_the_rules = any(self._cues.at("no-theme", at) for at in range(found.start, found.end))
+        return not is_about_the_rules and any(text not in grammar().words or text == "picture" for text in texts)
 
     def _taken_out(self) -> tuple[Rank, ...]:
         for found in self._cues.all("taken-out") if not self._context.own_deck else ():
@@ -121,25 +138,23 @@ class DeckTalk:
                 else:
                     break
             texts = [word.text for word in self._said[found.start : at]]
-            if ranks and (texts[1] != "the" or "out" in texts or texts[0] in ("without", "remove", "removed")):
+            removed = "out" in texts or texts[0] in ("without", "remove", "removed")
+            is_clear = removed or (texts[0] == "no" and self._context.mode == "setup")
+            if ranks and is_clear and self._fills_its_clause(found._replace(end=at)):
                 self._use(found.start, at)
                 return tuple(ranks)
         return ()
 
     # How many
 
-    def _counts(self) -> None:
-        if found := self._take("each"):
-            self._change["each"] = found.fields["count"]
-        elif self._take("in-pairs"):
-            self._change["each"] = 2
-        for cue, key, fewest in ("pairs", "kinds", FEWEST_KINDS), ("size", "size", MAX_HAND + 1), ("kinds", "kinds", 2):
-            counts = [found for found in self._unused(cue) if found.fields["count"] >= fewest and self._is_whole(found)]
-            for found in counts:
-                self._use(found.start, found.end)
-                self._change |= {key: found.fields["count"]} | ({"each": 2} if cue == "pairs" else {})
-        if "size" in self._change:
-            self._change.pop("kinds", None)
+    def _counts(self) -> list[tuple[Found, dict[str, int]]]:
+        counts: list[tuple[Found, dict[str, int]]] = []
+        for cue, key, fewest in COUNTS:
+            for found in self._unused(cue):
+                if (count := found.fields.get("count", 2)) >= fewest and self._is_whole(found):
+                    self._use(found.start, found.end)
+                    counts.append((found, {key: count} | ({"each": 2} if cue == "pairs" else {})))
+        return counts
 
     def _is_whole(self, found: Found) -> bool:
         """Tells whether the count is neither the end of a longer number, nor the deal, as in "twenty cards each"."""
@@ -152,7 +167,7 @@ class DeckTalk:
 
     def _question(self) -> None:
         for cue in ("we-ask", "we-say"):
-            for found in self._cues.all(cue):
+            for found in filter(self._opens_its_clause, self._cues.all(cue)):
                 # In "the question is, is there", one "is" has been dropped as a stutter.
                 soon = range(found.end - 1, min(found.end + 2, len(self._said)))
                 start = next((at for at in soon if self._cues.at("question", at)), None)
@@ -171,7 +186,8 @@ class DeckTalk:
             for at, word in enumerate(self._said[:end])
             if at >= start
         ]
-        if (question := " ".join(texts)) not in ("do you have", "do you have any") or self._context.own_deck:
+        question = " ".join(texts)
+        if self._context.own_deck or not question.startswith(("do you have", "have you got")):
             self._change["question"] = question
 
     def _answers(self) -> None:
@@ -184,10 +200,10 @@ class DeckTalk:
                     self._change[key] = capitalised(as_written(words))
 
     def _name(self) -> str | None:
-        if not (found := self._take("save")):
+        if not (found := next(filter(self._opens_its_clause, self._cues.all("save")), None)):
             return None
         end = self._cues.sentence_end(found.end)
-        self._use(found.end, end)
+        self._use(found.start, end)
         return as_written(self._said[found.end : end])
 
     # The cards
@@ -195,7 +211,7 @@ class DeckTalk:
     def _range(self) -> bool:
         """Reads "the numbers one to ten", "letters A to H" and "only aces to tens"."""
         texts, numbers = tuple(word.text for word in self._said), lexicon(self._context).slots["number"]
-        if {"numbers", "number", "letters", "cards", "only", "just"}.isdisjoint(texts):
+        if {"numbers", "number", "letters", "cards", "only"}.isdisjoint(texts):
             return False
         for found in self._unused("range"):
             before, after = texts[: found.start], texts[found.end :]
@@ -212,7 +228,7 @@ class DeckTalk:
                 cards = list(RANKS[RANKS.index(str(ranks[0])) : RANKS.index(str(ranks[1])) + 1])
             else:
                 continue
-            if len(cards) > 1:
+            if len(cards) > 1 and self._context.mode == "setup":
                 self._use(found.start - 1, self._cues.clause_end(found.end))
                 self._change["cards"] = tuple(cards)
                 return True
@@ -237,7 +253,8 @@ class DeckTalk:
     def _list(self) -> bool:
         announced = [(found, True) for found in self._unused("cards-are")]
         hinted = [(found, False) for found in self._unused("we-have")]
-        unannounced = [(Found(at, at, {}), False) for at in range(len(self._said)) if self._cues.begins_a_clause(at)]
+        starts = (at for at in range(len(self._said)) if self._cues.begins_a_clause(at) or at - 1 in self._used)
+        unannounced = [(Found(at, at, {}), False) for at in starts]
         lists = [*reversed(announced), *reversed(hinted), *unannounced]
         for found, is_announced in sorted(lists, key=lambda each: len(self._items(each[0].end, not each[1])[0]) < 2):
             items, end = self._items(found.end, needs_commas=not is_announced)
@@ -245,6 +262,9 @@ class DeckTalk:
             if self._is_a_list(items, is_announced, found.end > found.start):
                 self._use(found.start, unfinished.end if unfinished else end)
                 one_theme = len(items) == 1  # In "the cards are dinosaurs", the word is no card.
+                if one_theme and self._cues.first("named-deck"):
+                    self._used.difference_update(range(found.start, end))
+                    return False
                 self._change |= {} if one_theme else {"cards": self._names_of(items)}
                 self._change |= {"open": True} if unfinished or one_theme else {}
                 return True
@@ -252,7 +272,10 @@ class DeckTalk:
 
     def _is_a_list(self, items: Sequence[Item], announced: bool, hinted: bool) -> bool:
         if not announced:
-            return len(items) >= (FEWEST_KINDS if hinted else FEWEST_UNANNOUNCED) and self._look_like_cards(items)
+            expected = self._context.own_deck or self._used
+            things = (is_a_noun(item[-1].text) and item[-1].text not in NUMBERS for item in items)
+            enough = len(items) >= (FEWEST_KINDS if hinted else FEWEST_UNANNOUNCED)
+            return enough and self._look_like_cards(items) and bool(hinted or expected or all(things))
         if len(items) >= FEWEST_KINDS:  # Without commas, "the cards are in the kitchen drawer" would be a list.
             return any(item[-1].pause == "," for item in items) or self._look_like_cards(items, but_for_names=True)
         one_theme = len(items) == 1 and items[0][-1].text.endswith("s")
@@ -274,7 +297,7 @@ class DeckTalk:
             )
             return talk or (name and not but_for_names)
 
-        return sum(map(is_odd, items)) <= (0 if all_of_them else len(items) / 4)
+        return sum(map(is_odd, items)) < (1 if all_of_them else len(items) / 4)
 
     def _is_unusual_among(self, word: Word, items: Sequence[Item]) -> bool:
         """Where nothing has a capital, any rare word could be a name."""
@@ -302,7 +325,7 @@ class DeckTalk:
             )
             if word.pause or word.text == "and" or not (commas or needs_commas or in_one_name):
                 items.append([])
-        found: list[Item] = [item for item in items if item]
+        found = _without_slips([item for item in items if item])
         return (found, end) if all(len(item) <= LONGEST_ITEM for item in found) else ([], start)
 
     def _begins_something_else(self, at: int) -> bool:
@@ -322,4 +345,9 @@ class DeckTalk:
         return (names[0].lower() if lower_first else names[0], *names[1:])
 
 
-NEUTRAL = frozenset(["flash", "box", "bought", "printed", "brought", "doing", "today"])
+def _without_slips(items: Sequence[Item]) -> list[Item]:
+    """In "rabbit, no sorry, not rabbit, deer", the rabbit is taken back."""
+    texts = [tuple(word.text for word in item) for item in items]
+    apologies = {said for said in texts if said[-1] == "sorry" or said == ("i", "mean")}
+    denied = {each for said in texts if said[0] == "not" and said[1:] in texts for each in (said, said[1:])}
+    return [item for item, said in zip(items, texts, strict=True) if said not in apologies | denied]

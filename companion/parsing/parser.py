@@ -117,12 +117,15 @@ def parse(text: str, context: Context) -> Parsed:
         return _parse(said, context)
     parsed = _parse(rest, context)
     # In play, "I've only got picture cards" may be a miss, and "picture cards are two sips" is a price.
-    if context.mode != "setup" and any(
-        isinstance(unchecked(act), Play | Propose) for act in _parse(said, context).acts
-    ):
-        return _parse(said, context)
+    if context.mode != "setup":
+        usual = _parse(said, context)
+        if any(
+            isinstance(act, Play | Propose) or not (usual.addressed or isinstance(act, Unsure)) for act in usual.acts
+        ):
+            return usual
     act = choice if context.mode == "setup" or parsed.addressed else Unsure(choice)
-    others = (each for each in parsed.acts if not isinstance(unchecked(each), Request | Reply | Play))
+    # What is left of a sentence about the deck can sound like anything, so only what is clear in it counts.
+    others = (each for each in parsed.acts if not isinstance(each, Unsure | Request | Reply | Play))
     return replace(parsed, meanings=(Meaning((*others, act)),))
 
 
