@@ -3,12 +3,13 @@
 import argparse
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import accuracy, endurance, live, real, requests, tables, typed, voices
+from benchmarks import accuracy, decks, endurance, live, real, requests, tables, typed, voices
 from benchmarks.options import Options
 
-PARTS = {
+PARTS: dict[str, Callable[[Options], None]] = {
     "accuracy": accuracy.measure,
     "real": real.measure,
     "peer": accuracy.race,
@@ -18,6 +19,7 @@ PARTS = {
     "typed": typed.measure,
     "requests": requests.measure,
     "tables": tables.measure,
+    "decks": decks.measure,
     "touch": tables.by_touch,
     "kills": typed.kills,
     "endurance": endurance.measure,
@@ -33,7 +35,14 @@ def main() -> None:
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
     parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for real and voices")
     parser.add_argument("--hours", type=float, default=3, help="of talk, for endurance")
+    parser.add_argument("--games", type=int, default=decks.GAMES, help="how many seeds to play, for decks")
+    parser.add_argument("--seed", type=int, default=0, help="the first of those seeds")
+    parser.add_argument("--deck", choices=decks.CHOICES, help="play only the seeds of this deck or group")
+    parser.add_argument("--no-comparison", action="store_true", help="leave out the games with playing cards")
+    parser.add_argument("--show", type=int, metavar="SEED", help="print that game beside the truth, and play no other")
+    parser.add_argument("--voices", action="store_true", help="show it with voices")
     arguments = vars(parser.parse_args())
+    games = decks.Games(**{field: arguments.pop(field) for field in decks.Games._fields})
     parts: list[str] = arguments.pop("parts")
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
@@ -42,7 +51,7 @@ def main() -> None:
         options = Options(Path(scratch), **arguments)
         for name in parts or PARTS:
             print(f"\n{name}", flush=True)
-            PARTS[name](options)
+            decks.measure(options, games) if name == "decks" else PARTS[name](options)
 
 
 main()

@@ -9,6 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from simulation.decks import OwnDeck
+
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 PLURAL = dict(
     zip(
@@ -70,14 +72,18 @@ class Deal:
         house: Collection[str] = (),
         loose: bool = False,
         names: Sequence[str] = NAMES,
+        own_deck: OwnDeck | None = None,
     ) -> None:
         self.random, self.loose = random.Random(seed), loose
         self.names, self.preset = list(names[:players]), preset
         self.house = set(house) | ({"two-decks"} if players > 6 else set())
         self.family = preset == "family"
         in_books = (self.family and "pairs" not in house) or self.house & {"books", "two-decks"}
-        self.size, self.word = (4, "book") if in_books else (2, "pair")
-        self.pond = (RANKS[1:7] if "mini" in house else RANKS) * (8 if "two-decks" in self.house else 4)
+        self.own_deck = own_deck
+        ranks = [card.rank for card in own_deck.cards] if own_deck else RANKS[1:7] if "mini" in house else RANKS
+        copies = (own_deck.each if own_deck else 4) * (2 if "two-decks" in self.house else 1)
+        self.size, self.word = (4, "book") if in_books and copies >= 4 else (2, "pair")
+        self.pond = ranks * copies
         self.random.shuffle(self.pond)
         self.deck = len(self.pond)
         self.hands: dict[str, Counter[str]] = {name: Counter() for name in self.names}
@@ -114,8 +120,11 @@ class Deal:
 
     def _play(self) -> None:
         big_hands = "mini" not in self.house and len(self.names) <= (3 if self.family else 2)
+        hand = 7 if big_hands else 5
+        if self.own_deck:  # Where the usual deal would leave no pond, fewer are dealt.
+            hand = min(hand, (self.deck - 1) // len(self.names))
         for name in self.names:
-            self._draw(name, 7 if big_hands else 5)
+            self._draw(name, hand)
         for name in self.names:
             self._lay(name, named=True)
         turn = self.names[0]
@@ -127,6 +136,9 @@ class Deal:
             if self._over():
                 break
             turn = self._ask(turn) if self.hands[turn] else self._left_of(turn)
+
+    def _plural(self, rank: str) -> str:
+        return self.own_deck.card(rank).asked if self.own_deck else PLURAL[rank]
 
     def _left_of(self, name: str) -> str:
         return self.names[(self.names.index(name) + 1) % len(self.names)]
@@ -145,9 +157,12 @@ class Deal:
             self._say(target, self.random.choice(CHATTER))
         unnamed = self.family and "turn-to-asked" not in self.house and self._talks_loosely(0.25)
         wordings = ["{0}, any {1}?", "{0}, do you have any {1}?", "Got any {1}, {0}?"]
-        self._say(
-            asker, ("Do you have any {1}?" if unnamed else self.random.choice(wordings)).format(target, PLURAL[rank])
-        )
+        wording = "Do you have any {1}?" if unnamed else self.random.choice(wordings)
+        if self.own_deck and self.own_deck.question:
+            card = self.own_deck.card(rank)
+            question = self.own_deck.question.format(ranks=card.asked, a_rank=card.one)
+            wording = f"{question.capitalize()}?" if unnamed else f"{{0}}, {question}?"
+        self._say(asker, wording.format(target, self._plural(rank)))
         self._record("ask", asker, rank, target)
         count = self.hands[target].pop(rank, 0)
         again = bool(count)
@@ -201,7 +216,7 @@ class Deal:
 
     def _call(self, name: str, rank: str, nth: int, named: bool) -> None:
         """Announces a set. `nth` counts from 0 among the sets of this rank that are laid together."""
-        called = f"{self.word} of {PLURAL[rank]}"
+        called = f"{self.word} of {self._plural(rank)}"
         self._say(name, f"{name} has {'another' if nth else 'a'} {called}." if named else f"{called.capitalize()}!")
 
     def _talks_loosely(self, chance: float) -> bool:

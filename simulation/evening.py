@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Unpack
 
 from companion.referee.view import QuestionView
 from companion.vocabulary import number
+from simulation.decks import DECKS
 from simulation.real_table import RealDeal, Truth
 from simulation.table import SettingsOverrides, Table
 
@@ -28,12 +29,25 @@ def deals(seed: str, count: int) -> Iterator[RealDeal]:
         yield RealDeal(f"{seed} {n}", players, preset, house)
 
 
+def deck_of(seed: int) -> str:
+    return list(DECKS)[seed % len(DECKS)]
+
+
+def deck_deal(seed: int, playing_cards: bool = False) -> RealDeal:
+    """The seed chooses the deck and the table. With `playing_cards`, that table collects sets of the same size."""
+    deck, players = DECKS[deck_of(seed)], 2 + sum(divmod(seed, len(DECKS))) % 3
+    if playing_cards:
+        return RealDeal(f"decks {seed}", players, house=["pairs"] if deck.each == 2 else [])
+    return RealDeal(f"decks {seed}", players, own_deck=deck)
+
+
 class Evening:
     """One game in front of a referee. With `voices`, most lines are labelled with a speaker, some with a wrong one."""
 
     def __init__(self, deal: RealDeal, voices: bool, **options: Unpack[SettingsOverrides]) -> None:
         self.deal, self._voices, self._chance = deal, voices, random.Random(str(deal.script[-1]))
-        self.table = Table(deal.names, deal.preset, sorted(deal.house - {"two-decks"}), **options)
+        names = None if deal.own_deck else deal.names  # A table with its own deck sets the game up by voice.
+        self.table = Table(names, deal.preset, sorted(deal.house - {"two-decks"}), **options)
         self.marks: Counter[str] = Counter()
         self.transcript = [f"Ref: {self.table.opening}"]
         self._answered: QuestionView | None = None
@@ -41,6 +55,10 @@ class Evening:
     def play(self) -> Counter[str]:
         """Plays the whole game, and returns counts such as "asks", "turns_right" and "questions"."""
         deal, table, first = self.deal, self.table, min(self.deal.starts)
+        if deal.own_deck:
+            self._set_up(deal.own_deck.set_up)
+        if not table.referee.game:
+            return Counter(games=1, not_begun=1)
         self._answer(deal.starts[first], mid_game=False)
         # In a game of pairs the referee has just asked for the dealt pairs, so their calls are skipped.
         for at in range(first if deal.size == 2 else 0, len(deal.script)):
@@ -48,8 +66,10 @@ class Evening:
             if at in deal.starts:
                 self._check(deal.starts[at])
             if line.words:
-                self._say(line.speaker, line.words)
+                self._say(line.speaker, line.words, line.kind)
                 self._answer(line.truth, mid_game=len(line.truth.laid) < len(deal.makers))
+            else:
+                self._note("(nothing is heard)", f"{line.speaker}, {line.kind}")
         for _ in range(4):
             self._hear(table.wait(4))
             self._answer(deal.truth, mid_game=False)
@@ -57,7 +77,17 @@ class Evening:
         right = result.over and table.sets == deal.sets and sorted(result.winners) == sorted(deal.winners)
         off = sum(abs(table.sips[name] - deal.final_sips[name]) for name in deal.names)
         self.marks.update(games=1, ended_right=right, sips=sum(deal.final_sips.values()), sips_off=off)
+        self._note(f"({'over' if result.over else 'not over'}, {table.sets}, won by {result.winners})", "the end")
+        self._note("", f"{deal.sets}, won by {deal.winners}")
         return self.marks
+
+    def _set_up(self, about_the_deck: Sequence[str]) -> None:
+        *others, last = self.deal.names
+        game = [] if self.deal.family else [f"We're playing {self.deal.preset} go fish."]
+        house = [f"With {rule.replace('-', ' ')}." for rule in sorted(self.deal.house)]
+        for words in (f"{', '.join(others)} and {last}.", *game, *house, *about_the_deck, "Yes."):
+            self.transcript.append(words)
+            self._hear(self.table.say(words))
 
     def _check(self, truth: Truth) -> None:
         scores = Counter(name for name, _ in truth.laid)
@@ -67,14 +97,22 @@ class Evening:
         if self.deal.habits.uncalled_set < 0.5:  # Nobody can follow the score if most sets go uncalled.
             right = sum(count == scores[name] for name, count in self.table.sets.items())
             self.marks.update(scores=len(self.deal.names), scores_right=right)
-        self.transcript.append(f"# {truth.turn} to ask{'' if turn_right else ' (missed)'}, {dict(scores)}")
+        true_sets = {name: scores[name] for name in self.deal.names}
+        shown = f"({'over' if over else f'{self.table.turn} to ask'}, {self.table.sets})"
+        self._note(shown, f"{truth.turn} to ask{'' if turn_right else ' (missed)'}, {true_sets}")
 
-    def _say(self, speaker: str, words: str) -> None:
+    def _note(self, shown: str, truth: str) -> None:
+        """Writes the truth beside what the referee heard or showed."""
+        self.transcript.append(f"{shown:<72} # {truth}")
+
+    def _say(self, speaker: str, words: str, kind: str = "reply") -> None:
+        truth = f"{speaker}, {kind}"
         if self._chance.random() < self.deal.habits.wrong_voice:
             speaker = self._chance.choice(self.deal.names)
         labelled = self._chance.random() > UNKNOWN_SPEAKER and self._voices
-        self.transcript.append(f"{speaker}: {words}" if labelled else words)
-        self._hear(self.table.say(self.transcript[-1]))
+        heard = f"{speaker}: {words}" if labelled else words
+        self._note(heard, truth)
+        self._hear(self.table.say(heard))
 
     def _hear(self, said: str) -> None:
         self.transcript += [f"Ref: {said}"] * bool(said)
@@ -93,7 +131,9 @@ class Evening:
                 self._say(question.player or self.deal.names[-1], words)
 
     def _reply(self, question: QuestionView, truth: Truth, mid_game: bool) -> str | None:
-        owners = [name for name, rank in truth.laid if question.rank in (None, rank)]
+        deck = self.deal.own_deck
+        meant = deck.rank_called(question.rank) if deck and question.rank else question.rank
+        owners = [name for name, rank in truth.laid if meant in (None, rank)]
         makers = [name for name in owners if name in question.choices]
         match question.about:
             case "sets":

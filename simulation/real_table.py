@@ -1,6 +1,7 @@
 """A dealt game whose players talk as real people do: they leave moves unsaid, repeat themselves, chat and cheat."""
 
 import random
+import re
 import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -8,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from simulation.dealer import NAMES, PLURAL, Deal, LaidSets
+from simulation.decks import OWN_WORDINGS, Card, OwnDeck
 
 WORDINGS: dict[str, list[str]] = tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
+OWN_WORDS = 0.85  # A table that has its own question uses it, or its answers, in this share of the lines that could.
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,7 @@ class RealDeal(Deal):
         house: Collection[str] = (),
         habits: Habits | None = None,
         names: Sequence[str] = NAMES,
+        own_deck: OwnDeck | None = None,
     ) -> None:
         self.habits = habits or Habits.of_some_table(random.Random(f"habits {seed}"))
         self.script: list[Line] = []
@@ -111,7 +115,7 @@ class RealDeal(Deal):
         self._rank_just_won: str | None = None
         self._shown: set[tuple[str, str]] = set()  # The players and ranks that earlier asks gave away.
         self._late_calls: list[tuple[str, str, bool]] = []  # The owner, the rank, and whether an ask won the pair.
-        super().__init__(seed, players, preset, house, names=names)
+        super().__init__(seed, players, preset, house, names=names, own_deck=own_deck)
         self._tell_late()
         self._tell("closing", self._anyone())
 
@@ -179,7 +183,7 @@ class RealDeal(Deal):
             self._tell("fib", target, "refusal", rank=rank)
             self._tell("challenge", self._anyone(target), name=target, rank=rank)
             wording = "own_up"
-        self._tell("give", target, None if self._does("silent_give") else wording, count=count)
+        self._tell("give", target, None if self._does("silent_give") else wording, rank=rank, count=count)
         return True
 
     def _miss(self, asker: str, target: str, rank: str) -> bool:
@@ -223,19 +227,34 @@ class RealDeal(Deal):
         speaker: str,
         wording: str | None = "",
         name: str = "",
-        rank: str = "A",
+        rank: str = "",
         count: int = 1,
         asker: str = "",
     ) -> None:
         """Adds a line to the script. `wording` is a key of WORDINGS, by default `kind`, or None for a silent move."""
         heard = wording is not None and (kind == "closing" or not self._does("lost"))
-        wording = self.random.choice(WORDINGS[wording or kind]) if heard else ""
-        words = worded(wording, self.word, name, asker, rank, count)
+        wording = self._wording(wording or kind) if heard else ""
+        card = self.own_deck.card(rank) if self.own_deck and rank else rank or "A"
+        words = worded(wording, self.word, name, asker, card, count)
         self.script.append(Line(kind, speaker, wording, words, self.truth))
 
+    def _wording(self, key: str) -> str:
+        """Only a table with its own question draws more chances here, so that no other seed's game depends on them."""
+        deck = self.own_deck
+        if not (deck and deck.question and key in OWN_WORDINGS and self.random.random() < OWN_WORDS):
+            return self.random.choice(WORDINGS[key])
+        own = {"question": deck.question, "yes": self.random.choice(deck.yes), "no": self.random.choice(deck.no)}
+        wording = re.sub(r"\{(question|yes|no)\}", lambda slot: own[slot[1]], self.random.choice(OWN_WORDINGS[key]))
+        return re.sub(r"(?<=\. )\w", lambda letter: letter[0].upper(), wording)
 
-def worded(wording: str, set_word: str, name: str, asker: str, rank: str, count: int) -> str:
-    one = f"{'an' if rank in 'A8' else 'a'} {'six' if rank == '6' else PLURAL[rank][:-1]}"
+
+def worded(wording: str, set_word: str, name: str, asker: str, rank: str | Card, count: int) -> str:
+    """`rank` is that of a playing card, or else a card from the table's own deck."""
+    card = rank if isinstance(rank, Card) else _playing_card(rank)
     counted = ["one", "two", "three"][count - 1]
-    words = wording.format(name=name, asker=asker, ranks=PLURAL[rank], a_rank=one, count=counted, set=set_word)
+    words = wording.format(name=name, asker=asker, ranks=card.asked, a_rank=card.one, count=counted, set=set_word)
     return words[:1].upper() + words[1:]
+
+
+def _playing_card(rank: str) -> Card:
+    return Card(rank, PLURAL[rank], f"{'an' if rank in 'A8' else 'a'} {'six' if rank == '6' else PLURAL[rank][:-1]}")

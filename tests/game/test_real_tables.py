@@ -7,7 +7,8 @@ from companion.deduction import fitted
 from companion.deduction.habits import Habits
 from companion.deduction.likelihood import Habit
 from simulation.dealer import Deal
-from simulation.evening import Evening, deals
+from simulation.decks import DECKS
+from simulation.evening import Evening, deals, deck_deal, deck_of
 from simulation.real_table import Habits as TableHabits
 from simulation.real_table import RealDeal
 from simulation.table import Table
@@ -104,3 +105,14 @@ def test_real_tables_end_on_the_right_winner_and_never_before(voices):
     total = sum(marks[1:], marks[0].copy())
     assert (total["ended_right"], total["early_winners"]) == (6, 0)
     assert total["turns_right"] > 0.8 * total["asks"] and total["questions"] < total["asks"] / 12
+
+
+@pytest.mark.parametrize("seed", range(len(DECKS)), ids=deck_of)
+def test_a_table_with_its_own_deck_ends_on_the_right_scores(seed):
+    marks = Evening(deck_deal(seed), voices=True).play()
+    assert (marks["ended_right"], marks["early_winners"]) == (1, 0)
+
+
+def test_a_small_deck_is_dealt_so_as_to_leave_a_pond():
+    deal = Deal(1, 4, own_deck=DECKS["toys"])
+    assert (deal.size, sum(deal.sets.values()), deal.checkpoints[min(deal.checkpoints)].pond_size) == (2, 8, 4)
