@@ -67,7 +67,8 @@ class Evening:
                 self._check(deal.starts[at])
             if line.words:
                 self._say(line.speaker, line.words, line.kind)
-                self._answer(line.truth, mid_game=len(line.truth.laid) < len(deal.makers))
+                truth = self._on_the_table(at)
+                self._answer(truth, mid_game=len(truth.laid) < len(deal.makers))
             else:
                 self._note("(nothing is heard)", f"{line.speaker}, {line.kind}")
         for _ in range(4):
@@ -80,6 +81,15 @@ class Evening:
         self._note(f"({'over' if result.over else 'not over'}, {table.sets}, won by {result.winners})", "the end")
         self._note("", f"{deal.sets}, won by {deal.winners}")
         return self.marks
+
+    def _on_the_table(self, at: int) -> Truth:
+        """A set is down as soon as the answer has made it, although the line that calls it comes later."""
+        script, starts = self.deal.script, self.deal.starts
+        began = max((start for start in starts if start <= at), default=at)
+        if not any(line.kind in ("give", "go_fish") for line in script[began : at + 1]):
+            return script[at].truth
+        next_ask = next((starts[start] for start in sorted(starts) if start > at), self.deal.truth)
+        return script[at].truth._replace(laid=next_ask.laid)
 
     def _set_up(self, about_the_deck: Sequence[str]) -> None:
         *others, last = self.deal.names

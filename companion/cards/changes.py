@@ -64,7 +64,7 @@ def changed(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Dec
     ):
         deck = replace(deck, cards=())  # A box of animals that is smaller than the named deck has other animals in it.
     new = replace(deck, **given)
-    if change.each is None and change.size and new.open and change.size % new.each:
+    if change.each is None and change.size and new.open and change.size % 4 == 2:
         new = replace(new, each=2)
     new = replace(new, open=new.open or not new.cards, question=_with_a_blank(new.question))
     _check_size(new)

@@ -80,7 +80,11 @@ def _counted(name: str, deck: Deck) -> tuple[str, str] | None:
     word = head.lower()
     if is_of_words(deck) or word_list("little_words").intersection(name.lower().split()):
         return None
-    if word in word_list("uncountable") or (word.endswith("ing") and "VERB" in _parts_of_speech(word)):
+    if (
+        word in word_list("uncountable")
+        or word.endswith("fish")
+        or (word.endswith("ing") and "VERB" in _parts_of_speech(word))
+    ):
         return None
     one = singular_of(word)
     many = [word] if one != word else plurals_of(word)
@@ -131,7 +135,10 @@ def singular_of(word: str) -> str:
     """Returns the word itself, unless the dictionary knows it as a plural."""
     start, noun = _last_noun_in(word)
     singulars = _lemmas(noun).get("NOUN", ())
-    return word if noun in singulars or not singulars else start + singulars[0]
+    # "Taxis" is also a singular, and "leaves" the plural of "leave", but not on any card.
+    is_singular = noun in singulars and noun.removesuffix("s") not in set(singulars) - {noun}
+    others = sorted((each for each in singulars if each != noun), key=lambda each: not each.endswith("f"))
+    return word if is_singular or not others else start + others[0]
 
 
 @lru_cache(maxsize=1024)

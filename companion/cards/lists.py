@@ -15,7 +15,7 @@ _NAME = re.compile(rf"{_WORD}(?:(?:[ '-]|\. | & ){_WORD}){{0,{MOST_WORDS - 1}}}"
 _SEPARATOR = re.compile(
     r"(?:[,;\t|/\u2022\u00b7\u25aa\u25cf\u25e6\u3001]| {2,}| [-\u2013\u2014] | vs?\.? )(?![^()]*\))"
 )
-_MARKER = re.compile(r"(?:^|(?<=\s))(?:\(?\d{1,2}[.)](?!\d)|^\(?[a-z][.)](?=\s+\w\w)|^[-*+>\u2013\u2014](?=\s)|^o\t)")
+_MARKER = re.compile(r"(?:^|(?<=\s))(?:\(?\d{1,2}[.)](?!\d)|^\(?[a-z][.)](?=\s+\w\S)|^[-*+>\u2013\u2014](?=\s)|^o\t)")
 _AROUND = " \"'\u201c\u201d\u2018[].!?*_"
 
 
@@ -42,7 +42,7 @@ def _plain(line: str) -> str:
 def _cells(line: str) -> Iterator[str]:
     *cells, last = _SEPARATOR.split(_MARKER.sub("\t", line))
     # A sentence ends its list with "and", which is otherwise a card or a part of one.
-    ending = re.split(r"(?:^| )and (?=\S)", last.strip(), maxsplit=1) if any(cells) and "," in line else [last]
+    ending = re.split(r"(?:^| )and (?=\S)", last.strip(), maxsplit=1) if any(cells) and ", " in line else [last]
     return filter(None, (cell.strip(_AROUND) for cell in [*cells, *ending]))
 
 

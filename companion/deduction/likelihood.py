@@ -45,7 +45,6 @@ EXTRA_DRAW_AT_A_TIDY_TABLE = 0.3  # The rate of extra draws is multiplied by thi
 DRAW_PER_ASSUMPTION = 0.05  # A move that had to be assumed hid a draw from the pond.
 REFILL_PER_UNCALLED_SET = 0.25  # A set that nobody called emptied a hand, which was then refilled.
 UNCOUNTED_POND = 6  # A pond that is not counted may always have this many cards left, until it is found to be dry.
-NOTHING_NAMED_IS_LEFT = 0.5  # A deck of unknown size is played out, once all the cards that are known of are down.
 
 # An ask whose rank was not heard
 

@@ -134,13 +134,10 @@ def _belief(beam: Sequence[Hypothesis], dropped: Sequence[float], scores: list[i
     if shown.over and shown.answered and not (shown.stopped or shown.all_sets_are_down or shown.just_corrected):
         unvouched[shown.answered.asker] = likelihood.LAST_CARD_MAKES_A_SET
     turn = shown.ask.asker if shown.ask else max(turns, key=turns.__getitem__, default=shown.turn)
-    sets_left = _sets_left(shown)
-    if not shown.rules.size_is_known and sets_left <= 0:
-        ending = max(ending, likelihood.NOTHING_NAMED_IS_LEFT)
     return turn, Belief(
         turn=turns[turn] / sum(turns.values()) if turns.get(turn) else 1.0,
         ending=ending,
-        sets_left=sets_left - sum(map(shown.uncalled_sets, players)),
+        sets_left=_sets_left(shown) - sum(map(shown.uncalled_sets, players)),
         doubts=tuple(
             min(1.0, more[player] + fewer[player] + doubt + unvouched.get(player, 0))
             for player, doubt in zip_longest(players, dropped, fillvalue=0)

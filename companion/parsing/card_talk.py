@@ -88,7 +88,7 @@ class CardTalk:
         if not self._cues.begins_a_clause(at):
             return None
         for usual_words, template in card_phrases().means.items():
-            if found := self._cues.template_at(template, at):
+            if (found := self._cues.template_at(template, at)) and self._cues.ends_a_clause(found.end):
                 return Rewrite(found.end, self._replacing(found.end, usual_words))
         for end, meaning in self._own_answers(at):
             if self._cues.ends_a_clause(end) or self._texts(end, end + 1) in (("go",), ("here",), ("sorry",)):
@@ -98,7 +98,9 @@ class CardTalk:
     def _own_answers(self, at: int) -> Iterator[tuple[int, str]]:
         """Yields the end of each answer to the table's own question that could begin here, and its usual words."""
         verbs = self._question[2:]
-        for answer, meaning in zip(answers(self._deck), (YES, NO), strict=True):
+        for answer, meaning in zip(
+            reversed(answers(self._deck)), (NO, YES), strict=True
+        ):  # "I can not" begins like "I can".
             whole = texts_of(answer)
             short = whole[whole[:1] in (("yes",), ("no",)) :]
             statement = (*short[: 1 if short[-1:] == ("do",) else None], *verbs)  # "I do" gives "I like".
@@ -268,6 +270,8 @@ class CardTalk:
         return Mention(start, end, _only(ranks)) if ranks and end - start <= LONGEST_NEW else None
 
     def _new_card(self, start: int, end: int) -> Rank | None:
+        if self._said[start].text == "more":  # Nobody asks for more of a card before anyone has asked for it.
+            return None
         start += len(list(takewhile(word_list("describing").__contains__, self._texts(start, end - 1))))
         words, said, slots = self._said[start:end], self._texts(start, end), lexicon(self._context).slots
         if said in slots["number"]:

@@ -84,10 +84,8 @@ class GoFishPresenter(Presenter):
             yes, no = answers(deck)
             return self.say("example-own-answer", yes=yes, no=no) if yes and no else self.say("example-answer")
         name, neighbour = names[table.turn], names[left_of(table.turn, table.seating, table.out)]
-        # The example gives no hand away, as it uses the first rank in play. In an open deck, that must be in a hand.
-        ranks = [rank for rank in self.game.rules.deck.ranks if rank in table.ranks] or [
-            laid.rank for laid in table.sets if laid.rank
-        ]
+        # The example gives no hand away, as it uses the first listed card in play, and never one that was learnt.
+        ranks = [rank for rank in self.game.rules.deck.ranks if rank in table.ranks]
         if not ranks:
             question = deck.question.replace(BLANK, fragment("something"))
             return self.say(

@@ -20,6 +20,7 @@ from companion.vocabulary import number, set_word
 MAYBE_OVER = 0.4  # If the cards are this likely to be gone, the referee asks whether they are.
 OVER = 0.9  # If they are this likely to be gone, it counts up without asking.
 NEARLY_OVER = 3.5  # A game is nearly over when it has this many sets left to make.
+LAST_STRETCH = 0.3  # In a small deck, it must also have no more than this share of them left.
 WORTH_A_CHECK = 0.35  # Scores are checked in mid-game when this many of them are expected to be wrong.
 FIRST_CHECK = 6  # No score is checked before this many asks.
 WORTH_HEEDING = 0.1  # A smaller chance than this, of a wrong score or of the end, is no reason to ask.
@@ -200,8 +201,9 @@ class Counting:
             return
         # After a miss, the draw may be about to change a score.
         at_rest = len(table.sets) > len(before.sets) or any(isinstance(event, Hit) for event in table.events)
-        if table.belief.ending >= MAYBE_OVER and self._has_moved_on:
-            is_over = table.belief.ending >= OVER and self._game.rules_now.size_is_known
+        size_is_known = self._game.rules_now.size_is_known  # If it is not, the cards alone say little about the end.
+        if table.belief.ending >= (MAYBE_OVER if size_is_known else OVER) and self._has_moved_on:
+            is_over = table.belief.ending >= OVER and size_is_known
             self.begin(Occasion.END, LAST_CALL) if is_over else self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
@@ -225,8 +227,11 @@ class Counting:
     @property
     def _nearly_over(self) -> bool:
         """Where sets are not called, only the pond is much of a guide."""
-        belief = self._game.table.belief
-        return belief.sets_left <= NEARLY_OVER or (self._pond_is_low and not belief.calls_its_sets)
+        table, rules, belief = self._game.table, self._game.rules_now, self._game.table.belief
+        total = rules.total_sets if rules.size_is_known else len(table.sets) + belief.sets_left
+        return belief.sets_left <= min(NEARLY_OVER, LAST_STRETCH * total) or (
+            self._pond_is_low and not belief.calls_its_sets
+        )
 
     @property
     def _pond_is_low(self) -> bool:
@@ -259,7 +264,8 @@ class Counting:
             exact = belief.calls_its_sets and not belief.guessed and self._game.rules_now.size_is_known
             if self._nearly_over and (belief.ending >= WORTH_HEEDING or not exact):
                 # A table may say "not yet" with the last set in its hand, and then never ask for another card.
-                stalled = [asks for _, asks in self._denials].count(self._clarifier.asks) == 1
+                denials = [asks for _, asks in self._denials].count(self._clarifier.asks)
+                stalled = denials == 1 or (denials == 0 and belief.sets_left < 1)
                 if (stalled or self._has_moved_on) and not (self._roll_call or self._game.table.ended):
                     self._ask_if_over()
 

@@ -97,11 +97,11 @@ def test_a_phrasing_is_scored_as_it_would_be_decoded(whisper):
     ("words", "table"),
     [
         ("Priya, do you have any nines?", Context(("Marcus", "Priya", "Zoe"), turn=0)),
-        ("Zoe, have you got any leopards?", Context(("Noah", "Zoe", "Leo"), pictures=("leopard", "lemon", "camel"))),
+        ("Zoe, have you got any leopards?", script.context_of(("Noah", "Zoe", "Leo"), ("leopard", "lemon", "camel"))),
     ],
 )
 def test_names_and_nouns_that_training_never_saw(whisper, speakers, words, table):
-    assert all(map(script.held_out, (*table.names, *table.pictures)))
+    assert all(map(script.held_out, (*table.names, *script.pictures_of(table))))
     sound = np.concatenate([silence(0.3), speakers.say(words, voice=2), silence(0.2)])
     assert whisper.hear(sound, hints(table)).transcript == words
 

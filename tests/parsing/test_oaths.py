@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from companion.cards.changes import ChooseDeck, DeckChange
 from companion.game.moves import Ask
-from companion.parsing.commands import Choose, Names
+from companion.parsing.commands import Names
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 from simulation.table import Table, bare
@@ -61,7 +62,9 @@ def test_an_oath_does_not_answer_what_is_your_name(both_ways):
     ],
 )
 def test_an_oath_is_no_picture(listed):
-    assert parse(f"The cards are {listed}", SET_UP).acts == (Choose(cards=("cow", "pig", "sheep", "duck")),)
+    assert parse(f"The cards are {listed}", SET_UP).acts == (
+        ChooseDeck(DeckChange(("cows", "pigs", "sheep", "ducks"))),
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from companion.game.deck import Deck, listing
 from companion.game.log import Agree, Entry, Rename
 from companion.game.moves import AddSips, Deal, Limit, Move, Price, Reseat, Sit, Skip, Water
 from companion.store import format_1, format_4, night
 from companion.store.games import FORMAT, Archive, load
-from companion.store.settings import MEMORY_FORMAT, Memory, load_settings, recall
+from companion.store.settings import MEMORY_FORMAT, Memory, load_rulebook, load_settings, recall
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 PLAY = ["play", "--input", "-", "--mute", "--json", "--states"]
@@ -83,7 +84,7 @@ def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_rea
     assert [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines] == lines
 
 
-@pytest.mark.parametrize("version", [2, 3, 4, 5, 6])
+@pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7])
 def test_an_unfinished_game_resumes_at_the_same_scores_and_turn_and_goes_on(version, gofish, home):
     shutil.copytree(FIXTURES / f"format-{version}-unfinished", home)
     (log,) = logs(home)
@@ -129,6 +130,19 @@ def test_a_game_of_format_6_keeps_its_seats_its_skip_and_its_terms(gofish, home)
         "Mia",
         [("Mia", 1), ("Sam", 5 + 3), ("Leo", 9)],
     )
+
+
+def test_a_game_of_format_6_keeps_its_pictures(gofish, home):
+    shutil.copytree(FIXTURES / "format-6-pictures", home)
+    run = gofish(*PLAY, typed=["Yes", "Maya, any polar bears?", "Here you go."])
+    assert ([each["sets"] for each in run.json[-1]["players"]], "Polar bears for Leo." in run.out) == ([1, 1], True)
+
+
+def test_a_game_of_format_7_and_a_deck_of_format_1_keep_the_cards_that_were_learnt(home):
+    shutil.copytree(FIXTURES / "format-7-unfinished", home)
+    food = Deck(listing(["rice", "carrots"]), 2, True, 30, None, "Do you like ...?", "Yes please", "No thank you")
+    assert load(logs(home)[0]).replay().deck == food
+    assert load_rulebook(home).decks.named("food") == msgspec.structs.replace(food, name="food")
 
 
 def test_what_is_remembered_in_format_2(gofish, home):
