@@ -26,6 +26,7 @@ class Frame(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class CardPhrases(Struct, frozen=True, forbid_unknown_fields=True):
+    spoken: tuple[str, ...]
     parts: dict[str, str]
     frames: tuple[Frame, ...]
     means: dict[str, str]

@@ -8,6 +8,7 @@ from itertools import cycle, islice, product
 from companion.cards.english import answers, asking_for, card_name
 from companion.game.deck import RANKS, Deck, Rank
 from companion.parsing.context import Context
+from companion.parsing.cues import card_phrases
 from companion.parsing.grammar import Mode, grammar
 from companion.vocabulary import NUMBERS, capitalised, listed, plural, set_word
 
@@ -42,7 +43,9 @@ def _phrasings(names: tuple[str, ...], mode: Mode, games: tuple[str, ...], deck:
             yield capitalised(wording.format(**dict(zip(slots, values, strict=True))))
 
     usual = (text for phrase in grammar().during(mode) for line in phrase.spoken for text in written_out(line))
-    return tuple(dict.fromkeys([*_own_wordings(names, deck), *usual]))
+    return tuple(
+        dict.fromkeys([*_own_wordings(names, deck), *usual, *(card_phrases().spoken if mode == "setup" else ())])
+    )
 
 
 def _own_wordings(names: tuple[str, ...], deck: Deck) -> Iterator[str]:

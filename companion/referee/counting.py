@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from math import log
 
+from companion.cards.changes import FEWEST_KINDS
 from companion.deduction import likelihood
 from companion.game.game import Game
 from companion.game.log import Alternative, Fact, Heard
@@ -21,6 +22,7 @@ MAYBE_OVER = 0.4  # If the cards are this likely to be gone, the referee asks wh
 OVER = 0.9  # If they are this likely to be gone, it counts up without asking.
 NEARLY_OVER = 3.5  # A game is nearly over when it has this many sets left to make.
 LAST_STRETCH = 0.3  # In a small deck, it must also have no more than this share of them left.
+ASKS_FOR_EACH_CARD = 0.6  # By the time that its pond is low, a game has had about this many asks for each card.
 WORTH_A_CHECK = 0.35  # Scores are checked in mid-game when this many of them are expected to be wrong.
 FIRST_CHECK = 6  # No score is checked before this many asks.
 WORTH_HEEDING = 0.1  # A smaller chance than this, of a wrong score or of the end, is no reason to ask.
@@ -221,7 +223,8 @@ class Counting:
     def _worth_a_check(self) -> bool:
         """A check is no use near either end of the game, or at a table that calls no sets, where it soon goes stale."""
         belief = self._game.table.belief
-        under_way = self._clarifier.asks >= FIRST_CHECK and not self._nearly_over
+        under_way = self._clarifier.asks >= FIRST_CHECK and belief.sets_left > NEARLY_OVER and not self._nearly_over
+        under_way &= self._game.rules_now.size_is_known  # Any other game is sure to end with a count.
         return under_way and belief.calls_its_sets and sum(belief.doubts) >= WORTH_A_CHECK
 
     @property
@@ -235,8 +238,12 @@ class Counting:
 
     @property
     def _pond_is_low(self) -> bool:
-        pond = self._game.table.pond
-        return pond is not None and pond.fewest <= self._game.rules.hand
+        """A pond that is not counted is taken to be low once the asks keep coming back to cards that are known."""
+        pond, rules = self._game.table.pond, self._game.rules_now
+        if pond is None:
+            cards = max(len(rules.deck.cards), FEWEST_KINDS) * rules.copies
+            return rules.has_sets and self._clarifier.asks >= ASKS_FOR_EACH_CARD * cards
+        return pond.fewest <= rules.hand
 
     @property
     def may_be_over(self) -> bool:
@@ -245,6 +252,8 @@ class Counting:
     def after_talk_of_the_end(self, clear: bool) -> None:
         """A mere hint is heeded once the pond is low, since the table may have called fewer sets than it has made."""
         table = self._game.table
+        if self._roll_call and clear and self._roll_call.occasion is Occasion.CHECK:
+            self.end()  # Every score is about to be counted, and not only the doubtful ones.
         if self._roll_call and clear:
             self._roll_call.ask()
         if self._roll_call or table.ended or not (clear or (self.may_be_over and self._has_moved_on)):
@@ -265,7 +274,7 @@ class Counting:
             if self._nearly_over and (belief.ending >= WORTH_HEEDING or not exact):
                 # A table may say "not yet" with the last set in its hand, and then never ask for another card.
                 denials = [asks for _, asks in self._denials].count(self._clarifier.asks)
-                stalled = denials == 1 or (denials == 0 and belief.sets_left < 1)
+                stalled = denials == 1 or (denials == 0 and belief.sets_left < 1 / 2)
                 if (stalled or self._has_moved_on) and not (self._roll_call or self._game.table.ended):
                     self._ask_if_over()
 

@@ -164,10 +164,10 @@ def check_bounds(game):
     table, rules = game.table, game.rules
     per_rank = Counter(laid.rank for laid in table.sets if laid.rank)
     assert len(table.sets) <= rules.total_sets
-    assert all(count * rules.set_size <= rules.deck.copies and rank in rules.ranks for rank, count in per_rank.items())
+    assert all(count * rules.set_size <= rules.copies and rank in rules.ranks for rank, count in per_rank.items())
     if table.pond:
-        spans, cards = (*table.hands, table.pond), rules.deck.size - len(table.sets) * rules.set_size
-        assert all(0 <= span.fewest <= span.most <= rules.deck.size for span in spans)
+        spans, cards = (*table.hands, table.pond), rules.deck_size - len(table.sets) * rules.set_size
+        assert all(0 <= span.fewest <= span.most <= rules.deck_size for span in spans)
         assert sum(span.fewest for span in spans) <= cards
     entries = game.log.in_force.values()
     terms = [term for entry in entries if isinstance(entry, Agree) for term in entry.terms]

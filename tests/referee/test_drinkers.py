@@ -264,5 +264,5 @@ def test_the_history_has_finished_drinks_and_the_sips_of_an_abandoned_game(gofis
         ("Maya", 0, 3, 0),
         ("Leo", 0, 0, 1),
     ]
-    rows = [row[3:] for row in csv.reader(io.StringIO(gofish("history", "--csv").out))]
+    rows = [row[3:8] for row in csv.reader(io.StringIO(gofish("history", "--csv").out))]
     assert rows[1:] == [["Maya", "unfinished", "", "3", "0"], ["Leo", "unfinished", "", "0", "1"]]

@@ -9,6 +9,7 @@ from hypothesis import settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from companion.cards.changes import DeckChange
 from companion.game.log import Fact
 from companion.game.moves import Ask
 from companion.game.repairs import made_in
@@ -39,6 +40,8 @@ TALK = [
     "Oh wait, I do have one.", "That's not a book.", "That's {name}'s book.", "We meant books.",
 ]  # fmt: skip
 PLAYERS, SEATS, RANKS = some.sampled_from(NAMES[:5]), some.integers(0, 4), some.sampled_from(["2", "3", "7", "K"])
+# An open deck learns the dealer's ranks as it would any other cards.
+DECKS = some.sampled_from([None, None, DeckChange("pictures"), DeckChange("pictures", 2, size=16)])
 MOVES = some.one_of(
     some.sampled_from([{"type": "go_fish"}, {"type": "lucky"}]),
     some.fixed_dictionaries({"type": some.just("give"), "count": some.integers(1, 3)}),
@@ -47,16 +50,16 @@ MOVES = some.one_of(
 
 
 class Evening(RuleBasedStateMachine):
-    @initialize(game=some.sampled_from(GAMES), seed=some.integers(0, 999), players=some.integers(2, 3))
-    def deal(self, game, seed, players):
+    @initialize(game=some.sampled_from(GAMES), seed=some.integers(0, 999), players=some.integers(2, 3), deck=DECKS)
+    def deal(self, game, seed, players, deck):
         self.folder = tempfile.TemporaryDirectory()
         self.home = Path(self.folder.name)
-        self.table = self.switch_on(NAMES[:players], *game)
+        self.table = self.switch_on(NAMES[:players], *game, deck=deck if game in GAMES[:3] else None)
         self.script = Deal(seed, players, game[0].replace("fish-pond", "family"), game[1], loose=True).lines
         self.on_water = {}  # each name, with the most that their tally may be in each game
 
-    def switch_on(self, *game):
-        return Table(*game, archive=Archive(self.home / "games", pytest.fail), night=Night(self.home))
+    def switch_on(self, *game, deck=None):
+        return Table(*game, deck=deck, archive=Archive(self.home / "games", pytest.fail), night=Night(self.home))
 
     def teardown(self):
         if hasattr(self, "table"):

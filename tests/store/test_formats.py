@@ -27,7 +27,9 @@ def logs(folder):
 def test_files_of_format_1_open_whole(gofish, home):
     shutil.copytree(FIXTURES / "format-1", home)
     run = gofish("history", "--json")
-    past = json.loads(run.out.replace(', "finished_drinks": 0', ""))  # a key that it did not have
+    past = json.loads(
+        run.out.replace(', "finished_drinks": 0', "").replace(', "practice": []', "")
+    )  # Both keys are newer.
     assert (run.err, past | {"tonight": []}) == ("", json.loads((home / "history.json").read_bytes()))
     assert (recall(home).mic, load_settings(home).players) == ("Yeti", ("Maya", "Leo", "Tom"))
 
@@ -81,7 +83,10 @@ def test_the_fixtures_hold_every_kind_of_entry_and_each_is_written_as_it_was_rea
     ]
     for kind in kinds:
         assert any(f'"type":"{kind.__struct_config__.tag}"'.encode() in line for line in lines), kind
-    assert [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines] == lines
+    written = [msgspec.json.encode(msgspec.json.decode(line, type=entry)) for line in lines]
+    assert [
+        line.replace(b'"own-deck":null,', b"") for line in written
+    ] == lines  # Format 7 added that key to the rules.
 
 
 @pytest.mark.parametrize("version", [2, 3, 4, 5, 6, 7])

@@ -66,7 +66,7 @@ def test_a_torn_last_line_is_dropped(gofish, home, tail):
     ("old", "new", "complaint"),
     [
         (b'"give"', b'"gi\xff', "line 3 cannot be read"),
-        (b'"format":6', b'"format":7', "from a newer gofish"),
+        (b'"format":7', b'"format":8', "from a newer gofish"),
         (b'"player":1', b'"player":7', "do not fit its players"),
     ],
 )
