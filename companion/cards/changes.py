@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from companion.cards.english import BLANK
+from companion.cards.english import BLANK, word_list
 from companion.cards.lists import cards_in, kind_named
 from companion.errors import Problem
 from companion.game.deck import MOST_KINDS, RANKS, Deck, Kind, Rank, playing_cards
@@ -16,6 +16,7 @@ PLAYING_CARDS = "playing-cards"  # This is the name of the usual deck.
 FEWEST_KINDS = 4
 LONGEST_LINE = 60  # A question, an answer or the name of a deck has at most this many characters.
 _BLANKS = re.compile(r"\s*(?:\.{2,}|\u2026|_+|~|\{\w*\}|\[\w*\])\s*")
+_EXAMPLE = r"(?:(?<=\ba )|(?<=\ban )|(?<=\bany )|(?<=\blike ))(?!(?:an?|any|to|the|some)\b)\w+"
 _SAYABLE = re.compile(r"[\w ,.'?!-]+")
 
 
@@ -51,8 +52,6 @@ def changed(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Dec
         change.open and deck.cards
     ):
         deck = Deck(open=True)
-    if not given:
-        return deck
     if change.size is not None or change.kinds is not None:
         given = {"size": None, "kinds": None} | given
     given |= {key: _line(key, given[key]) for key in ("question", "yes", "no") if given.get(key)}
@@ -66,7 +65,7 @@ def changed(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Dec
     new = replace(deck, **given)
     if change.each is None and change.size and new.open and change.size % 4 == 2:
         new = replace(new, each=2)
-    new = replace(new, open=new.open or not new.cards, question=_with_a_blank(new.question))
+    new = replace(new, open=new.open or not new.cards, question=_with_a_blank(new.question, new.ranks))
     _check_size(new)
     new = new if new.open else replace(new, size=None, kinds=None)  # A list says how big its deck is.
     return deck if new == deck else replace(new, name="")
@@ -146,6 +145,12 @@ def _line(what: str, text: str) -> str:
     return line if what == "question" else line.rstrip(".!")
 
 
-def _with_a_blank(question: str) -> str:
+def _with_a_blank(question: str, ranks: Sequence[Rank]) -> str:
+    """A question may be given by an example, such as "is there a bank near here?", whose card becomes the blank."""
     opening, _, ending = question.partition(BLANK)
+    cards = "|".join(f"{re.escape(rank)}(?:e?s)?" for rank in ranks if rank not in word_list("little_words"))
+    for example in filter(None, [cards, _EXAMPLE]) if not ending.strip(" ?.") else ():
+        if found := re.fullmatch(rf"(\w+ \w+(?: .*?)?) (?:{example})\b(.*)", opening, re.IGNORECASE):
+            opening, ending = found.groups()
+            break
     return question and f"{opening[:1].upper()}{opening[1:].rstrip(' ?.,')} {BLANK} {ending.strip(' ?.')}".strip() + "?"

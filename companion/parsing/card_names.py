@@ -28,7 +28,7 @@ class CardNames:
         self._ranks: dict[str, set[Rank]] = {}  # The key is a way to say a card, without its spaces.
         kinds = deck.by_rank.items()
         self._ways = {(rank, way) for rank, kind in kinds for way in (*_given(kind), *_inflected(kind))}
-        self._parts = {rank: {singular_of(word) for way in _given(kind) for word in way} for rank, kind in kinds}
+        self._parts = {rank: _words_of(kind) for rank, kind in kinds}
         # An earlier way outranks a later one, so "cap" is never a child's word for "cat" in a deck that has both.
         for ways in (_given, _inflected, _familiar):
             found: dict[str, set[Rank]] = defaultdict(set)
@@ -84,6 +84,12 @@ class CardNames:
 card_names = lru_cache(maxsize=16)(CardNames)
 
 
+def _words_of(kind: Kind) -> set[str]:
+    words = {singular_of(word) for way in _given(kind) for word in way}
+    alike = (other for group in _alike() if words.intersection(map("".join, group)) for other in group)
+    return words.union(other[0] for other in alike if len(other) == 1)
+
+
 def _as_a_child(phonemes: str) -> str:
     return _CLUSTER.sub("", phonemes.translate(_AS_A_CHILD))
 
@@ -120,7 +126,9 @@ def _familiar(kind: Kind) -> Iterator[Words]:
         yield from ((*start, *other) for group in _alike() if start and (last,) in group for other in group)
         yield from [(f"{last}uh",)] if len(last) == 1 else []  # A letter may be called by its sound.
         stems = {last, last.removesuffix("e"), last + last[-1]} if len(last) > 2 else ()
-        yield from ((*start, stem + ending) for stem in stems for ending in ("y", "ie", "ey", "ies", "eys"))
+        yield from ((*start, stem + ending) for stem in stems for ending in ("y", "ie", "ey", "ies", "eys", "ing"))
+        if grown_up := re.fullmatch(r"(\w\w+?(\w))\2?(?:e?y|ie)", last):  # A card that was learnt as "piggy" is a pig.
+            yield from ((*start, grown_up[1] + ending) for ending in ("", "s", "e", "es"))
 
 
 @lru_cache(maxsize=1)

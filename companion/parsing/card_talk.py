@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.cards.english import BLANK, answers, singular_of, word_list
 from companion.cards.lists import LONGEST
 from companion.game.deck import Rank
@@ -59,13 +61,18 @@ class CardTalk:
         self._cues, self._names = Cues(said, context), card_names(context.deck)
         opening, _, ending = self._deck.question.partition(BLANK)
         self._question, self._ending = _without_an_article(texts_of(opening)), texts_of(ending)
-        own = Frame(" ".join(self._question), reads="do you have", determiner="any", teaches=True)
-        shortened = Frame(" ".join(self._question[:2]), reads="do you have", determiner="any")
-        self._frames = (
-            *([own] if self._question else []),
-            *card_phrases().frames,
-            *[shortened] * bool(self._question[2:]),
-        )
+        self._frames = (*self._own_frames(), *card_phrases().frames)
+
+    def _own_frames(self) -> Iterator[Frame]:
+        """A learner may shorten the table's question, or muddle it: "you like rice?", "there is a bank?"."""
+        if not self._question:
+            return
+        whole = Frame(" ".join(self._question), reads="do you have", determiner="any", teaches=True)
+        yield whole
+        yield replace(whole, anywhere=" ".join(self._question[:2]), teaches=False)
+        if self._question[1:] and self._said[-1].pause == "?" and not self._context.ask:
+            verb, subject, *rest = self._question
+            yield replace(whole, anywhere="", clause=" ".join([subject, f"[{verb}]", *rest]), teaches=False)
 
     def rewritten(self) -> Iterator[Word]:
         at = 0
@@ -126,7 +133,7 @@ class CardTalk:
         if self._texts(start, start + 1) in ((("two",), ("both",)) if size == 2 else ((NUMBERS[size],),)):
             if self._said[start].pause:
                 return None
-            mention = self._mention(start + 1, teaches=not laying or context.expects == "count")
+            mention = self._mention(start + 1, teaches=not laying or context.missed or context.expects == "count")
         else:
             mention = self._said_twice(start) if size == 2 else None
         if not mention or not self._cues.ends_a_clause(end := self._after(mention.end)):

@@ -47,6 +47,7 @@ class Lexicon:
             "rule": _fillers(context.house_rules),
         }
         self._names = {name[0] for name in names if len(name) == 1}
+        self._cards = context.deck.ranks
         # When known words sound the same, the earliest in this order wins.
         fillers = (word for fillers in self.slots.values() for filler in fillers for word in filler)
         self._known = dict.fromkeys([*fillers, *sorted(grammar().words)])
@@ -65,7 +66,7 @@ class Lexicon:
         return self.resolve(self.split(text))
 
     def split(self, text: str) -> list[Word]:
-        return words(text, self._names)
+        return words(text, self._names, self._cards)
 
     def resolve(self, said: Iterable[Word]) -> list[Word]:
         """Replace each unknown word by a known word that sounds the same, such as "pear" by "pair".

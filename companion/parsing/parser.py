@@ -18,6 +18,7 @@ from companion.parsing.commands import (
     SPEAKER,
     Act,
     Adjust,
+    Names,
     Order,
     Pronounce,
     Propose,
@@ -125,7 +126,11 @@ def parse(text: str, context: Context) -> Parsed:
             return usual
     act = choice if context.mode == "setup" or parsed.addressed else Unsure(choice)
     # What is left of a sentence about the deck can sound like anything, so only what is clear in it counts.
-    others = (each for each in parsed.acts if not isinstance(each, Unsure | Request | Reply | Play))
+    others = [each for each in parsed.acts if not isinstance(each, Unsure | Request | Reply | Play)]
+    if len(context.names) > 1 and [word.text for word in rest[:1]] != [
+        said[0].text
+    ]:  # In "four to a family, Mr, Mrs and Miss", these are no players.
+        others = [each for each in others if not isinstance(each, Names) or each.adding]
     return replace(parsed, meanings=(Meaning((*others, act)),))
 
 
@@ -296,6 +301,8 @@ def _is_possible(act: Act, part: Part) -> bool:
         return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
     if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.
         return any(each.phrase and each.intent == "yes" and not each.phrase.weak for each in part.segments)
+    if isinstance(act, Reply) and act.count == 2:  # "Last pair!" is no count of two.
+        return [each.value for each in part.features.mentions["count"]].count(2) > part.features.tokens.count("pair")
     if isinstance(act, Edit) and act.answer and part.is_all_phrases:  # "Here's two" may answer an ask that was missed.
         return part.has("correction", "aside", "amend")
     only_held = part.phrases and all(each.intent == "give" for each in part.phrases)

@@ -34,8 +34,11 @@ def _spelling(written: str) -> str:
     return plain(_APOSTROPHE.sub("", written))
 
 
-def words(text: str, names: Collection[str] = ()) -> list[Word]:
-    """Split text into words. `names` are kept as they are, even if spelled like a hesitation or a contraction."""
+def words(text: str, names: Collection[str] = (), cards: Collection[str] = ()) -> list[Word]:
+    """Split text into words. `names` are kept as they are, even if spelled like a hesitation or a contraction.
+
+    One of the `cards` may end a clause twice over without being a stutter, as in "do you have have?".
+    """
     table, found, end = grammar().lists, list[Word](), 0
     for pattern, meant in table.respelled:
         text = re.sub(pattern.replace("{cards}", _CARDS), meant, text, flags=re.IGNORECASE)
@@ -49,7 +52,7 @@ def words(text: str, names: Collection[str] = ()) -> list[Word]:
             found += (word._replace(text=part) for part in _spelled_out(word))
         elif found and found[-1].pause in ("", ","):
             found[-1] = found[-1]._replace(pause=token[0] if token[0] in ".!?" else ",")
-    return list(_without_stutters(found))
+    return list(_without_stutters(found, cards))
 
 
 def texts_of(phrase: str) -> tuple[str, ...]:
@@ -73,11 +76,17 @@ def _spelled_out(word: Word) -> list[str]:
     return (table.get(_APOSTROPHE.sub("'", word.written.lower())) or table.get(spelling, spelling)).split()
 
 
-def _without_stutters(found: list[Word]) -> Iterator[Word]:
+def _without_stutters(found: list[Word], cards: Collection[str]) -> Iterator[Word]:
     texts, at = [word.text for word in found], 0
     while at < len(found):
         size = next((n for n in (1, 2, 3) if texts[at : at + n] == texts[at + n : at + 2 * n]), 0)
-        if size and found[at + size - 1].pause in ("", ",") and found[at + size].joint != "-":
+        is_a_card = size == 1 and texts[at] in cards and texts[at - 1 : at] == ["you"] and not found[at].pause
+        if (
+            size
+            and not (is_a_card and (found[at + 1].pause or at + 2 == len(found)))
+            and found[at + size - 1].pause in ("", ",")
+            and found[at + size].joint != "-"
+        ):
             at += size
         else:
             yield found[at]

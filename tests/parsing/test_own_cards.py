@@ -8,7 +8,7 @@ from companion.cards.changes import ChooseDeck, DeckChange
 from companion.game.deck import playing_cards
 from companion.game.moves import Ask, Book, Give, GoFish
 from companion.game.table import Asked
-from companion.parsing.commands import Names, unchecked
+from companion.parsing.commands import Names, Reply, unchecked
 from companion.parsing.parser import parse
 from simulation.table import RULEBOOK, bare
 from training.corpus import CONTEXTS
@@ -59,6 +59,11 @@ def written(request):
         (SOUNDS, "Leo, do you have a wing?", "wing"),
         (SOUNDS, "Leo, do you have a cab?", None),
         (WORDS, "Leo, do you have the word said?", "said"),
+        (DeckChange("have,you,do,the"), "Leo, do you have have?", "have"),
+        (SOUNDS, "Leo, do you have a cup of tea?", "tea"),
+        (DeckChange("piggy,cows", open=True), "Leo, do you have a pig?", "piggy"),
+        (OPEN, "Leo, what about a choo choo train?", "train"),
+        (ACTIONS, "Leo, can you ride bicycle?", "ride a bike"),
         (WORDS, "Leo, do you have a?", "a"),
         (WORDS, "Leo, have you got no?", "no"),
         (WORDS, "Leo, do you have a fish?", "fish"),
@@ -172,6 +177,21 @@ def test_talk_of_the_deck(line, change, written):
 )
 def test_a_list(line, cards):
     assert parse(line, CONTEXTS["setup"]).acts == (ChooseDeck(DeckChange(tuple(cards.split(",")))),)
+
+
+def test_what_follows_talk_of_the_deck_is_no_new_list_of_players():
+    acts = parse("Four in each family, Mr, Mrs, Master and Miss.", CONTEXTS["setup"]).acts
+    assert acts == (ChooseDeck(DeckChange(each=4)),)
+
+
+def test_a_learners_question():
+    assert parse("Leo, you like rice?", in_play(LIKES)).acts == (Ask(1, "rice"),)
+
+
+@pytest.mark.parametrize(("line", "counts"), [("Last pair!", []), ("Two pairs.", [2]), ("A couple.", [2])])
+def test_the_word_pair_is_no_count_of_two(line, counts):
+    acts = parse(line, CONTEXTS["how_many"]).acts
+    assert [act.count for act in acts if isinstance(act, Reply)] == counts
 
 
 def test_the_names_and_the_deck_in_one_breath(written):
