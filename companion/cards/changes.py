@@ -10,13 +10,15 @@ from msgspec.structs import asdict, replace
 from companion.cards.english import BLANK, word_list
 from companion.cards.lists import cards_in, kind_named
 from companion.errors import Problem
-from companion.game.deck import MOST_KINDS, RANKS, Deck, Kind, Rank, playing_cards
+from companion.game.deck import MOST_KINDS, RANKS, Deck, Kind, Rank, listing, playing_cards
 
 PLAYING_CARDS = "playing-cards"  # This is the name of the usual deck.
 FEWEST_KINDS = 4
 LONGEST_LINE = 60  # A question, an answer or the name of a deck has at most this many characters.
 _BLANKS = re.compile(r"\s*(?:\.{2,}|\u2026|_+|~|\{\w*\}|\[\w*\])\s*")
-_EXAMPLE = r"(?:(?<=\ba )|(?<=\ban )|(?<=\bany )|(?<=\blike ))(?!(?:an?|any|to|the|some)\b)\w+"
+# In a question that is given by an example, the card is the word after one of these, unless it is one of those.
+_EXAMPLE = r"(?:(?<=\ba )|(?<=\ban )|(?<=\bany )|(?<=\blike )|(?<=^can you ))"
+_EXAMPLE += r"(?!(?:an?|any|to|the|some|see|find|spot|hear|give|lend|pass|play|say|spell)\b)\w+"
 _SAYABLE = re.compile(r"[\w ,.'?!-]+")
 
 
@@ -43,54 +45,54 @@ class ChooseDeck(Struct, frozen=True):
 
 def changed(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Deck:
     """`named` finds a deck by its name. Raises a problem that gives the cause, if the deck cannot be played."""
-    given = {key: value for key, value in asdict(change).items() if value is not None and key != "cards"}
     if change.each not in (None, 2, 4):
         raise Problem(f"I can play with two or four of each card, not {change.each}. Take out the spare ones.")
-    if change.cards is not None:
-        deck = _with_cards(deck, change.cards, named, bool(change.open))
-    elif (deck.of_playing_cards and (change.open or change.question or change.each == 2)) or (
-        change.open and deck.cards
-    ):
-        deck = Deck(open=True)
-    if change.size is not None or change.kinds is not None:
-        given = {"size": None, "kinds": None} | given
+    deck = _with_cards(deck, change, named)
+    given = {key: value for key, value in asdict(change).items() if value is not None and key != "cards"}
     given |= {key: _line(key, given[key]) for key in ("question", "yes", "no") if given.get(key)}
-    if (
-        change.size is not None
-        and deck.open
-        and change.size < len(deck.cards) * (change.each or deck.each)
-        and deck.name
-    ):
-        deck = replace(deck, cards=())  # A box of animals that is smaller than the named deck has other animals in it.
+    if given.keys() & {"size", "kinds"}:
+        given = {"size": None, "kinds": None} | given
     new = replace(deck, **given)
-    if change.each is None and change.size and new.open and change.size % 4 == 2:
-        new = replace(new, each=2)
+    if new.open and (size := change.size or (change.kinds or 0) * new.each):
+        new = _of_its_size(new, size, may_be_pairs=change.each is None and new.each == 4)
     new = replace(new, open=new.open or not new.cards, question=_with_a_blank(new.question, new.ranks))
     _check_size(new)
     new = new if new.open else replace(new, size=None, kinds=None)  # A list says how big its deck is.
     return deck if new == deck else replace(new, name="")
 
 
-def _with_cards(deck: Deck, cards: Sequence[str | int] | str, named: Callable[[str], Deck], is_open: bool) -> Deck:
-    """What was said about the cards before they were listed still holds."""
+def _with_cards(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) -> Deck:
+    """What was said about the cards before they were listed still holds, and the other way round."""
+    cards = change.cards
+    if cards is None and deck.of_playing_cards:
+        return Deck(open=True) if change.open or change.question or change.each == 2 else deck
+    if cards is None:
+        return replace(deck, open=True, kinds=len(deck.cards), name="") if change.open and not deck.open else deck
     kinds = cards_in(cards) if isinstance(cards, str) else [kind_named(str(card)) for card in cards]
-    if len(kinds) == 1 and not is_open:
+    said = Deck(each=deck.each, question=deck.question, yes=deck.yes, no=deck.no)
+    if len(kinds) == 1 and not change.open:
         found = named(kinds[0].name)
-        nothing_listed = deck.open and not (deck.cards or found.of_playing_cards)
-        earlier = {key: value for key, value in asdict(deck).items() if key != "name" and value != getattr(Deck(), key)}
-        return (
-            replace(found, **earlier | {"open": found.open, "name": ""})
-            if nothing_listed and len(earlier) > 1
-            else found
-        )
-    if not kinds:
-        return Deck(each=deck.each, open=True, question=deck.question, yes=deck.yes, no=deck.no)
+        only_names_cards = found == Deck(found.cards, open=True, kinds=found.kinds, name=found.name)
+        if only_names_cards and not deck.name and said != Deck():
+            return replace(said, cards=found.cards, open=True, kinds=found.kinds)
+        return found
     # A sheet that is printed to be cut up has every card on it as often as the deck does.
-    each, times = deck.each, set(Counter(kind.name.lower() for kind in kinds).values())
+    times = set(Counter(kind.name.lower() for kind in kinds).values())
     if times in ({2}, {4}):
-        each, kinds = 2 if times == {2} else 4, list({kind.name.lower(): kind for kind in kinds}.values())
-    _check_cards(kinds, fewest=0 if is_open else FEWEST_KINDS)
-    return Deck(tuple(kinds), each, question=deck.question, yes=deck.yes, no=deck.no)
+        said, kinds = (
+            replace(said, each=2 if times == {2} else 4),
+            list({kind.name.lower(): kind for kind in kinds}.values()),
+        )
+    _check_cards(kinds, fewest=FEWEST_KINDS if kinds and not change.open else 0)
+    names = [kind.name.upper() for kind in kinds]
+    are_ranks = set(names) <= set(RANKS) and any(map(str.isdecimal, names))
+    return replace(said, cards=listing(names) if are_ranks else tuple(kinds), open=not kinds)
+
+
+def _of_its_size(deck: Deck, size: int, may_be_pairs: bool) -> Deck:
+    deck = replace(deck, each=2) if may_be_pairs and size % 4 == 2 else deck
+    # A box of animals that is too small for the named deck must have other animals in it.
+    return replace(deck, cards=()) if deck.name and size < len(deck.cards) * deck.each else deck
 
 
 def with_more(deck: Deck, names: Sequence[str]) -> Deck:

@@ -12,12 +12,13 @@ from companion.vocabulary import NUMBERS, capitalised, plural, singular, with_ar
 
 BLANK = "..."  # The card takes this place in a table's own question.
 WORDY = 0.25  # A deck is of words to read if at least this share of its cards are not nouns.
-ACTIONS, FEW = 0.9, 5  # It is of actions if this share could be verbs, unless it has too few cards to tell.
 
 
 class CardWords(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     uncountable: str
     little_words: str
+    same_in_the_plural: str
+    actions: str
     colours: str
     describing: str
     not_cards: str
@@ -35,7 +36,9 @@ def card_words() -> CardWords:
 
 @cache
 def word_list(
-    name: Literal["uncountable", "little_words", "colours", "describing", "not_cards", "headings"],
+    name: Literal[
+        "uncountable", "same_in_the_plural", "actions", "little_words", "colours", "describing", "not_cards", "headings"
+    ],
 ) -> frozenset[str]:
     return frozenset(getattr(card_words(), name).split())
 
@@ -76,22 +79,19 @@ def _is_a_letter(name: str, deck: Deck) -> bool:
 
 def _counted(name: str, deck: Deck) -> tuple[str, str] | None:
     """Returns the singular and the plural, if the card is a thing that can be counted."""
-    start, head = re.fullmatch(r"(.*?)([^\W\d_]*)", name).groups()  # type: ignore[union-attr]
-    word = head.lower()
-    if is_of_words(deck) or word_list("little_words").intersection(name.lower().split()):
+    head = re.split(r"[\W\d_]", name)[-1]
+    start, word = name.removesuffix(head), head.lower()
+    is_a_phrase = not word_list("little_words").isdisjoint(name.lower().split())
+    is_a_proper_name = head != word and (start or not all(kind.name[0].isupper() for kind in deck.cards))
+    is_a_doing = word.endswith("ing") and word not in _lemmas(word).get("VERB", [word])
+    if is_of_words(deck) or is_a_phrase or is_a_proper_name or is_a_doing or word in word_list("uncountable"):
         return None
-    if (
-        word in word_list("uncountable")
-        or word.endswith("fish")
-        or (word.endswith("ing") and "VERB" in _parts_of_speech(word))
-    ):
-        return None
+    if word in word_list("same_in_the_plural") or word.endswith("fish"):
+        return name, name
     one = singular_of(word)
-    many = [word] if one != word else plurals_of(word)
-    if not many or many[0] == one:
-        return None
-    keep_case = capitalised if head.istitle() else str
-    return (start + keep_case(one), start + keep_case(many[0])) if head.islower() or head.istitle() else None
+    many = word if one != word else next(iter(plurals_of(word)), word)
+    keep_case = str if head == word else capitalised
+    return (start + keep_case(one), start + keep_case(many)) if one != many else None
 
 
 @lru_cache(maxsize=16)
@@ -99,21 +99,23 @@ def is_of_words(deck: Deck) -> bool:
     """Tells whether the cards are words to read or things to do, and not pictures of things."""
     if deck.question and not (_takes_one(deck.question) or _takes_many(deck.question)):
         return True
-    kinds = [_parts_of_speech(rank) for rank in deck.ranks if rank.isalpha()]
-    others = [each for each in kinds if each and ("NOUN" not in each or "LITTLE" in each)]
-    actions = len(kinds) >= FEW and sum("VERB" in each for each in kinds) >= ACTIONS * len(kinds)
-    return actions or len(others) >= WORDY * len(deck.ranks) > 0
+    return sum(map(_is_no_thing, deck.ranks)) >= WORDY * len(deck.ranks) > 0
+
+
+def _is_no_thing(word: str) -> bool:
+    is_no_noun = bool(_lemmas(word)) and "NOUN" not in _lemmas(word)
+    return is_no_noun or word in word_list("little_words") | word_list("actions")
 
 
 # The dictionary
 
 
-def _parts_of_speech(word: str) -> set[str]:
-    return {*_lemmas(word), *(["LITTLE"] if word in word_list("little_words") else [])}
-
-
 def is_a_noun(word: str) -> bool:
     return "NOUN" in _lemmas(_last_noun_in(word)[1]) and "ADJ" not in _lemmas(word)
+
+
+def is_an_adjective(word: str) -> bool:
+    return "ADJ" in _lemmas(word)
 
 
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
@@ -175,12 +177,17 @@ def asking_for(rank: Rank, deck: Deck) -> str:
     article = re.search(r"\ban? $", opening, re.IGNORECASE)
     if _takes_many(deck.question):
         card = name.many
-    elif _takes_one(deck.question) and name.countable and (article or name.written != name.many):
+    elif article or (_takes_one(deck.question) and name.countable and singular_of(rank) == rank):
         card = name.one
     else:
-        card = with_article(name.written) if article else name.written
+        card = name.written
     opening = opening[: article.start()] if article else opening
     return f"{opening[:1].lower() if not opening.startswith('I ') else 'I'}{opening[1:]}{card}{ending}"
+
+
+def asking_for_anything(deck: Deck) -> str:
+    """Returns a table's own question, for when no card is known to put in it."""
+    return re.sub(rf"(\b(an?|any|the) )?{re.escape(BLANK)}", "something", deck.question)
 
 
 def answers(deck: Deck) -> tuple[str, str]:

@@ -21,22 +21,40 @@ _AROUND = " \"'\u201c\u201d\u2018[].!?*_"
 
 def cards_in(text: str) -> list[Kind]:
     """A card's other names follow it in brackets, as in "rabbit (bunny)". Raises a problem for an unusable name."""
-    lines = [line for line in map(_plain, text.splitlines()) if line]
+    lines = _without_a_title([line for line in map(_visible, text.splitlines()) if line])
+    if len(lines) > 2 and all(re.match(rf"{at}\s+\D", line) for at, line in enumerate(lines, start=1)):
+        lines = [line.split(maxsplit=1)[1] for line in lines]  # The first column only numbers the rows.
     rows = [cells for line in lines if (cells := list(_cells(line)))]
-    if len(rows) > 2 and word_list("headings").issuperset(cell.lower() for cell in rows[0]):
-        del rows[0]
-    if len(rows) > 2 and all(row[0] == str(at) and row[1:] for at, row in enumerate(rows, start=1)):
-        rows = [row[1:] for row in rows]  # A spreadsheet's first column only numbers its rows.
-    if all(len(row) == 1 for row in rows) and (len(rows) < 4 or all(row[0].count(" ") >= MOST_WORDS for row in rows)):
-        rows = [row[0].split() for row in rows] if any(row[0].count(" ") > 2 for row in rows) else rows
+    if all(len(row) == 1 for row in rows) and _are_single_words([row[0].split() for row in rows]):
+        rows = [row[0].split() for row in rows]
     return [kind_named(cell) for row in rows for cell in row]
 
 
-def _plain(line: str) -> str:
-    """Drops what cannot be seen, and a title such as "Week 3:"."""
+def _visible(line: str) -> str:
     line = unicodedata.normalize("NFKC", line).replace("\u2019", "'")
-    seen = "".join(c for c in line if c == "\t" or unicodedata.category(c)[0] not in "CZ" or c == " ")
-    return re.sub(r"^[^,;\t]*:(?!\d)", "", seen).strip()
+    return "".join(c for c in line if c in "\t " or unicodedata.category(c)[0] not in "CZ").strip()
+
+
+def _without_a_title(lines: list[str]) -> list[str]:
+    """A colon follows a title, as in "Week 3: cat, dog". If every line is like "cat: gato", it follows a card."""
+    if len(lines) > 2 and all(re.fullmatch(r"[^:]+: *[^:,;\t]+", line) for line in lines):
+        return [re.sub(r": *(.*)", r" (\1)", line) for line in lines]
+    lines = [line for line in (re.sub(r"^[^,;\t]*:(?!\d)", "", line).strip() for line in lines) if line]
+    if len(lines) > 2 and (words := lines[0].split()):
+        stands_out = lines[0][0].isupper() and not lines[1][0].isupper()
+        is_plural = words[-1].endswith("s")
+        if words[-1].lower() in word_list("headings") and (stands_out or is_plural) and "," not in lines[0]:
+            return lines[1:]
+    return lines
+
+
+def _are_single_words(lines: list[list[str]]) -> bool:
+    """Tells whether spaces alone part the cards, or each line is one card, such as "ride a bike"."""
+    lengths = set(map(len, lines))
+    if len(lines) < 4 or min(lengths) > MOST_WORDS:
+        return max(lengths, default=0) > 3
+    is_a_grid = min(map(len, lines[:-1])) == max(lengths) > 2
+    return is_a_grid and not all(word_list("little_words").intersection(line) for line in lines)
 
 
 def _cells(line: str) -> Iterator[str]:

@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from datetime import datetime
-from math import inf
 
 import msgspec
 from rich.console import Console
@@ -26,11 +25,11 @@ SHOWN = 20  # The table lists only this many games, but the JSON and the CSV hav
 # A damaged game is skipped silently, because a warning would print over the terminal's scoreboard.
 DOCUMENTS = {
     "history.json": lambda: msgspec.json.encode(_as_json(_read(lambda text: None, practice_in=SHOWN))),
-    "history.csv": lambda: as_csv(_rows(_read(lambda text: None, practice_in=inf))),
+    "history.csv": lambda: as_csv(_rows(_read(lambda text: None, practice_in=sys.maxsize))),
 }
 
 
-def _read(warn: Callable[[str], None], practice_in: float) -> History:
+def _read(warn: Callable[[str], None], practice_in: int) -> History:
     archive = Archive(paths.home() / "games", lambda topic, text: warn(text or ""))
     return history(archive, datetime.now().astimezone(), practice_in)
 
@@ -38,7 +37,7 @@ def _read(warn: Callable[[str], None], practice_in: float) -> History:
 def run(options: Namespace) -> int:
     if options.csv and options.json:
         raise Problem("The history can be printed as --csv or as --json. Choose one.")
-    past = _read(print_notice, practice_in=inf if options.csv or options.json else 0)
+    past = _read(print_notice, practice_in=sys.maxsize if options.csv or options.json else 0)
     if options.csv:
         sys.stdout.buffer.write(as_csv(_rows(past)))
     elif options.json:

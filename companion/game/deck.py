@@ -54,7 +54,7 @@ class Deck(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
 
     def learning(self, rank: Rank) -> "Deck":
         """Adds a card to an open deck. One card too many shows that the deck is not the size that was thought."""
-        deck = replace(self, cards=(*self.cards, Kind(rank)))
+        deck = replace(self, cards=(*self.cards, Kind(rank)), name="")
         return deck if len(deck.cards) <= (self.total_kinds or 0) else replace(deck, size=None, kinds=None)
 
 

@@ -1,7 +1,7 @@
 """The decks that have names: those that ship with gofish, and those that a user has saved."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -66,6 +66,11 @@ class Decks:
         if name not in decks:
             raise Problem(f'There is no deck called "{name}". {nearest(name, decks)} Or list its cards.')
         return decks[name].deck
+
+    def spoken_names(self) -> Iterator[tuple[str, str]]:
+        """Yields what each deck is called, and its name. An unreadable one is among them, so that it is explained."""
+        yield from ((called, name) for name, named in self.all.items() for called in named.called)
+        yield from ((name.replace("-", " "), name) for name in self.problems)
 
     def own_title(self, name: str) -> str:
         """Returns the title of a deck that the user saved, or none for any other."""

@@ -48,7 +48,12 @@ class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True)
 @dataclass(frozen=True)
 class Preset:
     label: Label
-    rules: Rules
+    plain: Rules  # These are its rules with playing cards.
+    deck: Deck | None = None
+
+    @cached_property
+    def rules(self) -> Rules:
+        return _with_deck(self.plain, self.deck)
 
 
 def _read_shipped(file: Path) -> dict[str, Any]:
@@ -88,7 +93,8 @@ class Rulebook:
     def learn(self, rules: Rules) -> None:
         """Keep a saved game's rules as a preset, if the original preset's file no longer exists."""
         if rules.name not in self._files:
-            self._presets[rules.name] = Preset(Label(), replace(rules, house=()))
+            plain = replace(rules, ranks=RANKS, own_deck=None) if rules.own_deck else rules
+            self._presets[rules.name] = Preset(Label(), replace(plain, house=()), rules.own_deck)
 
     def has(self, name: str) -> bool:
         return slug(name) in self._files or name.lower().endswith(".toml")
@@ -120,9 +126,11 @@ class Rulebook:
         if fault := _fault(rules):
             raise Problem(f"{file}: {fault}")
         try:
-            return Preset(label, _with_deck(rules, self.decks.changed(rules.deck, change)))
+            deck = self.decks.changed(rules.deck, change) if change != DeckChange() else None
+            _with_deck(rules, deck)
         except Problem as problem:
             raise Problem(f"{file}: its deck will not do. {problem}") from problem
+        return Preset(label, rules, deck)
 
     def house_rule(self, name: str) -> HouseRule:
         if name not in self.house_rules:
@@ -133,9 +141,9 @@ class Rulebook:
         self, preset: str, house: Sequence[str] = (), players: int | None = None, deck: Deck | None = None
     ) -> Rules:
         """Combine a preset, house rules and a deck into one game's rules, or raise Problem if they conflict."""
-        base = self.preset(preset).rules
+        base, deck = self.preset(preset).plain, deck or self.preset(preset).deck
         chosen = {name: self.house_rule(name) for name in [*map(slug, house), *self.automatic(base, players or 0)]}
-        keys = _keys(replace(base, ranks=RANKS, own_deck=None) if base.own_deck else base)
+        keys = _keys(base)
         for name, rule in chosen.items():
             if not base.has_sets:
                 raise Problem(f"{base.title} has no asking and no sets, so it takes no house rules. Leave out {name}.")
@@ -146,11 +154,11 @@ class Rulebook:
                 raise Problem(f"{one} and {other} contradict each other. Choose one of them.")
         for rule in chosen.values():
             keys |= rule.set
-        rules = _with_deck(msgspec.convert(keys | {"house": tuple(chosen)}, Rules), deck or base.own_deck)
+        rules = _with_deck(msgspec.convert(keys | {"house": tuple(chosen)}, Rules), deck)
         if rules.court_set_sips != base.court_set_sips and not rules.deck.court:
             raise Problem("There are no jacks, queens, kings or aces in this game to tax. Leave out a house rule.")
         if players is not None:
-            rules = _leaving_a_pond(rules, players) if deck or rules.own_deck else rules
+            rules = _leaving_a_pond(rules, players) if deck else rules
             check_table(rules, players)
         return rules
 

@@ -70,10 +70,10 @@ class CardNames:
     def _by_sound(self, said: Words) -> set[Rank]:
         if same := self.by_the_same_sound(said):
             return same
-        is_a_word = all(map(pronunciation, said))
-        if is_a_word and self._deck.open:  # A "moose" is a new card, and no attempt at "mouse".
-            return set()
-        heard, sounds = "".join(map(sound, said)), [(rank, "".join(map(sound, way))) for rank, way in self._ways]
+        ways = self._ways
+        if self._deck.open and all(map(pronunciation, said)):  # A "moose" is a new card, and no attempt at "mouse".
+            ways = {(rank, way) for rank, way in ways if not all(map(pronunciation, texts_of(rank)))}
+        heard, sounds = "".join(map(sound, said)), [(rank, "".join(map(sound, way))) for rank, way in ways]
         if childish := {rank for rank, each in sounds if _as_a_child(each) == _as_a_child(heard)}:
             return childish
         scores = [(likeness(heard, each), rank) for rank, each in sounds]
@@ -97,8 +97,8 @@ def _as_a_child(phonemes: str) -> str:
 def _given(kind: Kind) -> Iterator[Words]:
     for name in (kind.name, *kind.called):
         yield from filter(None, [texts_of(name)])
-        if name.isdecimal() and len(NUMBERS) <= int(name) < 10 * len(NUMBERS):
-            hundreds, rest = divmod(int(name), len(NUMBERS))
+        if name.isdecimal() and 100 <= int(name) < 1000:
+            hundreds, rest = divmod(int(name), 100)
             for joint in ("", "and"):
                 yield texts_of(f"{NUMBERS[hundreds]} hundred {f'{joint} {NUMBERS[rest]}' if rest else ''}")
 

@@ -5,6 +5,7 @@ the game, such as "was" or "fish", counts as a card only inside a frame.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -47,12 +48,12 @@ def correction_in(said: Sequence[Word], context: Context) -> Remark | None:
     """Finds someone putting the open ask right, as in "you mean key, try again". `said` is in the usual words."""
     if not (context.own_deck and context.ask) or any(word.text in ("fish", "ref") for word in said):
         return None
-    cues, named = Cues(said, context), {word.card for word in said if word.card}
-    others = named - {context.ask.rank}
-    if not (cues.first("correction") or (others and cues.first("correction-with-a-card") and said[0].text != "no")):
+    cues, texts = Cues(said, context), [word.text for word in said]
+    named = (word.card for at, word in enumerate(said) if word.card and "not" not in texts[max(0, at - 2) : at])
+    others = set(named) - {context.ask.rank}
+    if not (cues.first("correction") or (others and cues.first("correction-with-a-card") and texts[0] != "no")):
         return None
-    unsure = len(others) != 1 or any(word.text == "or" for word in said)
-    return Remark("correction", rank=None if unsure else min(others))
+    return Remark("correction", rank=min(others) if len(others) == 1 and "or" not in texts else None)
 
 
 class CardTalk:
@@ -62,6 +63,11 @@ class CardTalk:
         opening, _, ending = self._deck.question.partition(BLANK)
         self._question, self._ending = _without_an_article(texts_of(opening)), texts_of(ending)
         self._frames = (*self._own_frames(), *card_phrases().frames)
+
+    @cached_property
+    def _unbroken(self) -> Cues:
+        """An answer is the same with or without the comma after its "yes"."""
+        return Cues([word._replace(pause="") for word in self._said], self._context)
 
     def _own_frames(self) -> Iterator[Frame]:
         """A learner may shorten the table's question, or muddle it: "you like rice?", "there is a bank?"."""
@@ -105,9 +111,8 @@ class CardTalk:
     def _own_answers(self, at: int) -> Iterator[tuple[int, str]]:
         """Yields the end of each answer to the table's own question that could begin here, and its usual words."""
         verbs = self._question[2:]
-        for answer, meaning in zip(
-            reversed(answers(self._deck)), (NO, YES), strict=True
-        ):  # "I can not" begins like "I can".
+        yes, no = answers(self._deck)
+        for answer, meaning in (no, NO), (yes, YES):  # The no is tried first, because "I can not" begins with "I can".
             whole = texts_of(answer)
             short = whole[whole[:1] in (("yes",), ("no",)) :]
             statement = (*short[: 1 if short[-1:] == ("do",) else None], *verbs)  # "I do" gives "I like".
@@ -116,8 +121,10 @@ class CardTalk:
                     mention = self._mention(end, teaches=False)
                     yield from [(self._after(mention.end), meaning)] if mention and self._context.ask else []
                     yield end, meaning
-        unbroken = [word._replace(pause="") for word in self._said[at : at + 3]]
-        if self._question and self._context.ask and Cues(unbroken, self._context).at("long-answer", 0):
+        for cue, meaning in (("keen", YES), ("not-keen", NO)) if self._question and self._context.ask else ():
+            if found := self._unbroken.at(cue, at):
+                yield found.end, meaning
+        if self._question and self._context.ask and self._unbroken.at("long-answer", at):
             end = self._cues.clause_end(at + 2)
             if not {"turn", "turns"}.intersection(self._texts(at, end)):
                 yield end, NO if self._said[at].text.startswith("n") else YES
@@ -157,11 +164,15 @@ class CardTalk:
         for frame in self._frames:
             templates = [frame.anywhere, frame.clause * self._cues.begins_a_clause(at)]
             for opening in filter(None, (self._cues.template_at(each, at) for each in templates if each)):
-                if (mention := self._mention(opening.end, frame.teaches)) and (
-                    rewrite := self._in_frame(frame, at, opening.end, mention)
-                ):
+                mention = self._mention(opening.end, frame.teaches, in_an_ask=bool(frame.determiner or frame.clause))
+                if mention and (rewrite := self._in_frame(frame, at, opening.end, self._or_another(mention))):
                     return rewrite
         return None
+
+    def _or_another(self, mention: Mention) -> Mention:
+        """Whoever asks for "a cap or a cat" has not said which."""
+        other = self._mention(mention.end + 1, False) if self._texts(mention.end, mention.end + 1) == ("or",) else None
+        return Mention(mention.start, other.end, UNCLEAR) if other and other.rank != mention.rank else mention
 
     def _in_frame(self, frame: Frame, start: int, opened: int, mention: Mention) -> Rewrite | None:
         end = self._after(mention.end)
@@ -211,7 +222,7 @@ class CardTalk:
         own = all(word in grammar().words or word in word_list("little_words") for word in said)
         return own or any(said in slots[slot] for slot in ("name", "whose", "number"))
 
-    def _mention(self, at: int, teaches: bool) -> Mention | None:
+    def _mention(self, at: int, teaches: bool, in_an_ask: bool = False) -> Mention | None:
         """Finds the card that follows an opening."""
         starts = list(self._starts(at))
         exact = [
@@ -233,7 +244,10 @@ class CardTalk:
             is_a_thing = self._could_be_a_card(
                 said, after_an_article=self._texts(start - 1, start) in (("a",), ("an",))
             )
-        if ranks := self._names.loosely(said) if is_a_thing else self._homophones(said):
+        ranks = self._names.loosely(said) if is_a_thing else self._homophones(said)
+        if in_an_ask:  # Once the sea lions are down, a "lion" is something else.
+            ranks = ranks.intersection(self._context.ranks) or (set() if self._deck.open else ranks)
+        if ranks:
             return Mention(start, end, _only(ranks))
         if not self._deck.open:
             return self._within(start, end)

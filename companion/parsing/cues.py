@@ -25,8 +25,9 @@ class Frame(Struct, frozen=True, forbid_unknown_fields=True):
     teaches: bool = False
 
 
-class CardPhrases(Struct, frozen=True, forbid_unknown_fields=True):
+class CardPhrases(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     spoken: tuple[str, ...]
+    worth_reading: frozenset[str]
     parts: dict[str, str]
     frames: tuple[Frame, ...]
     means: dict[str, str]

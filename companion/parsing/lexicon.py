@@ -51,9 +51,8 @@ class Lexicon:
         # When known words sound the same, the earliest in this order wins.
         fillers = (word for fillers in self.slots.values() for filler in fillers for word in filler)
         self._known = dict.fromkeys([*fillers, *sorted(grammar().words)])
-        self.slots["cards"] = _fillers(
-            context.decks
-        )  # A deck's name is read apart, so the model never knows its words.
+        # A deck's name is read apart, so the model never knows its words.
+        self.slots["cards"] = _fillers(context.decks)
 
     def __contains__(self, word: str) -> bool:
         return word in self._known or word in (CARD, CARDS)

@@ -1,15 +1,13 @@
 """The one route from words to acts. Each source offers meanings with costs, and `_pick` ranks them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from companion.cards.changes import ChooseDeck
 from companion.game.log import Dry, Rename
-from companion.game.moves import Ask, Book, Give, GoFish, Out, Play, Treat
+from companion.game.moves import Ask, Book, Give, GoFish, Move, Out, Play, Treat
 from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.card_talk import UNCLEAR, correction_in, in_usual_words
@@ -19,6 +17,7 @@ from companion.parsing.commands import (
     Act,
     Adjust,
     Names,
+    Newcomer,
     Order,
     Pronounce,
     Propose,
@@ -30,7 +29,7 @@ from companion.parsing.commands import (
     unchecked,
 )
 from companion.parsing.context import Context
-from companion.parsing.deck_talk import about_the_deck
+from companion.parsing.deck_talk import AboutTheDeck, about_the_deck
 from companion.parsing.features import Features
 from companion.parsing.grammar import Placement
 from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS, USUAL
@@ -41,11 +40,9 @@ from companion.parsing.plain_words import plainly_asks
 from companion.parsing.segments import Segment, cover, words_in
 from companion.parsing.several import for_each_player
 from companion.parsing.templates import Fields
-from companion.parsing.words import Word
+from companion.parsing.words import Word, as_written
 
 MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
-MAX_LIST = 200  # A list of cards may have this many.
-OF_THE_DECK = re.compile(r"cards\b|deck|pack\b|of each|question|we ask", re.IGNORECASE)
 
 # These are costs, in nats. The classifier's likeliest intent costs 0, before any caution.
 KEPT_WITHIN = 3.0  # A meaning that trails the likeliest by more than this is dropped.
@@ -113,32 +110,25 @@ class Part:
 def parse(text: str, context: Context) -> Parsed:
     """Any word can be a card, so talk of the deck and its cards is read first, before any word is taken for another."""
     said = lexicon(context).split(text)
-    choice, rest = _deck_in(text, context) if 0 < len(said) <= MAX_LIST else (None, said)
-    if choice is None:
+    if (about := about_the_deck(text, context)) is None:
         return _parse(said, context)
-    parsed = _parse(rest, context)
-    # In play, "I've only got picture cards" may be a miss, and "picture cards are two sips" is a price.
-    if context.mode != "setup":
-        usual = _parse(said, context)
-        if any(
-            isinstance(act, Play | Propose) or not (usual.addressed or isinstance(act, Unsure)) for act in usual.acts
-        ):
-            return usual
-    act = choice if context.mode == "setup" or parsed.addressed else Unsure(choice)
+    parsed = _parse(about.rest, context)
+    if context.mode != "setup" and _outranks_the_deck(usual := _parse(said, context), about):
+        return usual
     # What is left of a sentence about the deck can sound like anything, so only what is clear in it counts.
-    others = [each for each in parsed.acts if not isinstance(each, Unsure | Request | Reply | Play)]
-    if len(context.names) > 1 and [word.text for word in rest[:1]] != [
-        said[0].text
-    ]:  # In "four to a family, Mr, Mrs and Miss", these are no players.
-        others = [each for each in others if not isinstance(each, Names) or each.adding]
-    return replace(parsed, meanings=(Meaning((*others, act)),))
+    others = [act for act in parsed.acts if not isinstance(act, Unsure | Request | Reply | Play)]
+    names_came_first = about.rest and about.rest[0].text == said[0].text
+    if len(context.names) > 1 and not names_came_first:  # "Four to a family: Mr, Mrs and Miss" names no players.
+        others = [act for act in others if not isinstance(act, Names) or act.adding]
+    sure = about.sure if context.mode == "setup" else parsed.addressed
+    return replace(parsed, meanings=(Meaning((*others, about.choice if sure else Unsure(about.choice))),))
 
 
-def _deck_in(text: str, context: Context) -> tuple[ChooseDeck | None, list[Word]]:
-    if context.mode != "setup" and not OF_THE_DECK.search(text):  # This spares most lines in play the search.
-        return None, []
-    # A colon introduces a list just as these words do.
-    return about_the_deck(lexicon(context).split(text.replace(": ", ". We have ")), context)
+def _outranks_the_deck(usual: Parsed, about: AboutTheDeck) -> bool:
+    """In play, "I've only got picture cards" may be a miss, and "picture cards are two sips" is a price."""
+    if usual.addressed:
+        return any(isinstance(act, Move | Reply | Propose | Adjust | Newcomer) for act in usual.acts)
+    return not about.sure or any(not isinstance(act, Unsure) for act in usual.acts)
 
 
 def _parse(words: Sequence[Word], context: Context) -> Parsed:
@@ -301,6 +291,8 @@ def _is_possible(act: Act, part: Part) -> bool:
         return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
     if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.
         return any(each.phrase and each.intent == "yes" and not each.phrase.weak for each in part.segments)
+    if isinstance(act, Reply) and act.count == 1 and " i won " in f" {as_written(words_in(part.segments)).lower()} ":
+        return False  # It sounds like "one".
     if isinstance(act, Reply) and act.count == 2:  # "Last pair!" is no count of two.
         return [each.value for each in part.features.mentions["count"]].count(2) > part.features.tokens.count("pair")
     if isinstance(act, Edit) and act.answer and part.is_all_phrases:  # "Here's two" may answer an ask that was missed.

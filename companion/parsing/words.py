@@ -22,6 +22,7 @@ class Word(NamedTuple):
     written: str
     joint: str = " "  # In a name, a space, a hyphen or the full stop of "Mr." joins this word to the one before.
     pause: str = ""  # The pause after the word is "", "," or the mark that ends the sentence.
+    continues: bool = False  # It was written as one with the word before, as "not" is in "don't".
     card: Rank | None = None  # The word stands for this card of a table's own deck.
 
     @property
@@ -49,7 +50,7 @@ def words(text: str, names: Collection[str] = (), cards: Collection[str] = ()) -
         if word.spelling in names:
             found.append(word._replace(text=word.spelling))
         elif token[0][0].isalnum() and (word.spelling not in table.hesitations or word.joint == "-"):
-            found += (word._replace(text=part) for part in _spelled_out(word))
+            found += (word._replace(text=part, continues=at > 0) for at, part in enumerate(_spelled_out(word)))
         elif found and found[-1].pause in ("", ","):
             found[-1] = found[-1]._replace(pause=token[0] if token[0] in ".!?" else ",")
     return list(_without_stutters(found, cards))
@@ -62,7 +63,7 @@ def texts_of(phrase: str) -> tuple[str, ...]:
 
 def as_written(said: Sequence[Word]) -> str:
     """Join words again. Those that came of one, as "do not" comes of "don't", are written once."""
-    firsts = [word for at, word in enumerate(said) if not (at and word.written is said[at - 1].written)]
+    firsts = [word for at, word in enumerate(said) if not (at and word.continues)]
     return "".join(word.joint * bool(at) + word.written.replace("\u2019", "'") for at, word in enumerate(firsts))
 
 

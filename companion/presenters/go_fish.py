@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from companion.cards.english import BLANK, answers, asking_for, card_name
+from companion.cards.english import answers, asking_for, asking_for_anything, card_name
 from companion.game.deck import COURT
 from companion.game.moves import Book, Giver, LastSet, Owner, Player, SetChange, Treat, Turn
 from companion.game.repairs import Edit
@@ -87,7 +87,7 @@ class GoFishPresenter(Presenter):
         # The example gives no hand away, as it uses the first listed card in play, and never one that was learnt.
         ranks = [rank for rank in self.game.rules.deck.ranks if rank in table.ranks]
         if not ranks:
-            question = deck.question.replace(BLANK, fragment("something"))
+            question = asking_for_anything(deck)
             return self.say(
                 "example-ask" if question else "example-any-card", name=name, other=neighbour, example=question
             )

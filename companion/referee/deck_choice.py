@@ -8,6 +8,7 @@ from companion.cards.english import asking_for
 from companion.errors import Problem
 from companion.game.deck import Deck
 from companion.game.moves import Ask
+from companion.game.rules import Rules
 from companion.options.decks import Decks
 from companion.parsing.card_names import sounding_alike
 from companion.parsing.context import Context
@@ -16,7 +17,8 @@ from companion.presenters.question import yes_or_no
 from companion.referee.conversation import Conversation
 from companion.referee.host import Host
 from companion.vocabulary import listed
-from companion.wording.lines import fragment
+from companion.wording.descriptions import about_the_deck
+from companion.wording.lines import Lines, fragment
 
 
 def chosen(choice: ChooseDeck, deck: Deck, last: Deck | None, decks: Decks) -> Deck:
@@ -26,6 +28,13 @@ def chosen(choice: ChooseDeck, deck: Deck, last: Deck | None, decks: Decks) -> D
     deck = decks.changed(last if last and choice.as_last_time else deck, choice.change)
     deck = with_more(deck, choice.adding) if choice.adding else deck
     return without(deck, choice.without) if choice.without else deck
+
+
+def check(before: Deck, rules: Rules, say: Lines) -> str:
+    """Words a change of deck as a question. One that puts the playing cards away must say so."""
+    if before.of_playing_cards and rules.deck.open and not rules.deck.cards:
+        return say("check-own-deck")
+    return say("check-deck", deck=about_the_deck(rules))
 
 
 def cautions(deck: Deck, names: tuple[str, ...]) -> Iterator[str]:

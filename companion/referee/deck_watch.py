@@ -15,7 +15,7 @@ from companion.options.rulebook import check_table
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 from companion.presenters.question import yes_or_no
-from companion.referee.deck_choice import chosen, save
+from companion.referee.deck_choice import check, chosen, save
 from companion.referee.host import Host
 from companion.referee.scorekeeper import Scorekeeper
 from companion.understanding.meaning import Understood, understand_text
@@ -64,7 +64,7 @@ class DeckWatch:
     def offer(self) -> None:
         self._offered = True
         question = yes_or_no("deck", self._talk.lines("offer-pictures"), partial(self._agreed, ANY_PICTURES))
-        self._talk.ask(replace(question, for_anyone=True, insists=True))
+        self._talk.ask(replace(question, for_anyone=True))
 
     def hear(self, choice: ChooseDeck, addressed: bool) -> None:
         """Every change is checked first, since it plays the whole game again."""
@@ -78,7 +78,7 @@ class DeckWatch:
             return self._talk.tell(str(problem)) if addressed else None
         if rules.deck == self._game.rules.deck:
             return self._talk.tell(about_the_deck(rules)) if addressed else None
-        text = self._talk.lines("check-deck", deck=about_the_deck(rules))
+        text = check(self._game.rules.deck, rules, self._talk.lines)
         return self._talk.ask(yes_or_no("deck", text, partial(self._switch, rules)))
 
     def _rules_with(self, choice: ChooseDeck) -> Rules:

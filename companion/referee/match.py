@@ -97,7 +97,7 @@ class Match:
             fishing=table.fishing,
             missed=table.missed,
             uncounted=any(isinstance(event, Hit) and event.count is None for event in table.events),
-            ranks=table.ranks,
+            ranks=(*table.ranks, *([table.ask.rank] if table.ask and table.ask.rank and game.deck.open else [])),
             own_deck=self._cards_named,
         )
 

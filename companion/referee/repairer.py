@@ -133,10 +133,7 @@ class Repairer:
                 read_back = talk.lines("denied", set=word, ranks=card_name(rank, game.deck).cards)
             case [SetChange(player, rank)] if (player, rank) not in known:
                 moves = ()
-            case [SetChange(rank=old, new_rank=str(rank))] if rank not in (
-                old,
-                *game.table.ranks,
-            ) and not game.rules_now.can_learn(rank):
+            case [SetChange(rank=old, new_rank=str(rank))] if rank in set(game.deck.ranks) - {old, *game.table.ranks}:
                 return talk.say("rank-down", ranks=card_name(rank, game.deck).cards)
             case [Tally(count=count)] if count > game.rules_now.total_sets:
                 return talk.say("too-many-sets", sets=counted(game.rules_now.total_sets, word))

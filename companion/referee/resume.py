@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from companion.cards.changes import ChooseDeck
+from companion.game.deck import Deck
 from companion.game.game import Game
 from companion.parsing.commands import Choose, Request, WhoPlays, has_call, unchecked
 from companion.parsing.context import Context
@@ -44,9 +45,13 @@ class LastGame:
             return None
         name, game = self._played
         same_rules = not rules or (rules.preset == game.rules.name and set(rules.house) <= set(game.rules.house))
-        same_rules &= not (rules and rules.deck) or rules.deck.ranks == game.rules.deck.ranks
+        same_rules &= not (rules and rules.deck) or _as_played(rules.deck) == _as_played(game.rules.deck)
         same_names = names in (None, game.begin.names, Plan.like(game, self._rulebook).names)
         return self._archive.reopen(name) if same_rules and same_names else None
+
+
+def _as_played(deck: Deck) -> tuple[object, ...]:
+    return deck.ranks, deck.each, deck.question
 
 
 @dataclass

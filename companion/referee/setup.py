@@ -29,7 +29,7 @@ from companion.parsing.context import Context
 from companion.parsing.names import is_respelled, tidy
 from companion.presenters import presenter_of
 from companion.presenters.question import Question, nothing, yes_or_no
-from companion.referee.deck_choice import chosen, save
+from companion.referee.deck_choice import check, chosen, save
 from companion.referee.inputs import Button, Command, Seating, is_for_any_stage
 from companion.referee.plan import NameList, Plan, rearranged
 from companion.referee.stage import TheEvening
@@ -53,6 +53,7 @@ class Setup:
         self._held = False  # The game must not start by default, but only when someone says so.
         self._misses = 0  # This many lines running were not understood.
         self._deck_told: Deck | None = None  # This deck has been read back, so it need not be again.
+        self._doubtful_deck: Act | None = None  # The table has been asked whether it meant this.
         self._deck_problem = ""  # This is why the deck in the form was refused.
 
     def context(self, blank: Context) -> Context:
@@ -154,10 +155,36 @@ class Setup:
             if understood.voice:
                 understood.voice.belongs_to({introduced[0]: 1.0})
         acts = [act if speaker is None else said_by(speaker, act) for act in acts]
+        doubtful = [act for act in acts if isinstance(act, Unsure) and isinstance(act.act, ChooseDeck)]
+        acts = [act for act in acts if act not in doubtful]
+        if self._doubtful_deck and any(isinstance(unchecked(act), ChooseDeck) for act in [*acts, *doubtful]):
+            # More talk of the deck is as good as a yes.
+            acts, doubtful = [self._doubtful_deck, *acts, *map(unchecked, doubtful)], []
+        self._doubtful_deck = None
         if settled := tuple(act for act in acts if not (is_about_the_speaker(act) or _ends_water(act))):
             self._change(settled, seats)
         for act in (act for act in acts if act not in settled and seats):
             self._talk.once_it_knows_who(act, speaker, dict(enumerate(seats)), partial(self._take, seats))
+        for act in doubtful:
+            self._check_the_deck(unchecked(act))
+
+    def _check_the_deck(self, choice: Act) -> None:
+        """A wrong deck would spoil the game, so silence changes nothing."""
+        plan, problem = self._changed_by((choice,), self.plan.names)
+        if problem or plan.problem(self._rulebook):
+            return
+
+        def drop() -> None:
+            self._doubtful_deck = None
+            self.prompt()
+
+        def take() -> None:
+            self._doubtful_deck = None
+            self._change((choice,), self.plan.names)
+
+        self._doubtful_deck = choice
+        text = check(self.plan.deck_in_use(self._rulebook), plan.rules(self._rulebook), self._talk.lines)
+        self._talk.ask(yes_or_no("deck", text, take, drop, default=drop))
 
     def _take(self, seats: tuple[str, ...], act: Act, who: Reply) -> None:
         """The players may have moved since the act was said, so it comes with the seats as they were then."""
@@ -186,7 +213,8 @@ class Setup:
         only_a_name = all(isinstance(act, Names) and len(act.names) == 1 for act in acts)
         if self.plan != before or not (problem or only_a_name):
             self._read_back()
-        self._save_deck(acts, then=self._read_back) if not problem else None
+        if not problem:
+            self._save_deck(acts, then=self._read_back)
 
     def _save_deck(self, acts: Sequence[object], then: Callable[[], None]) -> None:
         def saved(deck: Deck) -> None:

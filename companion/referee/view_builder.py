@@ -50,7 +50,7 @@ def blank_context(rulebook: Rulebook) -> Context:
             for name, preset in rulebook.presets.items()
             for called in preset.label.called or [name.replace("-", " ")]
         ),
-        decks=tuple((called, name) for name, deck in rulebook.decks.all.items() for called in deck.called),
+        decks=tuple(rulebook.decks.spoken_names()),
         house_rules=tuple((called, name) for name, rule in rulebook.house_rules.items() for called in rule.called),
     )
 

@@ -52,7 +52,7 @@ class History(Struct):
     tonight: list[Totals]
 
 
-def history(archive: Archive, now: datetime, practice_in: float = 0) -> History:
+def history(archive: Archive, now: datetime, practice_in: int = 0) -> History:
     """Who asked for what is found by playing a game again, which is slow. So only the latest `practice_in` have it."""
     games: list[PastGame] = []
     for saved in archive.games():

@@ -1,6 +1,6 @@
 """Puts a move, a ruling or a choice of rules into words."""
 
-from companion.cards.english import BLANK, asking_for, card_name
+from companion.cards.english import asking_for, asking_for_anything, card_name
 from companion.game.deck import RANKS, playing_cards
 from companion.game.game import Game
 from companion.game.rules import Rules
@@ -28,14 +28,18 @@ def about_the_deck(rules: Rules) -> str:
     if deck.name and deck.cards:
         parts = [fragment("deck-named", title=deck.name.replace("-", " "))]
     elif deck.open:
-        parts = [fragment("deck-open")]
+        parts = [fragment("deck-so-far", cards=listed(names)) if names else fragment("deck-open")]
         parts += [fragment("deck-size", count=number(deck.size))] if deck.size else []
-        parts += [fragment("deck-kinds", count=number(deck.kinds))] if deck.kinds else []
+        parts += (
+            [fragment("deck-kinds", count=number(deck.kinds))] if deck.kinds and deck.kinds > len(deck.cards) else []
+        )
     else:
         parts = [fragment("deck-listed", cards=listed(names))]
     cards = ", ".join([*parts, fragment("deck-each", count=number(deck.each))])
-    question = asking_for(deck.ranks[0], deck) if deck.cards else deck.question.replace(BLANK, fragment("something"))
-    return " ".join([f"{cards}.", *([fragment("deck-question", question=question)] if deck.question else [])])
+    question = asking_for(deck.ranks[0], deck) if deck.cards else asking_for_anything(deck)
+    asking = [fragment("deck-question", question=question)] if deck.question else []
+    answering = [fragment("deck-answers", yes=deck.yes, no=deck.no)] if deck.yes and deck.no else []
+    return " ".join([f"{cards}.", *asking, *answering])
 
 
 def the_deal(game: Game, say: Lines) -> str:

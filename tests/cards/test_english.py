@@ -26,11 +26,12 @@ def deck_of(cards, **keys):
         ("unicorn", "unicorns", "a unicorn"),
         ("seahorses", "seahorses", "a seahorse"),
         ("polar bear", "polar bears", "a polar bear"),
-        ("Cherry", "Cherries", "a Cherry"),
+        ("China", "China", "a China card"),
+        ("ring", "rings", "a ring"),
         ("rice", "rice", "a rice card"),
         ("ice cream", "ice cream", "an ice cream card"),
-        ("sheep", "sheep", "a sheep card"),
-        ("clownfish", "clownfish", "a clownfish card"),
+        ("sheep", "sheep", "a sheep"),
+        ("clownfish", "clownfish", "a clownfish"),
         ("scissors", "scissors", "a scissors card"),
         ("swimming", "swimming", "a swimming card"),
         ("ride a bike", "ride a bike", "a ride a bike card"),
@@ -54,6 +55,10 @@ def test_words_to_read_and_things_to_do_are_said_as_they_were_given(words):
     assert [card_name(rank, deck).many for rank in deck.ranks] == words.split(",")
 
 
+def test_animals_that_are_also_verbs_are_things():
+    assert card_name("cat", deck_of("cat,dog,fish,duck,bear,fly")).many == "cats"
+
+
 @pytest.mark.parametrize(
     ("question", "card", "asked", "yes"),
     [
@@ -65,6 +70,8 @@ def test_words_to_read_and_things_to_do_are_said_as_they_were_given(words):
         ("Do you like pizza?", "rice", "do you like rice?", "Yes, I do"),
         ("Can you fly?", "fly", "can you fly?", "Yes, I can"),
         ("Do you like to", "fly", "do you like to fly?", "Yes, I do"),
+        ("Have you got a", "milk", "have you got a milk card?", "Yes, I have"),
+        ("Can you swim?", "fly", "can you fly?", "Yes, I can"),
         ("Is there", "bank", "is there a bank?", "Yes, there is"),
         ("Where is the", "bank", "where is the bank?", ""),
     ],

@@ -40,6 +40,11 @@ def test_any_separator(text):
     [
         ("the and was said you", ["the", "and", "was", "said", "you"]),
         ("the, and, was, a, I", ["the", "and", "was", "a", "I"]),
+        ("no\nyes\ngo\ncard", ["no", "yes", "go", "card"]),
+        ("card\npen\nbag\ndesk", ["card", "pen", "bag", "desk"]),
+        ("Week 3 words\n1 cat\n2 dog\n3 pig", ["cat", "dog", "pig"]),
+        ("cat: gato\ndog: perro\npig: cerdo", ["cat", "dog", "pig"]),
+        ("a b c\nd e f\ng h j\nk", list("abcdefghjk")),
         ("1\n2\n3\n4\n5", ["1", "2", "3", "4", "5"]),
         ("pie,soup,rice,fish and chips", ["pie", "soup", "rice", "fish and chips"]),
         ("swim\nride a bike\nstand on one leg\nMr. Bun", ["swim", "ride a bike", "stand on one leg", "Mr. Bun"]),

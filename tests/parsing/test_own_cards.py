@@ -29,7 +29,7 @@ ANIMALS = DeckChange("animals")
 
 def in_play(change, **state):
     deck = RULEBOOK.decks.changed(playing_cards(), change)
-    return replace(CONTEXTS["turn"], own_deck=deck, set_size=deck.each, drinking=False, **state)
+    return replace(CONTEXTS["turn"], own_deck=deck, ranks=deck.ranks, set_size=deck.each, drinking=False, **state)
 
 
 @pytest.fixture(params=[str, bare])
@@ -58,6 +58,7 @@ def written(request):
         (SOUNDS, "Leo, do you have a cap, for your head?", "cap"),
         (SOUNDS, "Leo, do you have a wing?", "wing"),
         (SOUNDS, "Leo, do you have a cab?", None),
+        (SOUNDS, "Leo, do you have a cap or a cat?", None),
         (WORDS, "Leo, do you have the word said?", "said"),
         (DeckChange("have,you,do,the"), "Leo, do you have have?", "have"),
         (SOUNDS, "Leo, do you have a cup of tea?", "tea"),
@@ -121,6 +122,8 @@ def test_chatter_asks_for_nothing(deck, line, written):
     [
         (LIKES, "Yes, I like pizza.", Give),
         (LIKES, "No, I don't like it.", GoFish),
+        (LIKES, "Yes, very much.", Give),
+        (LIKES, "Not really.", GoFish),
         (ACTIONS, "Yes, I can.", Give),
         (ACTIONS, "I can't swim.", GoFish),
         (ROOMS, "No, there isn't.", GoFish),
@@ -152,7 +155,7 @@ def test_a_set(deck, line, rank, written):
     ("line", "change"),
     [
         ("We're using the dinosaur cards, there's forty-eight of them.", DeckChange(open=True, size=48)),
-        ("We have picture cards, two of each.", DeckChange("pictures", 2)),
+        ("We have picture cards, two of each.", DeckChange(None, 2, True)),
         ("Twelve pairs of word cards.", DeckChange(None, 2, True, kinds=12)),
         ("The cards are cows, pigs, sheep and ducks.", DeckChange(("cows", "pigs", "sheep", "ducks"))),
         ("It's the numbers one to five.", DeckChange(("1", "2", "3", "4", "5"))),
@@ -162,7 +165,7 @@ def test_a_set(deck, line, rank, written):
     ],
 )
 def test_talk_of_the_deck(line, change, written):
-    assert parse(written(line), CONTEXTS["setup"]).acts == (ChooseDeck(change),)
+    assert list(map(unchecked, parse(written(line), CONTEXTS["setup"]).acts)) == [ChooseDeck(change)]
 
 
 @pytest.mark.parametrize(
@@ -170,13 +173,14 @@ def test_talk_of_the_deck(line, change, written):
     [
         ("Our words this week are the, and, was, said, you.", "the,and,was,said,you"),
         ("There's a lion, a zebra, um, a hippo and a polar bear.", "lion,zebra,hippo,polar bear"),
+        ("Our words: cat, hat, bat, mat.", "cat,hat,bat,mat"),
         ("The cards are feelings: happy, sad, angry and shy.", "happy,sad,angry,shy"),
         ("The cards are owl, fox, rabbit, no sorry, not rabbit, deer and goldfish.", "owl,fox,deer,goldfish"),
         ("The cards are aces, twos, threes and kings.", "A,2,3,K"),
     ],
 )
 def test_a_list(line, cards):
-    assert parse(line, CONTEXTS["setup"]).acts == (ChooseDeck(DeckChange(tuple(cards.split(",")))),)
+    assert unchecked(*parse(line, CONTEXTS["setup"]).acts) == ChooseDeck(DeckChange(tuple(cards.split(","))))
 
 
 def test_what_follows_talk_of_the_deck_is_no_new_list_of_players():
@@ -188,8 +192,10 @@ def test_a_learners_question():
     assert parse("Leo, you like rice?", in_play(LIKES)).acts == (Ask(1, "rice"),)
 
 
-@pytest.mark.parametrize(("line", "counts"), [("Last pair!", []), ("Two pairs.", [2]), ("A couple.", [2])])
-def test_the_word_pair_is_no_count_of_two(line, counts):
+@pytest.mark.parametrize(
+    ("line", "counts"), [("Last pair!", []), ("I'm proud because I won.", []), ("Two pairs.", [2]), ("A couple.", [2])]
+)
+def test_words_that_only_sound_like_a_count(line, counts):
     acts = parse(line, CONTEXTS["how_many"]).acts
     assert [act.count for act in acts if isinstance(act, Reply)] == counts
 
@@ -214,6 +220,8 @@ def test_the_names_and_the_deck_in_one_breath(written):
         "Five, four, three, two, one!",
         "We have Tom, Jo, Nina and Tiger.",
         "You say, do you have any sevens.",
+        "You say, can I have your sevens.",
+        "Only five to eight cards each?",
     ],
 )
 def test_other_talk_leaves_the_playing_cards_alone(line, written):

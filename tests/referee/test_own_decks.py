@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -64,6 +65,12 @@ def test_a_deck_of_unknown_size_ends_only_on_the_tables_word_and_a_count():
     assert table.say("Yes.").startswith("Ben wins with seventeen pairs!")
 
 
+def test_a_part_of_the_name_of_a_card_that_is_down_is_a_new_card():
+    table = Table("Ben Kim", deck=DeckChange("pictures", each=2))
+    table.say("Do you have a sea lion?", "Yes.", "Do you have a lion?", "Yes.")
+    assert [laid.rank for laid in table.game.table.sets] == ["sea lion", "lion"]
+
+
 def test_one_card_too_many_stops_the_count_of_the_pond():
     table = Table("Ben Kim", deck=DeckChange("animals"))
     table.say("Kim, do you have a cow?", "Go fish.")
@@ -97,6 +104,17 @@ def test_a_table_that_asks_for_ranks_is_never_offered_pictures():
     assert "learn" not in " ".join(table.said)
 
 
+def test_a_card_that_was_left_off_the_list_is_added_in_play():
+    table = Table("Ben Kim", deck=SOUNDS)
+    table.say("Kim, do you have a cat?", "Yes.", "Ref, we also have a llama.", "Yes.", "Do you have a llama?", "Yes.")
+    assert table.sets == {"Ben": 2, "Kim": 0}
+
+
+def test_a_complaint_about_a_hand_changes_no_deck():
+    table = Table("Ben Kim")
+    assert (table.say("These are terrible cards."), table.say("Yeah."), table.game.rules.own_deck) == ("", "", None)
+
+
 def test_the_table_says_in_play_that_it_has_two_of_each():
     table = Table("Ben Kim", deck=DeckChange(SOUNDS.cards))
     table.say("Kim, do you have a cat?", "Yes.")
@@ -116,6 +134,12 @@ def test_an_ask_that_is_corrected_and_said_again_is_one_ask(correction, both_way
     table.say("Do you have a key?", "Yes.")
     assert (asks(table), table.sets["Ben"]) == (["key"], 1)
     assert table.referee.view.last_move.startswith("Jo gave Ben a key")
+
+
+def test_praise_that_names_another_card_corrects_nothing():
+    table = Table("Ben Kim", deck=SOUNDS)
+    table.say("Kim, do you have a key?", "Good, it's a key, not a tea.", "Yes.")
+    assert [laid.rank for laid in table.game.table.sets] == ["key"]
 
 
 def test_an_answer_straight_after_the_correction_is_about_the_card_that_was_meant():
@@ -154,6 +178,49 @@ def test_a_deck_that_cannot_be_played_leaves_the_plan_as_it_was(line, complaint)
     assert complaint in table.say(line)
     assert table.say("Ready.").startswith("Three each.")
     assert (table.game.names, table.game.deck.ranks) == (("Ben", "Kim"), ("cow", "pig", "duck", "hen"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "We're using waterproof cards.",
+        "There's beer, wine, cider and gin.",
+        "The cards are old, greasy, bent and sticky.",
+    ],
+)
+def test_talk_that_only_may_be_of_another_deck_changes_nothing_without_a_yes(line):
+    for answer, playing_cards in ("No.", True), ("", True), ("Yes.", False):
+        table = Table(names=None)
+        assert table.say("Ben and Kim.", line).endswith("?")
+        table.say(answer)
+        table.wait(30)
+        assert table.game.deck.of_playing_cards == playing_cards
+
+
+def test_the_parts_of_a_deck_may_be_given_in_any_order():
+    lines = [
+        "The question is, can you.",
+        "Two of each.",
+        "The cards are swim, ski, sing and cook.",
+        "They're word cards.",
+    ]
+    for order in permutations(lines):
+        table = Table(names=None)
+        table.say("Ben and Kim.", *order, "Yes.", "Ready.")
+        deck = table.game.deck
+        assert (deck.ranks, deck.each, deck.question) == (("swim", "ski", "sing", "cook"), 2, "Can you ...?"), order
+
+
+def test_normal_playing_cards_are_no_house_rule():
+    table = Table(names=None)
+    table.say("Ben and Kim, the drinking game.", "We've taken out the kings.", "Normal playing cards.", "Yes.")
+    assert (len(table.game.rules.ranks), table.game.rules.house) == (13, ())
+
+
+def test_a_presets_deck_of_pairs_leaves_other_decks_their_books(gofish, home):
+    (home / "presets").mkdir(parents=True)
+    (home / "presets/ours.toml").write_text('cards = "a,b,c,d"\neach = 2')
+    assert "Four of a kind make a book" in gofish("rules", "ours", "--cards", "playing-cards").out
 
 
 def test_a_list_that_is_cut_by_a_pause_is_one_list():
