@@ -140,7 +140,7 @@ class CardTalk:
         if self._texts(start, start + 1) in ((("two",), ("both",)) if size == 2 else ((NUMBERS[size],),)):
             if self._said[start].pause:
                 return None
-            mention = self._mention(start + 1, teaches=not laying or context.missed or context.expects == "count")
+            mention = self._mention(start + 1, teaches=context.missed or context.expects == "count")
         else:
             mention = self._said_twice(start) if size == 2 else None
         if not mention or not self._cues.ends_a_clause(end := self._after(mention.end)):
@@ -231,6 +231,10 @@ class CardTalk:
             for end in range(start + 1, min(start + LONGEST_NAME, self._cues.clause_end(start)) + 1)
             if self._is_the_end_of_a_card(end) and (ranks := self._names.exactly(self._texts(start, end)))
         ]
+        if not teaches:  # The opening is everyday talk too, so "I want you to read" must not ask for the card "you".
+            exact = [
+                each for each in exact if self._is_last(each) or not self._is_the_games_own(self._texts(*each[:2]))
+            ]
         if exact:
             return max(exact, key=lambda mention: (mention.end, -mention.start))
         if not starts:
@@ -253,6 +257,10 @@ class CardTalk:
             return self._within(start, end)
         new = self._new_card(start, end) if is_a_thing and teaches else None
         return Mention(start, end, new) if new else None
+
+    def _is_last(self, mention: Mention) -> bool:
+        end = self._after(mention.end)
+        return self._cues.ends_a_clause(end) or self._cues.at("after-an-ask", end) is not None
 
     def _starts(self, at: int) -> Iterator[int]:
         """Yields each place where the card's name could begin. A child may pause on the way to it."""
