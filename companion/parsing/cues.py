@@ -24,6 +24,10 @@ class Frame(Struct, frozen=True, forbid_unknown_fields=True):
     determiner: str = ""
     teaches: bool = False
 
+    @property
+    def is_an_ask(self) -> bool:
+        return bool(self.determiner or self.clause)
+
 
 class CardPhrases(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
     spoken: tuple[str, ...]

@@ -10,7 +10,7 @@ from companion.game.log import Dry, Rename
 from companion.game.moves import Ask, Book, Give, GoFish, Move, Out, Play, Treat
 from companion.game.repairs import Edit
 from companion.game.table import Asked
-from companion.parsing.card_talk import UNCLEAR, correction_in, in_usual_words
+from companion.parsing.card_talk import correction_in, in_usual_words
 from companion.parsing.classifier import classifier
 from companion.parsing.commands import (
     SPEAKER,
@@ -35,6 +35,7 @@ from companion.parsing.grammar import Placement
 from companion.parsing.intents import BEYOND_DOUBT, CLEAR, INTENTS, USUAL
 from companion.parsing.introductions import introductions
 from companion.parsing.lexicon import lexicon
+from companion.parsing.mentions import UNCLEAR
 from companion.parsing.parts import ANSWERS, GLUE, parts
 from companion.parsing.plain_words import plainly_asks
 from companion.parsing.segments import Segment, cover, words_in

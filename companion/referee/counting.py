@@ -224,7 +224,9 @@ class Counting:
         """A check is no use near either end of the game, or at a table that calls no sets, where it soon goes stale."""
         belief = self._game.table.belief
         under_way = self._clarifier.asks >= FIRST_CHECK and belief.sets_left > NEARLY_OVER and not self._nearly_over
-        under_way &= self._game.rules_now.size_is_known  # Any other game is sure to end with a count.
+        # A deck of unknown size always ends with a count, and any other of a table's own ends soon after its pond.
+        rules = self._game.rules_now
+        under_way &= rules.size_is_known and not (rules.own_deck and self._pond_is_low)
         return under_way and belief.calls_its_sets and sum(belief.doubts) >= WORTH_A_CHECK
 
     @property
