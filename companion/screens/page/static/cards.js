@@ -1,5 +1,6 @@
 // Draws cards so that a child who cannot read can match them to the cards in their hand.
 
+import { lettering, widthOf, wrapped } from "./lettering.js";
 import { CREATURES, element, shape } from "./parts.js";
 
 // A card's pips mix all four suits, because the suit does not matter in Go Fish.
@@ -18,11 +19,11 @@ const PIPS = {
   9: [...pairsAt(39, 60, 81, 102), ...middlesAt(70)],
   10: [...pairsAt(39, 60, 81, 102), ...middlesAt(49, 91)],
 };
+const COLOURS = { fewest: 3, share: 0.75 }; // With fewer colours than this in a deck, "orange" is a fruit.
+const SMALL = { narrowest: 68, widest: 190, height: 90, margin: 7, size: 34 }; // A laid set's card has these measures.
 
 const sprite = (file, name, x, y, size) =>
   shape("use", { href: `${file}.svg#${name}`, transform: `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})` });
-const lettering = (text, x, y, size) => shape("text", { x, y, "font-size": size }, text);
-const isPlayingCard = (rank) => /^(\d+|[AJQK])$/.test(rank);
 
 function face(rank) {
   const inset = rank === "10" ? 21 : 15;
@@ -31,23 +32,56 @@ function face(rank) {
   return [lettering(rank, inset, 26, 26), ...middle, PIPS[rank] && lettering(rank, 100 - inset, 133, 26)];
 }
 
-function drawing(rank, deck) {
-  if (deck.every((card) => CSS.supports("color", card.rank))) return shape("circle", { cx: 50, cy: 58, r: 38, fill: rank, stroke: "#06203a" });
-  const { emoji } = deck.find((card) => card.rank === rank) ?? {};
-  if (emoji) return shape("g", { class: "emoji" }, lettering(emoji, 50, 82, 68));
-  if ([...CREATURES, "seahorse"].includes(rank)) return sprite("creatures", rank, 50, 58, 84);
-  return lettering(rank[0].toUpperCase(), 50, 84, 72);
+// A new card of an open deck is asked for before it is listed.
+export const cardOf = (rank, shown) => shown.cards.find((card) => card.rank === rank) ?? { rank, name: rank, written: rank, in_play: true };
+
+const colourOf = (card) => card.rank.replaceAll(" ", "");
+const isColour = (card) => CSS.supports("color", colourOf(card));
+
+// Returns nothing for a card that has no picture.
+function drawing(card, { cards }) {
+  if (isColour(card) && cards.filter(isColour).length >= Math.max(COLOURS.fewest, COLOURS.share * cards.length)) {
+    return shape("circle", { cx: 50, cy: 58, r: 38, fill: colourOf(card), stroke: "#06203a" });
+  }
+  if (card.emoji) return shape("g", { class: "emoji" }, lettering(card.emoji, 50, 82, 68));
+  // A deck with no emoji at all may be of words to read, which a drawing would give away.
+  const drawn = cards.some((each) => each.emoji) && [...CREATURES, "seahorse"].includes(card.rank);
+  return drawn && sprite("creatures", card.rank, 50, 58, 84);
 }
 
-export function largeCard(rank, deck) {
-  const name = () => lettering(rank, 50, 125, Math.min(19, 140 / rank.length));
+export function picture(card, shown) {
+  const drawn = !shown.playing_cards && drawing(card, shown);
+  return drawn && shape("svg", { viewBox: "4 12 92 92", "aria-hidden": true }, drawn);
+}
+
+function ownFace(card, shown) {
+  const drawn = drawing(card, shown);
+  const space = drawn ? { y: 119, height: 36, largest: 19, smallest: 10 } : { y: 70, height: 128, largest: 84, smallest: 11 };
+  return [drawn, ...wrapped(card.written, { x: 50, width: 90, ...space })];
+}
+
+export function largeCard(rank, shown) {
   return shape("svg", { class: "large-card", viewBox: "0 0 100 140", "aria-hidden": true },
     shape("rect", { width: 100, height: 140, rx: 9, fill: "#fffdf6" }),
-    ...(isPlayingCard(rank) ? face(rank) : [drawing(rank, deck), name()]));
+    ...(shown.playing_cards ? face(rank) : ownFace(cardOf(rank, shown), shown)));
 }
 
-// `rank` is null for a set whose rank was never heard, and the card then shows a question mark.
-export function smallCard(rank, deck) {
-  const picture = rank && !isPlayingCard(rank) && shape("svg", { viewBox: "4 12 92 92" }, drawing(rank, deck));
-  return element("span", { className: "card", "aria-hidden": true }, picture || (rank ?? "?"));
+const isWritten = (rank, shown) => rank !== null && !shown.playing_cards && !drawing(cardOf(rank, shown), shown);
+
+// A player's sets are all as wide as the widest, so that none sticks out from under the next when they overlap.
+export function smallWidth(ranks, shown) {
+  const widths = ranks.filter((rank) => isWritten(rank, shown)).map((rank) => widthOf(cardOf(rank, shown).written, SMALL.size) + 2 * SMALL.margin);
+  return Math.min(SMALL.widest, Math.ceil(Math.max(SMALL.narrowest, ...widths)));
 }
+
+function smallFace(rank, shown, width) {
+  if (rank === null) return "?"; // The set's rank was never heard.
+  const card = cardOf(rank, shown);
+  if (!isWritten(rank, shown)) return picture(card, shown) || card.written;
+  // Wide cards soon overlap, so their words begin at the edge that still shows.
+  const [wide, { height, margin }] = [width > SMALL.narrowest, SMALL];
+  const space = { x: wide ? margin : width / 2, y: height / 2, width: width - 2 * margin, height: height - margin, largest: 44, smallest: 20 };
+  return shape("svg", { class: wide ? "wide" : "", viewBox: `0 0 ${width} ${height}` }, ...wrapped(card.written, space));
+}
+
+export const smallCard = (rank, shown, width) => element("span", { className: "card", "aria-hidden": true }, smallFace(rank, shown, width));

@@ -1,8 +1,9 @@
 // The buttons for making moves by touch. Each move's function asks for the details that it needs, and returns the move.
 
 import { $, button, capitalised, counted, redraw } from "./parts.js";
+import { pickRank } from "./ranks.js";
 import { play, view } from "./referee.js";
-import { askFirst, close, pick, pickPlayer, pickRank } from "./sheet.js";
+import { askFirst, close, pick, pickPlayer } from "./sheet.js";
 
 const HAND_OVERS = [1, 2, 3];
 let askingAfter; // While the user is entering an ask, this holds the move that was latest when they began.
@@ -12,7 +13,9 @@ const latestMove = () => JSON.stringify([view.turn, view.moves.find((move) => mo
 
 export async function ask(asker, allowed) {
   const player = await pickPlayer(`${view.players[asker].name} asks…`, { except: asker });
-  return { type: "ask", asker, player, rank: await pickRank(`${view.players[player].name}, do you have any…`, allowed) };
+  const { name } = view.players[player];
+  const title = view.playing_cards ? `${name}, do you have any…` : `${name} is asked for…`; // A table's own deck may have its own question.
+  return { type: "ask", asker, player, rank: await pickRank(title, allowed) };
 }
 
 export const handOvers = () => (view.set_size === 2 ? [1] : HAND_OVERS).map((count) => [counted(count, ["card", "cards"]), { type: "give", count }]);

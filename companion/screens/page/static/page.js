@@ -1,6 +1,7 @@
 // Draws the referee's view, each time that it changes.
 
-import { gameNight, more } from "./menu.js";
+import { more } from "./menu.js";
+import { gameNight } from "./night.js";
 import { drawPad } from "./pad.js";
 import { $, button, counted, element, fitText, redraw, scatter, write } from "./parts.js";
 import { afterWaiting } from "./press.js";

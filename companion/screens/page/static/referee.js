@@ -5,6 +5,7 @@ const SILENCE_MS = 4000; // The referee sends a heartbeat every second, so this 
 const TOUCH_MS = 10_000; // The page reports that it is being touched at most this often.
 // The referee waits this long after a touch, so a more recent touch is reported again on reconnecting.
 const HOLD_MS = 60_000;
+const MAX_MESSAGE = 16_384; // The referee hangs up on a message of this many bytes.
 const DOUBLE_TAP = { ms: 400, px: 40 };
 const HERE = ["127.0.0.1", "localhost"].includes(location.hostname); // The page is on the referee's own computer.
 const LOST = `Looking for the referee…${HERE ? "" : " Check the Wi-Fi. If gofish was started again, scan its new code."}`;
@@ -20,8 +21,11 @@ let lastTap;
 
 export const isForGrownUps = (shown) => shown.counts_sips || shown.presets.some((each) => each.name === shown.preset && each.grown_up);
 
+const encoded = (command, details) => JSON.stringify({ command, ...details });
+export const isTooLong = (command, details) => new Blob([encoded(command, details)]).size >= MAX_MESSAGE;
+
 export function send(command, details = {}) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ command, ...details }));
+  if (socket?.readyState === WebSocket.OPEN) socket.send(encoded(command, details));
 }
 
 export const play = ({ type, ...details }) => send(type, details);

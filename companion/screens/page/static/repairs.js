@@ -1,25 +1,26 @@
 // The dialogs for correcting a player, one of their sets, or one of the latest moves.
 
-import { smallCard } from "./cards.js";
+import { cardOf, smallCard, smallWidth } from "./cards.js";
 import * as pad from "./pad.js";
 import { button, capitalised, counted, element } from "./parts.js";
+import { pickRank } from "./ranks.js";
 import { isForGrownUps, play, send, view } from "./referee.js";
-import { action, askFirst, group, open, pick, pickPlayer, pickRank } from "./sheet.js";
+import { action, askFirst, group, open, pick, pickPlayer } from "./sheet.js";
 import { changeName, setLimit } from "./terms.js";
 
 const anyRank = () => true;
 
-function setName(rank, shown = view) {
-  const card = shown.cards.find((each) => each.rank === rank);
-  return card ? `${shown.set_noun[0]} of ${card.name}` : `unnamed ${shown.set_noun[0]}`;
-}
+const setName = (rank, shown = view) => (rank ? `${shown.set_noun[0]} of ${cardOf(rank, shown).name}` : `unnamed ${shown.set_noun[0]}`);
 
 export function setButtons(seat, shown = view) {
   const { name, sets, guesses } = shown.players[seat];
+  const width = smallWidth(sets, shown);
   return sets.map((rank, place) => {
     const guessed = guesses.includes(place);
     const label = `${name}’s ${setName(rank, shown)}${guessed ? ", a guess" : ""}`;
-    return button(smallCard(rank, shown.cards), () => fixSet(seat, rank, guessed), { className: guessed ? "set guessed" : "set", "aria-label": label });
+    const set = button(smallCard(rank, shown, width), () => fixSet(seat, rank, guessed), { className: guessed ? "set guessed" : "set", "aria-label": label });
+    set.style.setProperty("--wide", width);
+    return set;
   });
 }
 
@@ -30,7 +31,7 @@ function fixSet(player, rank, guessed) {
   open(`${view.players[player].name}’s ${setName(rank)}`, () => [
     group("options", [guessed && action("That’s right", () => change({})), ...others]),
     group("options", [
-      action(rank ? "Wrong card" : "Name it", rename, { disabled: !view.cards.some((card) => card.in_play) }),
+      action(rank ? "Wrong card" : "Name it", rename, { disabled: !view.open_deck && !view.cards.some((card) => card.in_play) }),
       action("Take it away", () => change({ new_player: null })),
     ]),
   ]);

@@ -1,6 +1,7 @@
 // The set-up form.
 // It shows the referee's plan and sends back each change, so that all screens and the voice stay in step.
 
+import { drawOutcome, ownCards } from "./deck.js";
 import { $, creature, element, redraw, write } from "./parts.js";
 import { isForGrownUps, send, view } from "./referee.js";
 import { pickPlayer } from "./sheet.js";
@@ -8,6 +9,7 @@ import { changeName, isDraft, MAX_NAME, ownRules } from "./terms.js";
 
 const MAX_PLAYERS = 10;
 const FIRST_BOXES = 4;
+const [OWN_DECK, LAST_DECK] = ["+own", "+last"];
 let known; // These are the plan's names as they were last drawn.
 let onTheirWay = []; // This page has sent these lists of names, and they have yet to come back in a view.
 
@@ -83,10 +85,17 @@ function drawWater() {
   }
 }
 
-function drawChoices(id, type, offers, chosen, details) {
+const chooseGame = (game) => send("choose", { game });
+
+// The table's own deck is on offer only while it is the chosen one.
+function chooseDeck(name) {
+  if (name !== OWN_DECK) send("choosedeck", name === LAST_DECK ? { as_last_time: true } : { change: { cards: name } });
+}
+
+function drawChoices(id, type, offers, chosen, choose) {
   const fixed = (offer) => type === "checkbox" && view.form.automatic.includes(offer.name);
   redraw($(id), offers, () => offers.map((offer) => {
-    const input = element("input", { type, name: id.replace("more-", ""), onchange: () => send("choose", details(offer.name, input.checked)) });
+    const input = element("input", { type, name: id.replace("more-", ""), onchange: () => choose(offer.name, input.checked) });
     return element("label", {}, input, element("span", {}, element("b", {}, offer.title), element("small", {}, offer.about)));
   }));
   $(id).querySelectorAll("input").forEach((input, index) => {
@@ -105,10 +114,11 @@ export function drawSetup() {
   $("grown-ups").open ||= isForGrownUps(view);
   $("pronounce").disabled = !view.players.length;
   drawNames();
-  drawChoices("presets", "radio", presets.filter((offer) => !offer.grown_up), [preset], (game) => ({ game }));
-  drawChoices("more-presets", "radio", presets.filter((offer) => offer.grown_up), [preset], (game) => ({ game }));
-  drawChoices("decks", "radio", fitting(form.decks), [form.deck], (deck) => ({ cards: deck.split(",") }));
-  drawChoices("house-rules", "checkbox", fitting(view.house_rules), view.house, (rule, wanted) => ({ rule, wanted }));
+  drawChoices("presets", "radio", presets.filter((offer) => !offer.grown_up), [preset], chooseGame);
+  drawChoices("more-presets", "radio", presets.filter((offer) => offer.grown_up), [preset], chooseGame);
+  drawChoices("decks", "radio", fitting(form.decks), [form.deck], chooseDeck);
+  drawChoices("house-rules", "checkbox", fitting(view.house_rules), view.house, (rule, wanted) => send("choose", { rule, wanted }));
+  drawOutcome();
 }
 
 export function clearSetup() {
@@ -120,6 +130,7 @@ export function clearSetup() {
 
 $("setup").onsubmit = (event) => event.preventDefault();
 $("last-table").onclick = () => send("last-table");
+$("own-cards").onclick = ownCards;
 $("own-rules").onclick = ownRules;
 $("pronounce").onclick = async () => changeName(await pickPlayer("Whose name?"));
 $("back").onclick = () => send("back");

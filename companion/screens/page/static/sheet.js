@@ -1,8 +1,7 @@
 // The page's only dialog (the "sheet"), and the questions that the page asks in it.
 // If the user closes the dialog, the question's promise never resolves.
 
-import { largeCard } from "./cards.js";
-import { $, button, capitalised, creature, element, fitText, redraw, write } from "./parts.js";
+import { $, button, creature, element, fitText, redraw, write } from "./parts.js";
 import { view } from "./referee.js";
 
 let content;
@@ -42,13 +41,6 @@ export function pickPlayer(title, { except, nobody, drinkers } = {}) {
     (player.status === "left" || seat === except || (drinkers && !player.drinking) ? [] : [[[creature(seat), player.name], seat]]));
   if (present.length === 1 && !nobody) return present[0][1];
   return pick(title, nobody ? [...present, ["Nobody", null]] : present);
-}
-
-// Every card keeps its place, whether or not it is still in play.
-export function pickRank(title, allowed = (card) => card.in_play) {
-  const option = (card) =>
-    [largeCard(card.rank, view.cards), card.rank, { className: "", disabled: !allowed(card), "aria-label": capitalised(card.name) }];
-  return pick(title, view.cards.map(option), "ranks");
 }
 
 export function askFirst(warning, yes) {

@@ -2,11 +2,13 @@
 
 import { largeCard } from "./cards.js";
 import { newGame } from "./menu.js";
+import { gameNight } from "./night.js";
 import { $, button, creature, redraw, write } from "./parts.js";
 import { send, view } from "./referee.js";
 import { askFirst, pick } from "./sheet.js";
 
 const MASCOTS = [0, 3, 2];
+const SHORT = 2; // Answers of at most this many characters get narrow buttons.
 
 function words() {
   const { prompt, headline, caption, loading, offered, form } = view;
@@ -22,8 +24,10 @@ async function answer({ key, choices }, choice) {
   send("answer", { question: key, choice });
 }
 
-function answers(prompt) {
-  if (!prompt) return view.phase === "over" ? [button("Same again", () => send("rematch")), button("New game", newGame)] : [];
+const afterTheGame = () => [button("Same again", () => send("rematch")), button("New game", newGame), button("Game night", gameNight)];
+
+export function answers(prompt) {
+  if (!prompt) return view.phase === "over" ? afterTheGame() : [];
   const every = prompt.choices.map(({ label }, choice) => [label, choice]);
   const other = async () => answer(prompt, await pick(prompt.text, every, "numbers"));
   return [
@@ -33,17 +37,17 @@ function answers(prompt) {
 }
 
 export function drawStage() {
-  const { card, cards, featured, prompt, loading } = view;
+  const { card, featured, prompt, loading } = view;
   const [headline, caption] = words();
   const seats = view.phase === "setup" ? MASCOTS : featured;
   $("stage").className = featured.length === 1 && !prompt ? `seat-${featured[0]}` : "";
   $("stage").classList.toggle("asking", Boolean(prompt));
-  redraw($("picture"), [card, seats, !prompt], () => (card ? largeCard(card, cards) : prompt ? [] : seats.slice(0, MASCOTS.length).map(creature)));
+  redraw($("picture"), [card, card && [view.cards, view.playing_cards], seats, !prompt], () => (card ? largeCard(card, view) : prompt ? [] : seats.slice(0, MASCOTS.length).map(creature)));
   write($("headline"), headline);
   write($("caption"), caption);
   write($("notes"), prompt && view.moves.length ? "" : view.notes.join(" "));
   redraw($("answers"), [prompt?.key, prompt?.choices, view.phase], () => answers(prompt));
-  $("answers").classList.toggle("numbers", prompt?.choices[0]?.label === "0");
+  $("answers").classList.toggle("short", Boolean(prompt?.choices.every(({ label }) => label.length <= SHORT)));
   write($("subtitles"), view.form?.problem || view.subtitle || (view.set_size && view.awaiting ? view.last_move : ""));
   if (Number.isInteger(loading?.percent)) $("progress").value = loading.percent;
   else $("progress").removeAttribute("value");

@@ -12,12 +12,12 @@ const LIMITS = { min: 1, max: 99, placeholder: "None" };
 
 export const isDraft = (box) => box.value !== box.defaultValue;
 const countIn = (box) => (box.value ? box.valueAsNumber : null);
-const note = (text) => element("small", {}, text);
-const row = (title, box) => element("label", {}, element("span", {}, title), box);
-const textBox = (properties) => element("input", { type: "text", maxLength: MAX_NAME, autocomplete: "off", ...properties });
+export const note = (text) => element("small", {}, text);
+export const row = (title, box) => element("label", {}, element("span", {}, title), box);
+export const textBox = (properties) => element("input", { type: "text", maxLength: MAX_NAME, autocomplete: "off", ...properties });
 
 // The number is selected when its box is tapped, so that typing replaces it.
-const numberBox = (count, range) =>
+export const numberBox = (count, range) =>
   element("input", { type: "number", inputMode: "numeric", defaultValue: count ?? "", onfocus: (event) => event.target.select(), ...range });
 
 function form(rows, save) {

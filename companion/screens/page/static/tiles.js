@@ -41,7 +41,7 @@ export function drawTiles(shown) {
   $("players").style.setProperty("--count", players.length);
   $("players").style.setProperty("--half", Math.ceil(players.length / 2));
   $("players").classList.toggle("setless", !setSize);
-  redraw($("players"), [players, turn, asked, setSize, preset], () => players.map((player, seat) => tile(player, seat, shown)));
+  redraw($("players"), [players, turn, asked, setSize, preset, shown.cards], () => players.map((player, seat) => tile(player, seat, shown)));
 }
 
 // When the cards overlap too much to tap, a tap goes through to the tile, whose dialog lays the sets out.
