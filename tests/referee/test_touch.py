@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
+from companion.cards.changes import DeckChange
 from companion.game.log import Dry
 from companion.game.moves import Ask, Book, Card, Failed, Give, GoFish, Lucky, Out, SetChange, Stop, Tally, Treat
 from companion.game.rules import Priced
@@ -119,8 +120,8 @@ def test_what_depended_on_a_move_goes_with_it_and_later_play_stays():
 
 
 def test_every_animal_has_a_picture_and_a_made_up_one_has_none():
-    assert all(card.emoji for card in Table(cards=["animals"]).referee.view.cards)
-    cards = Table(cards=["gruffalo", "ice cream", "cow", "pig", "duck"]).referee.view.cards
+    assert all(card.emoji for card in Table(deck=DeckChange("animals")).referee.view.cards)
+    cards = Table(deck=DeckChange("gruffalo, ice cream, cow, pig, duck")).referee.view.cards
     assert [card.emoji for card in cards[:2]] == ["", "\N{ICE CREAM}"]
 
 
@@ -197,7 +198,6 @@ FIELDS = {
     **dict.fromkeys(["shown", "dry", "wanted"], some.booleans()),
     **dict.fromkeys(["game", "preset"], some.sampled_from(["family", "drinking", "fish-pond", "x.toml"])),
     "rule": some.sampled_from(["mini", "face-tax", "none"]),
-    "cards": some.sampled_from([[""], ["animals"], ["cow", "pig"]]),
     "names": some.lists(some.sampled_from(["Maya", "Leo", "Sam", " ", "?"]), max_size=3),
     "word": some.sampled_from(["Nina", "Leo", "", "?"]),
     "moves": some.sampled_from([[], [{"type": "go_fish"}], [{"type": "book", "player": 3}], [{"type": "ask"}]]),
@@ -205,7 +205,15 @@ FIELDS = {
 }
 
 
+DECK_CHANGES = {
+    "cards": some.sampled_from(["", "animals", "playing-cards", "cow, pig", "cow, pig, K, 2, 3, rice, the, a", "<"]),
+    "each": some.sampled_from([2, 3, 4]),
+    "open": some.booleans(),
+    "size": some.sampled_from([0, 7, 40]),
+    "question": some.sampled_from(["", "Do you like ...?", "?"]),
+}
 FIELDS_OF = {
+    "choosedeck": {"change": some.fixed_dictionaries({}, optional=DECK_CHANGES), "as_last_time": some.booleans()},
     "seats": {"how": some.sampled_from(["swap", "after", "before", "reverse"])},
     "skipturn": {"player": some.none() | SEATS},
     "pronounce": {"player": some.none() | SEATS},
@@ -226,13 +234,13 @@ def messages(command):
 
 @settings(max_examples=120)
 @given(
-    some.sampled_from(["family", "drinking", "fish-pond"]),
+    some.sampled_from([("family", None), ("drinking", None), ("fish-pond", None), ("family", DeckChange(open=True))]),
     some.lists(
         some.sampled_from([*PLAIN, *WITH_FIELDS, "answer", "answer"]).flatmap(messages), min_size=8, max_size=30
     ),
 )
-def test_any_buttons_in_any_order_leave_a_table_that_can_be_shown(preset, sent):
-    table = Table(preset=preset)
+def test_any_buttons_in_any_order_leave_a_table_that_can_be_shown(game, sent):
+    table = Table(preset=game[0], deck=game[1])
     for message in sent:
         if "question" in message:
             message |= {"question": getattr(table.referee.view.prompt, "key", "")}

@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from companion.cli.history import DOCUMENTS
@@ -57,9 +58,14 @@ def running(*flags, inside=(), **environment):
             process.kill()
 
 
+def faults(page):
+    """What axe finds wrong with the page as it stands."""
+    return [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]]
+
+
 class Hand:
     def __init__(self, page):
-        self.page, self._spot, self._tapped_at = page, (0, 0), 0
+        self.page, self._tapped_at = page, {}
 
     def tap(self, *names, within=None):
         """Buttons, one after another: in the dialog, if it is open."""
@@ -74,10 +80,11 @@ class Hand:
             "(part) => { part.scrollIntoView({ block: 'nearest' }); return part.getBoundingClientRect().toJSON(); }"
         )
         spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        if math.dist(spot, self._spot) < 50:
-            time.sleep(max(0, self._tapped_at + DOUBLE_TAP - time.monotonic()))
+        # The page overlooks a tap on a label, so the taps before the last can make a double tap too.
+        latest = max((at for earlier, at in self._tapped_at.items() if math.dist(spot, earlier) < 50), default=0)
+        time.sleep(max(0, latest + DOUBLE_TAP - time.monotonic()))
         target.tap()
-        self._spot, self._tapped_at = spot, time.monotonic()
+        self._tapped_at[spot] = time.monotonic()
 
     def choose(self, title):
         self.touch(label := self.page.locator("label", has=self.page.locator(f'b:text-is("{title}")')))

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from companion.game.moves import Tally
+from companion.cards.changes import DeckChange
+from companion.game.moves import Ask, Book, Tally
 from companion.referee.inputs import Button
 from companion.referee.view import Loading, View
 from companion.store.games import Archive
@@ -14,6 +15,12 @@ from simulation.table import Table
 
 NAMES = ["Christopher", "Leo", "Grandma", "Maya", "Oliver", "Nina", "Alexandria", "Rosa", "Hugo", "Priya"]
 NOTICE = "The microphone has stopped; check its cable, and I will carry on when it is back."
+DOINGS = "walking running driving hurrying cycling skipping wandering marching riding flying sailing rowing going"
+PLACES = ["the swimming pool", "the supermarket", "a birthday party", "Grandmother's house"]
+LONG_NAMES = (
+    "floccinaucinihilipilification",
+    *(f"{doing} to {place}"[:30] for place in PLACES for doing in DOINGS.split()),
+)[:52]
 
 
 def _played(deal, lines, **options):
@@ -50,7 +57,7 @@ def _go_fish(players, folder):
 
 
 def _family(players):
-    table = Table(NAMES[:players], cards=["sea-creatures"])
+    table = Table(NAMES[:players], deck=DeckChange("sea-creatures"))
     table.say("Leo has a book of whales", "Leo has a book of starfish", "Leo, any seahorses?")
     yield "pictures", table.referee.view
     table.say("How do we play?")
@@ -66,6 +73,18 @@ def _family(players):
         table.give(Tally(seat, 2))
     table.say("Ref, let's stop here")
     yield "shared-win", table.referee.view
+
+
+def _words(players):
+    table = Table(NAMES[:players], deck=DeckChange(LONG_NAMES))
+    for at, name in enumerate(LONG_NAMES[:7]):
+        table.give(Book(at % 2, name.lower()))
+    table.give(Ask(1, LONG_NAMES[7].lower()))
+    yield "long-ask", table.referee.view
+    table.say("Go fish")
+    yield "long-turn", table.referee.view
+    table.give(Button.SET_UP)
+    yield "long-set-up", table.referee.view
 
 
 def _fish_pond(players):
@@ -86,4 +105,5 @@ def scenes(players):
     table.say(", ".join(NAMES[: min(players, 6)]))
     with tempfile.TemporaryDirectory() as folder:
         found = [*_go_fish(players, Path(folder)), *_family(min(players, 6)), *_fish_pond(min(players, 8))]
+    found += _words(min(players, 6))
     return {name: replace(view, level=0.5) for name, view in [*opening.items(), ("ready", table.referee.view), *found]}

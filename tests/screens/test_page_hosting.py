@@ -215,14 +215,20 @@ def test_another_game_is_chosen(sit, hand, page):
     expect(page.get_by_role("button", name="Skip their turn")).to_be_disabled()
 
 
-@pytest.mark.parametrize("then", [[], ["Same again"], ["Same again", "Pause"], ["New game"]], ids=str)
-def test_the_last_game_is_deleted_after_a_yes(sit, hand, page, archive, then):
+@pytest.mark.parametrize(
+    ("then", "phase"),
+    [([], "over"), (["Same again"], "playing"), (["Same again", "Pause"], "paused"), (["New game"], "setup")],
+    ids=str,
+)
+def test_the_last_game_is_deleted_after_a_yes(sit, hand, page, archive, then, phase):
     table = sit(taps=[Book(1, "7"), Stop()])
     while table.referee.view.prompt:
         hand.sees(table.referee.view.prompt.text)
         hand.touch(page.locator("#answers button").first)
         page.wait_for_timeout(300)
     hand.tap(*then)
+    # A finished game has a Game night button too, which must not be tapped as it goes.
+    expect(page.locator("body")).to_have_attribute("data-phase", phase)
     for answer, reply, kept in [("No", "I'll keep it.", True), ("Yes", "Deleted.", False)]:
         hand.tap(*["More"] * (then != ["New game"]), "Game night", "Delete the last game")
         hand.sees("Delete the last game, which Leo won, from the history?")

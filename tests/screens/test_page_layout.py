@@ -6,14 +6,13 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from companion.cli.history import DOCUMENTS
 from companion.screens.page.server import STATIC, serve
 from simulation.table import Table
-from tests.screens.pages import served
-from tests.screens.scenes import scenes
+from tests.screens.pages import faults, served
+from tests.screens.scenes import LONG_NAMES, scenes
 
 pytestmark = pytest.mark.xdist_group("scenes")  # The games behind the scenes are then played only once.
 CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-card, .card, dialog")].filter((part) => {
@@ -26,6 +25,13 @@ CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-ca
 }).map((part) => part.outerHTML.slice(0, 150))"""
 PLACES = """() => [...document.querySelectorAll("#pad button, #controls button, #players li")]
   .map((part) => JSON.stringify(part.getBoundingClientRect()))"""
+SMALLEST = """(parts) => Math.min(...[...document.querySelectorAll(parts)]
+  .map((part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().a ?? 1)))"""
+SPILT = """() => [...document.querySelectorAll("svg text, #sheet-body, #sheet-body button, #setup")].filter((part) => {
+  if (!part.ownerSVGElement) return part.scrollWidth > part.clientWidth;
+  const [box, card] = [part.getBoundingClientRect(), part.ownerSVGElement.getBoundingClientRect()];
+  return box.left < card.left || box.right > card.right || box.top < card.top - 1 || box.bottom > card.bottom + 1;
+}).map((part) => part.textContent)"""
 SIZES = [(390, 720), (960, 540), (1024, 768), (1920, 1080)]
 ONE_GAME = ["deal", "turn", "ask", "drink", "who", "count", "paused", "over"]
 
@@ -62,20 +68,47 @@ def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
     assert (len(places), page.evaluate("document.documentElement.scrollHeight")) == (1, size[1])
 
 
-def test_axe_finds_no_fault(page, hand):
-    def faults():
-        return [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]]
+def test_fifty_two_long_names_can_be_read_and_reached_on_a_phone(page, hand):
+    page.set_viewport_size({"width": 360, "height": 720})
+    with showing(page) as show:
+        show(scenes(2)["long-ask"])
+        expect(page.locator("#picture")).to_have_text(LONG_NAMES[7])
+        assert page.evaluate(SMALLEST, "#picture text") >= 16
+        assert page.evaluate(SMALLEST, ".set text") >= 9
+        assert page.evaluate(SPILT) == []
+        show(scenes(2)["long-turn"])
+        hand.tap("Ask")
+        cards = page.locator("#sheet-body button")
+        expect(cards).to_have_text(sorted(LONG_NAMES, key=str.lower))
+        assert page.evaluate(SMALLEST, "#sheet-body button") >= 15
+        assert page.evaluate(SPILT) == []
+        assert min(cards.evaluate_all("(cards) => cards.map((card) => card.offsetHeight)")) >= 44
+        assert page.locator("#sheet-body").evaluate("(list) => list.scrollHeight") < 3 * 720
+        cards.last.scroll_into_view_if_needed()
+        expect(cards.last).to_be_in_viewport(ratio=0.9)
+        page.keyboard.press("Escape")
+        show(scenes(2)["long-set-up"])
+        hand.tap("Your own cards", "Use these cards")
+        expect(page.locator("#outcome li")).to_have_text(list(LONG_NAMES))
+        expect(page.get_by_role("button", name="Done")).to_be_in_viewport()
+        assert page.evaluate(SPILT) == []
 
+
+def test_axe_finds_no_fault(page, hand):
     with showing(page) as show:
         for name in ("loading", "ready", "set-up", "offered", "turn", "drink", "count", "family-over", "to-beat"):
             show(scenes(10)[name])
-            assert (name, faults()) == (name, [])
+            assert (name, faults(page)) == (name, [])
         show(scenes(10)["turn"])
         for buttons in (["Book", "Leo"], ["Leo"], ["Moves"], ["More", "Someone joins"], ["More", "Game night"]):
             hand.tap(*buttons)
             expect(page.get_by_role("dialog")).to_be_visible()
-            assert (buttons, faults()) == (buttons, [])
+            assert (buttons, faults(page)) == (buttons, [])
             page.keyboard.press("Escape")
+        show(scenes(10)["long-turn"])
+        hand.tap("Book", "Leo")
+        expect(page.locator("#sheet-body button")).to_have_count(52)
+        assert faults(page) == []
 
 
 def test_a_floor_a_drink_and_a_download_are_shown(page, hand):

@@ -10,6 +10,7 @@ import pytest
 
 from companion.referee.view import View
 from companion.screens.page.door import WRONG_LINK, Door
+from companion.screens.page.messages import MAX_MESSAGE
 from companion.screens.page.server import serve
 from simulation.table import Table
 from tests.screens.pages import served
@@ -109,7 +110,7 @@ def test_bad_messages_are_refused_and_change_nothing(monkeypatch):
                 await socket.send_str(text)
                 replies.append("error" in await socket.receive_json())
             await socket.send_json({"command": "turn", "player": 9})
-            await socket.send_str("x" * 5000)
+            await socket.send_str("x" * MAX_MESSAGE)
             return replies, (await socket.receive()).data
 
     with served(table) as url:
