@@ -18,7 +18,7 @@ LONGEST_LINE = 60  # A question, an answer or the name of a deck has at most thi
 _BLANKS = re.compile(r"\s*(?:\.{2,}|\u2026|_+|~|\{\w*\}|\[\w*\])\s*")
 # In a question that is given by an example, the card is the word after one of these, unless it is one of those.
 _EXAMPLE = r"(?:(?<=\ba )|(?<=\ban )|(?<=\bany )|(?<=\blike )|(?<=^can you ))"
-_EXAMPLE += r"(?!(?:an?|any|to|the|some|see|find|spot|hear|give|lend|pass|play|say|spell)\b)\w+"
+_EXAMPLE += r"(?!(?:an?|any|to|the|some|see|find|spot|hear|give|lend|pass|play|say|spell|read|write)\b)\w+"
 _SAYABLE = re.compile(r"[\w ,.'?!-]+")
 
 
@@ -85,8 +85,9 @@ def _with_cards(deck: Deck, change: DeckChange, named: Callable[[str], Deck]) ->
         )
     _check_cards(kinds, fewest=FEWEST_KINDS if kinds and not change.open else 0)
     names = [kind.name.upper() for kind in kinds]
-    are_ranks = set(names) <= set(RANKS) and any(map(str.isdecimal, names))
-    return replace(said, cards=listing(names) if are_ranks else tuple(kinds), open=not kinds)
+    if set(names) <= set(RANKS) and not all(map(str.isdecimal, names)):  # Numbers alone are number cards.
+        return replace(said, cards=listing(names), suits=True)
+    return replace(said, cards=tuple(kinds), open=not kinds)
 
 
 def _of_its_size(deck: Deck, size: int, may_be_pairs: bool) -> Deck:
@@ -151,7 +152,7 @@ def _with_a_blank(question: str, ranks: Sequence[Rank]) -> str:
     """A question may be given by an example, such as "is there a bank near here?", whose card becomes the blank."""
     opening, _, ending = question.partition(BLANK)
     cards = "|".join(f"{re.escape(rank)}(?:e?s)?" for rank in ranks if rank not in word_list("little_words"))
-    for example in filter(None, [cards, _EXAMPLE]) if not ending.strip(" ?.") else ():
+    for example in filter(None, [cards, _EXAMPLE]) if BLANK not in question else ():
         if found := re.fullmatch(rf"(\w+ \w+(?: .*?)?) (?:{example})\b(.*)", opening, re.IGNORECASE):
             opening, ending = found.groups()
             break

@@ -177,12 +177,16 @@ def asking_for(rank: Rank, deck: Deck) -> str:
     article = re.search(r"\ban? $", opening, re.IGNORECASE)
     if _takes_many(deck.question):
         card = name.many
-    elif article or (_takes_one(deck.question) and name.countable and singular_of(rank) == rank):
+    elif article or (_opening(deck.question) in card_words().before_one and _is_one_thing(name)):
         card = name.one
     else:
         card = name.written
     opening = opening[: article.start()] if article else opening
     return f"{opening[:1].lower() if not opening.startswith('I ') else 'I'}{opening[1:]}{card}{ending}"
+
+
+def _is_one_thing(name: CardName) -> bool:
+    return name.countable and name.one.partition(" ")[2] == name.written
 
 
 def asking_for_anything(deck: Deck) -> str:

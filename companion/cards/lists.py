@@ -65,7 +65,8 @@ def _cells(line: str) -> Iterator[str]:
 
 
 def kind_named(text: str) -> Kind:
-    name, _, others = text.replace("\u2019", "'").partition("(")
+    without_emoji = "".join(c for c in text if unicodedata.category(c) != "So" and c != "\ufe0f")
+    name, _, others = without_emoji.replace("\u2019", "'").partition("(")
     names = [" ".join(each.strip(_AROUND).split()) for each in [name, *re.split("[,;/]", others.rstrip(") "))]]
     for each in [names[0], *filter(None, names)]:
         if len(each) > LONGEST or not _NAME.fullmatch(each):

@@ -29,11 +29,11 @@ class Deck(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     yes: str = ""  # These are its answers, if they do not follow from the question.
     no: str = ""
     name: str = ""  # A deck has a name if it ships with gofish, or has been saved.
+    suits: bool = False  # Its cards come from a pack of playing cards.
 
     @cached_property
     def of_playing_cards(self) -> bool:
-        usual = not (self.open or self.question) and self.each == 4
-        return usual and all(kind.name in RANKS for kind in self.cards)
+        return self.suits and self.each == 4 and not (self.open or self.question)
 
     @cached_property
     def by_rank(self) -> dict[Rank, Kind]:
@@ -60,7 +60,7 @@ class Deck(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
 
 @cache
 def playing_cards(ranks: tuple[Rank, ...] = RANKS) -> Deck:
-    return Deck(tuple(map(Kind, ranks)))
+    return Deck(listing(ranks), suits=True)
 
 
 def listing(names: Iterable[str]) -> tuple[Kind, ...]:

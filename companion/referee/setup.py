@@ -6,7 +6,7 @@ from functools import partial
 
 from companion.cards.changes import ChooseDeck
 from companion.errors import Problem
-from companion.game.deck import Deck
+from companion.game.deck import Deck, playing_cards
 from companion.game.log import Alias, Dry, Rename
 from companion.game.moves import Leave, Turn
 from companion.game.rules import Rules
@@ -301,6 +301,8 @@ class Setup:
                 return self._changed(plan, command, plan.names)
             case Choose(game=str(game)) if game in presets:
                 return plan.playing(game, self._rulebook)
+            case ChooseDeck(change) if change.cards is not None:  # The form gives a whole deck, and keeps nothing.
+                return self._changed(replace(plan, deck=playing_cards()), command, plan.names)
             case Choose(game=None) | ChooseDeck():
                 return self._changed(plan, command, plan.names)
         return None

@@ -71,6 +71,8 @@ def test_animals_that_are_also_verbs_are_things():
         ("Can you fly?", "fly", "can you fly?", "Yes, I can"),
         ("Do you like to", "fly", "do you like to fly?", "Yes, I do"),
         ("Have you got a", "milk", "have you got a milk card?", "Yes, I have"),
+        ("Do you have a red ...?", "hat", "do you have a red hat?", "Yes, I do"),
+        ("Do you like eating ...?", "rice", "do you like eating rice?", "Yes, I do"),
         ("Can you swim?", "fly", "can you fly?", "Yes, I can"),
         ("Is there", "bank", "is there a bank?", "Yes, there is"),
         ("Where is the", "bank", "where is the bank?", ""),

@@ -28,6 +28,7 @@ CARDS = ["cat", "ice cream", "don't", "T-rex", "caf\u00e9"]
         '"cat","ice cream","don\'t","T-rex","caf\u00e9"',
         "| cat | ice cream | don't | T-rex | caf\u00e9 |",
         "cat / ice cream\ndon't - T-rex\ncaf\u00e9",
+        "cat \U0001f431, ice cream, don't, T-rex, \u2615\ufe0f caf\u00e9",
         "cat   ice cream   don't   T-rex   caf\u00e9",
     ],
 )
@@ -56,6 +57,11 @@ def test_what_could_pass_for_a_separator(text, cards):
 
 def test_other_names_go_in_brackets():
     assert cards_in("rabbit (bunny, hare), cow") == [Kind("rabbit", ("bunny", "hare")), Kind("cow")]
+
+
+@pytest.mark.parametrize(("cards", "playing"), [("2,3,4,5,6", False), ("a,j,k,b", False), ("a,2,3,k", True)])
+def test_playing_cards_are_told_from_numbers_and_letters(cards, playing):
+    assert RULEBOOK.decks.changed(playing_cards(), DeckChange(cards)).of_playing_cards == playing
 
 
 def test_a_sheet_with_every_card_twice_has_two_of_each():
