@@ -99,7 +99,8 @@ def _of_its_size(deck: Deck, size: int, may_be_pairs: bool) -> Deck:
 def with_more(deck: Deck, names: Sequence[str]) -> Deck:
     cards = (*deck.cards, *(kind for kind in map(kind_named, names) if kind.name.lower() not in deck.by_rank))
     _check_cards(cards, fewest=0)
-    return replace(deck, cards=cards, size=None, kinds=None, name="")
+    was_cut_short = 0 < len(deck.cards) < FEWEST_KINDS <= len(cards) and len(names) > 1
+    return replace(deck, cards=cards, open=deck.open and not was_cut_short, size=None, kinds=None, name="")
 
 
 def without(deck: Deck, ranks: Sequence[Rank]) -> Deck:

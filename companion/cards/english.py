@@ -191,7 +191,9 @@ def _is_one_thing(name: CardName) -> bool:
 
 def asking_for_anything(deck: Deck) -> str:
     """Returns a table's own question, for when no card is known to put in it."""
-    return re.sub(rf"(\b(an?|any|the) )?{re.escape(BLANK)}", "something", deck.question)
+    if not (_takes_one(deck.question) or _takes_many(deck.question)):
+        return deck.question
+    return re.sub(rf"(\b(an?|any) )?{re.escape(BLANK)}", "something", deck.question)
 
 
 def answers(deck: Deck) -> tuple[str, str]:

@@ -40,6 +40,8 @@ def _without_a_title(lines: list[str]) -> list[str]:
     if len(lines) > 2 and all(re.fullmatch(r"[^:]+: *[^:,;\t]+", line) for line in lines):
         return [re.sub(r": *(.*)", r" (\1)", line) for line in lines]
     lines = [line for line in (re.sub(r"^[^,;\t]*:(?!\d)", "", line).strip() for line in lines) if line]
+    if len(lines) > 2 and not _MARKER.match(lines[0]) and all(map(_MARKER.match, lines[1:])):
+        return lines[1:]
     if len(lines) > 2 and (words := lines[0].split()):
         stands_out = lines[0][0].isupper() and not lines[1][0].isupper()
         is_plural = words[-1].endswith("s")

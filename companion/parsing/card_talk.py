@@ -103,7 +103,7 @@ class CardTalk:
         yes, no = answers(self._deck)
         for answer, meaning in (no, NO), (yes, YES):  # The no is tried first, because "I can not" begins with "I can".
             whole = texts_of(answer)
-            short = whole[whole[:1] in (("yes",), ("no",)) :]
+            short = whole[whole[:1] in (("yes",), ("no",), ("sorry",)) :]
             statement = (*short[: 1 if short[-1:] == ("do",) else None], *verbs)  # "I do" gives "I like".
             for way in filter(None, (whole, short, statement if verbs and short else ())):
                 if self._texts(at, end := at + len(way)) == way:
@@ -175,8 +175,7 @@ class CardTalk:
         if not self._cues.at("gloss", end) or self._said[end - 1].pause not in ("", ","):
             return end
         stop = self._cues.clause_end(end)
-        is_more = any(self._cues.at("more-to-the-move", at) for at in range(end, stop))
-        return end if is_more else stop
+        return next((at for at in range(end, stop) if self._cues.at("more-to-the-move", at)), stop)
 
     def _bare(self, at: int) -> Rewrite | None:
         if not (mention := self._mentions.bare(at)):

@@ -54,7 +54,10 @@ class DeckTalk:
         counts, lists = self._counts(), SpokenLists(self._cues, self._context, self._used)
         if added := lists.added() if self._context.own_deck and not self._used else None:
             self._use(added.start, added.end)
-        elif listed := lists.whole_deck():
+        elif (listed := lists.whole_deck()) and listed.carries_on and self._is_all_new(listed.cards):
+            self._use(listed.start, listed.end)
+            added = listed
+        elif listed:
             self._use(listed.start, listed.end)
             self._change |= {"cards": listed.cards or None, "open": listed.open or None}
             self._sure = listed.sure
@@ -69,6 +72,9 @@ class DeckTalk:
             self._change.pop("kinds", None)
         choice = ChooseDeck(DeckChange(**self._change), without, added.cards if added else (), as_last_time, save_as)
         return None if choice == ChooseDeck() else AboutTheDeck(choice, self._sure, self._the_rest())
+
+    def _is_all_new(self, cards: Sequence[str]) -> bool:
+        return self._context.deck.by_rank.keys().isdisjoint(card.lower() for card in cards)
 
     def _opens_its_clause(self, found: Found) -> bool:
         leads = (lead for lead in self._cues.all("lead-up") if lead.start < found.start <= lead.end)
@@ -125,7 +131,7 @@ class DeckTalk:
         return found is not None
 
     def _kind_of_deck(self) -> None:
-        if self._take("playing-cards"):
+        if not self._cues.first("at-cards") and self._take("playing-cards"):
             self._change["cards"] = PLAYING_CARDS
             return
         plain = list(filter(self._fills_its_clause, self._cues.all("own-deck")))
@@ -185,7 +191,9 @@ class DeckTalk:
 
     def _question(self) -> None:
         for cue in ("we-ask", "we-say"):
-            for found in filter(self._opens_its_clause, self._cues.all(cue)):
+            for found in (
+                each for each in self._cues.all(cue) if self._context.own_deck or self._opens_its_clause(each)
+            ):
                 # In "the question is, is there", one "is" has been dropped as a stutter.
                 soon = range(found.end - 1, min(found.end + 2, len(self._said)))
                 start = next((at for at in soon if self._cues.at("question", at)), None)
@@ -210,14 +218,16 @@ class DeckTalk:
         ]
         question = " ".join(texts)
         is_the_usual_one = question.startswith(("do you have", "have you got")) or any(map(playing_rank, texts))
-        if self._context.own_deck or not is_the_usual_one:
+        if question.endswith("at home"):  # Happy Families needs no telling.
+            self._change["open"] = None if self._context.own_deck else True
+        elif self._context.own_deck or not is_the_usual_one:
             self._change["question"] = question
 
     def _answers(self) -> None:
         for found in self._unused("we-answer") if self._context.own_deck or self._change else ():
             end = self._cues.sentence_end(found.end)
             if middle := next((at for at in range(found.end + 1, end - 1) if self._said[at].text == "or"), None):
-                end = self._cues.clause_end(middle + 1 + (self._said[middle + 1].text == "no"))
+                end = self._cues.clause_end(middle + 1 + (self._said[middle + 1].text in ("no", "sorry")))
                 self._use(found.start, end)
                 for key, words in ("yes", self._said[found.end : middle]), ("no", self._said[middle + 1 : end]):
                     self._change[key] = capitalised(as_written(words))

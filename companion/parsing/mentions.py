@@ -68,9 +68,13 @@ class Mentions:
             Mention(start, end, _only(ranks))
             for start in starts
             for end in range(start + 1, min(start + LONGEST_NAME, self._cues.clause_end(start)) + 1)
-            if self._ends_a_name(end) and (ranks := self._names.exactly(self._texts(start, end)))
+            if (ranks := self._names.exactly(self._texts(start, end))) and self._is_a_whole_name(start, end)
         )
         return max(found, key=lambda mention: (mention.end, -mention.start), default=None)
+
+    def _is_a_whole_name(self, start: int, end: int) -> bool:
+        """Anything may follow a phrase that is a card, as in "did you make the bed yesterday?"."""
+        return self._ends_a_name(end) or (end - start > 1 and not self._is_the_games_own(self._texts(start, end)))
 
     def _loose(self, start: int, teaches: bool, in_an_ask: bool) -> Mention | None:
         end = next(filter(self._ends_a_name, range(start + 1, len(self._said) + 1)))

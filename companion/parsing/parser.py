@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from math import inf
 from typing import NamedTuple
 
 from companion.game.log import Dry, Rename
-from companion.game.moves import Ask, Book, Give, GoFish, Move, Out, Play, Treat
+from companion.game.moves import Ask, Book, Give, GoFish, Move, Out, Play, Tally, Treat
 from companion.game.repairs import Edit
 from companion.game.table import Asked
 from companion.parsing.card_talk import correction_in, in_usual_words
@@ -41,7 +42,7 @@ from companion.parsing.plain_words import plainly_asks
 from companion.parsing.segments import Segment, cover, words_in
 from companion.parsing.several import for_each_player
 from companion.parsing.templates import Fields
-from companion.parsing.words import Word, as_written
+from companion.parsing.words import Word
 
 MAX_WORDS = 80  # A longer utterance is chatter, since no move needs this many words, even with asides.
 
@@ -292,8 +293,8 @@ def _is_possible(act: Act, part: Part) -> bool:
         return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
     if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.
         return any(each.phrase and each.intent == "yes" and not each.phrase.weak for each in part.segments)
-    if isinstance(act, Reply) and act.count == 1 and " i won " in f" {as_written(words_in(part.segments)).lower()} ":
-        return False  # It sounds like "one".
+    if isinstance(act, Reply | Tally) and act.count == 1:  # "I won" is no count of one.
+        return not any(one.text == "i" and other.spelling == "won" for one, other in pairwise(words_in(part.segments)))
     if isinstance(act, Reply) and act.count == 2:  # "Last pair!" is no count of two.
         return [each.value for each in part.features.mentions["count"]].count(2) > part.features.tokens.count("pair")
     if isinstance(act, Edit) and act.answer and part.is_all_phrases:  # "Here's two" may answer an ask that was missed.

@@ -27,6 +27,7 @@ class SpokenList(NamedTuple):
     cards: tuple[str, ...]
     open: bool = False  # It ended with "and so on", or gave only a theme, as in "the cards are dinosaurs".
     sure: bool = True  # It may otherwise be a list of something else, such as the snacks.
+    carries_on: bool = False  # Nothing introduced it, so it may be the rest of a list that was cut by a pause.
 
 
 class SpokenLists:
@@ -47,7 +48,7 @@ class SpokenLists:
         carries_on = self._context.mode == "setup" and self._context.deck.cards
         if not (items if cue else carries_on and fewest <= len(items) < FEWEST_UNANNOUNCED):
             return None
-        if any(self._is_talk(item) or self._is_a_name(item) for item in items):
+        if sum(self._is_talk(item) or self._is_a_name(item) for item in items) > ODD * len(items):
             return None
         return SpokenList(cue.start if cue else 0, end, self._names_of(items))
 
@@ -55,7 +56,9 @@ class SpokenLists:
         texts = tuple(word.text for word in self._said)
         for found in self._cues.all("range") if self._cues.first("of-a-range") else ():
             before, after = texts[: found.start], texts[found.end :]
-            if before and after and len(cards := self._between(before, after)) >= FEWEST_KINDS:
+            # Before a plural rank, "to" has been read as "two".
+            is_a_range = before and after and (texts[found.start] != "two" or after[0].endswith("s"))
+            if is_a_range and len(cards := self._between(before, after)) >= FEWEST_KINDS:
                 yield SpokenList(found.start - 1, self._cues.clause_end(found.end), tuple(cards))
 
     def _between(self, before: tuple[str, ...], after: tuple[str, ...]) -> Sequence[str]:
@@ -75,12 +78,17 @@ class SpokenLists:
             heads = [item[-1].text for item in items]
             if len(items) >= FEWEST_KINDS:  # Without commas, "the cards are in the kitchen drawer" would be a list.
                 is_a_list = self._has_commas(start, end) or sum(map(self._is_talk, items)) < ODD * len(items)
+                is_a_list |= self._said[cue.start].text == "words" and self._said[end - 2].text == "and"
             else:
                 is_a_list = bool(items) and all(map(is_a_noun, heads)) and not any(map(self._is_talk, items))
-            if is_a_list and len(items) > 1:
+            is_a_theme = len(items) == 1 and heads[0].endswith("s")
+            is_finished = any(word.text == "and" for word in self._said[start:end])
+            if is_a_list and len(items) < FEWEST_KINDS and not (is_a_theme or is_finished):  # A pause may have cut it.
+                yield SpokenList(cue.start, end, self._names_of(items), open=True, sure=len(items) > 1)
+            elif is_a_list and not is_a_theme:
                 describes_them = all(is_an_adjective(head) and head not in word_list("colours") for head in heads[:2])
                 yield self._list(cue, items, end, sure=not describes_them)
-            elif is_a_list and heads[0].endswith("s") and not self._cues.first("named-deck"):
+            elif is_a_list and not self._cues.first("named-deck"):
                 yield SpokenList(cue.start, end, (), open=True)
 
     def _unannounced(self) -> Iterator[SpokenList]:
@@ -94,7 +102,9 @@ class SpokenLists:
                 continue
             things = (is_a_noun(item[-1].text) and not self._is_a_symbol(item) for item in items)
             if hinted or self._context.own_deck or self._used or all(things):
-                yield self._list(cue, items, end, sure=bool(self._used) or all(map(self._is_a_symbol, items)))
+                carries_on = not hinted and bool(self._context.own_deck and self._context.deck.cards)
+                sure = bool(carries_on or self._used) or all(map(self._is_a_symbol, items))
+                yield self._list(cue, items, end, sure)._replace(carries_on=carries_on)
 
     def _list(self, cue: Found, items: Sequence[Item], end: int, sure: bool) -> SpokenList:
         unfinished = self._cues.at("and-so-on", end)

@@ -126,6 +126,8 @@ class GoFishPresenter(Presenter):
             return caption._replace(awaiting="ask_or_catch" if table.fishing else "ask")
         whom = "" if ask.target is None else f" {names[ask.target]}"
         what = fragment("caption-for", ranks=card_name(ask.rank, self.game.deck).many) if ask.rank else ""
+        if ask.rank and self.game.deck.question:
+            what = fragment("caption-own-question", question=asking_for(ask.rank, self.game.deck))
         return Caption(names[ask.asker], fragment("caption-asking", whom=whom, what=what), (ask.asker,), "answer")
 
     def _things_to_do(self) -> Iterator[str]:

@@ -57,7 +57,9 @@ class Setup:
         self._deck_problem = ""  # This is why the deck in the form was refused.
 
     def context(self, blank: Context) -> Context:
-        return self.plan.context(blank, self._rulebook)
+        """A list that is being checked may go on after a pause."""
+        plan = self._changed_by((self._doubtful_deck,), self.plan.names)[0] if self._doubtful_deck else self.plan
+        return plan.context(blank, self._rulebook)
 
     def view(self, blank: View) -> View:
         view = setup_view(blank, self.plan, self._last, self._rulebook, self._drinkers.on_water(self.plan))

@@ -56,6 +56,9 @@ def describe(event: Event, game: Game, say: Lines) -> str:
     """Returns words such as "Maya asked Leo for sevens", or none for an event that is not a move."""
     names, deck = game.names, game.deck
     match event:
+        case Asked(asker, target, str(rank)) if deck.question:
+            whom = "" if target is None else f" {names[target]}"
+            return say("did-ask-own", name=names[asker], whom=whom, question=asking_for(rank, deck).removesuffix("?"))
         case Asked():
             return _ask("did-ask", event, game, say)
         case Missed(ask, drew):

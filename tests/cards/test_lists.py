@@ -21,6 +21,7 @@ CARDS = ["cat", "ice cream", "don't", "T-rex", "caf\u00e9"]
         "cat\rice cream\rdon't\rT-rex\rcaf\u00e9",
         "cat\tice cream\tdon't\nT-rex\tcaf\u00e9\t",
         "Spelling words:\n1. cat\n2. ice cream\n3) don't\n4. T-rex\n5.\tcaf\u00e9",
+        "At the shop\n1. cat\n2. ice cream\n3. don't\n4. T-rex\n5. caf\u00e9",
         "1. cat 2. ice cream 3. don't 4. T-rex 5. caf\u00e9",
         "a) cat\nb) ice cream\nc) don't\nd) T-rex\ne) caf\u00e9",
         "\u2022\tcat\n\uf0b7\tice cream\n- don't\n* T-rex\n\u25e6 caf\u00e9",

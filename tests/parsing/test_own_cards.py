@@ -6,7 +6,7 @@ import pytest
 
 from companion.cards.changes import ChooseDeck, DeckChange
 from companion.game.deck import playing_cards
-from companion.game.moves import Ask, Book, Give, GoFish
+from companion.game.moves import Ask, Book, Give, GoFish, Tally
 from companion.game.table import Asked
 from companion.parsing.commands import Names, Reply, unchecked
 from companion.parsing.parser import parse
@@ -86,6 +86,7 @@ def written(request):
         (LIKES, "Do you like egg, Leo?", "eggs"),
         (LIKES, "Leo, do you have any rice?", "rice"),
         (ACTIONS, "Leo, can you ride a bicycle?", "ride a bike"),
+        (DeckChange("make the bed,a,b,c", question="Did you"), "Did you make the bed yesterday, Leo?", "make the bed"),
         (ACTIONS, "Leo, can you ride?", None),
         (ROOMS, "Leo, is there a sofa in your house?", "sofa"),
         (OPEN, "Leo, got a narwhal?", "narwhal"),
@@ -176,6 +177,8 @@ def test_talk_of_the_deck(line, change, written):
         ("Our words this week are the, and, was, said, you.", "the,and,was,said,you"),
         ("There's a lion, a zebra, um, a hippo and a polar bear.", "lion,zebra,hippo,polar bear"),
         ("Our words: cat, hat, bat, mat.", "cat,hat,bat,mat"),
+        ("The words are said was they come and where.", "said,was,they,come,where"),
+        ("Only aces to fours.", "A,2,3,4"),
         ("The cards are feelings: happy, sad, angry and shy.", "happy,sad,angry,shy"),
         ("The cards are owl, fox, rabbit, no sorry, not rabbit, deer and goldfish.", "owl,fox,deer,goldfish"),
         ("The cards are aces, twos, threes and kings.", "A,2,3,K"),
@@ -199,7 +202,7 @@ def test_a_learners_question():
 )
 def test_words_that_only_sound_like_a_count(line, counts):
     acts = parse(line, CONTEXTS["how_many"]).acts
-    assert [act.count for act in acts if isinstance(act, Reply)] == counts
+    assert [act.count for act in acts if isinstance(unchecked(act), Reply | Tally)] == counts
 
 
 def test_the_names_and_the_deck_in_one_breath(written):
@@ -224,6 +227,7 @@ def test_the_names_and_the_deck_in_one_breath(written):
         "You say, do you have any sevens.",
         "You say, can I have your sevens.",
         "Only five to eight cards each?",
+        "We're playing cards with the kids.",
     ],
 )
 def test_other_talk_leaves_the_playing_cards_alone(line, written):

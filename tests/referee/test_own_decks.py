@@ -155,6 +155,7 @@ def test_the_prompts_use_the_tables_own_question():
     table = Table("Ben Kim", deck=DeckChange("swim,ski,sing,cook,draw,dance", question="Can you"))
     assert table.wait(50).endswith("like this: Kim, can you swim?")
     table.say("Kim, can you ski?")
+    assert table.referee.view.caption == "is asking Kim: can you ski?"
     assert table.wait(50) == (
         "Kim, can you ski? If you have that card, hand it over and say: Yes, I can. If not, say: No, I can't."
     )
@@ -223,10 +224,20 @@ def test_a_presets_deck_of_pairs_leaves_other_decks_their_books(gofish, home):
     assert "Four of a kind make a book" in gofish("rules", "ours", "--cards", "playing-cards").out
 
 
-def test_a_list_that_is_cut_by_a_pause_is_one_list():
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["The cards are cow, pig, duck, hen,", "sheep and goat.", "We also have a llama."],
+        ["The cards are cow.", "Pig, duck, hen, sheep, goat and llama, two of each."],
+        ["The cards are cow, pig,", "duck, hen, sheep, goat and llama."],
+        ["We've got cow, pig, duck and hen,", "sheep and goat, and then llama."],
+    ],
+)
+def test_a_list_that_is_cut_by_a_pause_is_one_list(lines):
     table = Table(names=None)
-    table.say("Ben and Kim.", "The cards are cow, pig, duck, hen,", "sheep and goat.", "We also have a llama.", "Yes.")
-    assert table.game.deck.ranks == ("cow", "pig", "duck", "hen", "sheep", "goat", "llama")
+    table.say("Ben and Kim.", *lines, "Yes.")
+    deck = table.game.deck
+    assert (deck.ranks, deck.open) == (("cow", "pig", "duck", "hen", "sheep", "goat", "llama"), False)
 
 
 def test_cards_that_it_cannot_follow_are_flagged_before_the_deal():
