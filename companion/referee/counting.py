@@ -234,9 +234,8 @@ class Counting:
         """Where sets are not called, only the pond is much of a guide."""
         table, rules, belief = self._game.table, self._game.rules_now, self._game.table.belief
         total = rules.total_sets if rules.size_is_known else len(table.sets) + belief.sets_left
-        return belief.sets_left <= min(NEARLY_OVER, LAST_STRETCH * total) or (
-            self._pond_is_low and not belief.calls_its_sets
-        )
+        few_left = belief.sets_left <= min(NEARLY_OVER, LAST_STRETCH * total)
+        return few_left or (self._pond_is_low and not belief.calls_its_sets)
 
     @property
     def _pond_is_low(self) -> bool:

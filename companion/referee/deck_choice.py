@@ -1,7 +1,6 @@
 """What a table's choice of deck comes to, at set-up or in play: the deck, what to warn of, and saving it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from companion.cards.changes import ChooseDeck, with_more, without
 from companion.cards.english import asking_for
@@ -43,7 +42,7 @@ def cautions(deck: Deck, names: tuple[str, ...]) -> Iterator[str]:
         return
     if alike := [f"{one} and {other}" for one, other in sounding_alike(deck)]:
         yield fragment("cards-sound-alike", cards=", and ".join(alike))
-    context = replace(Context(names), own_deck=deck, ranks=deck.ranks)
+    context = Context(names, own_deck=deck, ranks=deck.ranks)
     unheard = [
         kind.name
         for rank, kind in deck.by_rank.items()

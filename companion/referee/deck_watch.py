@@ -8,7 +8,7 @@ from companion.cards.changes import ChooseDeck, DeckChange
 from companion.errors import Problem
 from companion.game.deck import Deck
 from companion.game.game import with_terms
-from companion.game.log import Recast, Undo, can_be_undone
+from companion.game.log import Heard, Recast, Undo
 from companion.game.moves import Ask, Move
 from companion.game.rules import Rules
 from companion.options.rulebook import check_table
@@ -97,9 +97,12 @@ class DeckWatch:
     def _switch(self, rules: Rules) -> None:
         """The asks that were not understood are heard again, so that the game need not start afresh."""
         lines, self._lines, in_force = self._lines, [], self._game.log.in_force
-        since = [number for number, entry in in_force.items() if number >= self._first_entry and can_be_undone(entry)]
+        since = {number: entry for number, entry in in_force.items() if number >= self._first_entry}
+        # A tap or a join could not be heard again, so then the game stays as it was followed.
+        if len(lines) == MOST_LINES or not all(isinstance(entry, Heard) for entry in since.values()):
+            lines = []
         if lines and since:
-            self._keeper.record(Undo(since[0]))
+            self._keeper.record(Undo(min(since)))
         self._keeper.repair(Recast(rules), self._talk.lines("changed"))
         for line in lines:
             again = understand_text(line.text, self._context())

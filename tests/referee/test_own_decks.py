@@ -97,6 +97,12 @@ def test_it_notices_other_cards_and_loses_none_of_the_play(both_ways):
     assert (table.game.deck.ranks, table.sets, table.turn) == (("whale", "sharks"), {"Ben": 0, "Kim": 1}, "Kim")
 
 
+def test_a_switch_of_deck_keeps_someone_who_joined_meanwhile():
+    table = Table("Ben Kim")
+    table.say("Kim, do you have a whale?", "Go fish.", "Nina is joining.", "Ben, any sharks?", "Go fish.", "Yes.")
+    assert (table.game.deck.open, table.game.names) == (True, ("Ben", "Kim", "Nina"))
+
+
 def test_a_table_that_asks_for_ranks_is_never_offered_pictures():
     table = Table("Ben Kim")
     table.say(*(line for rank in ("twos", "fives", "kings") for line in (f"Any {rank}?", "Go fish.")))
