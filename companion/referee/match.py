@@ -1,23 +1,21 @@
-"""One game in progress. Talk is sorted into evidence, facts and things to ask about, and each goes to its helper."""
+"""One game in progress. It sorts talk and taps into evidence, facts and things to ask about."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from companion.cards.changes import ChooseDeck
 from companion.errors import Problem
 from companion.game import moves
 from companion.game.deck import Deck
 from companion.game.game import Game
-from companion.game.log import Agree, Alias, Alternative, Dry, Fact, Heard, Pause, Rename
-from companion.game.moves import Ask, Book, LastSet, Leave, Move, Owner, Player, Repair, Stop
-from companion.game.repairs import Edit, withdrawn_ask
+from companion.game.log import Agree, Alternative, Dry, Heard, Pause
+from companion.game.moves import Ask, Book, Leave, Move, Player, Repair, Stop
+from companion.game.repairs import withdrawn_ask
 from companion.game.table import Hit
 from companion.parsing import commands
 from companion.parsing.commands import (
     SPEAKER,
     Act,
-    Adjust,
     Remark,
     Reply,
     Request,
@@ -28,17 +26,15 @@ from companion.parsing.commands import (
 )
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning
-from companion.presenters.question import Question, yes_or_no
+from companion.presenters.question import Question
 from companion.referee.checker import Checker
-from companion.referee.clarifier import Clarifier
+from companion.referee.clerk import Aside, Clerk
 from companion.referee.counting import MAYBE_OVER, Counting, Occasion
 from companion.referee.deck_watch import DeckWatch
 from companion.referee.host import GameFile
 from companion.referee.inputs import Arrangement, Button, Change, Command, Tapped, is_for_any_stage, meaning_of_tap
 from companion.referee.plan import Plan
-from companion.referee.repairer import Repairer
 from companion.referee.retake import Retake
-from companion.referee.roster import Roster
 from companion.referee.scorekeeper import Announcer, Scorekeeper
 from companion.referee.speakers import Speakers
 from companion.referee.stage import TheEvening
@@ -50,7 +46,6 @@ from companion.wording.announcements import Wordiness
 # A move that was too doubtful to act on is logged beside chatter that costs at most this many nats, so that the move
 # is not shown until play bears it out.
 DOUBTED = 1.0
-Aside = Rename | commands.Seats | commands.SkipTurn | commands.Propose  # A roll call goes on after one of these.
 TALK_OF_THE_END = (Request.END, Request.WHO_WON, Request.IS_OVER)
 
 
@@ -58,11 +53,9 @@ class Match:
     def __init__(self, evening: TheEvening, game: Game, file: GameFile | None) -> None:
         self._evening, self._talk, self.game = evening, evening.talk, game
         self._keeper = Scorekeeper(evening.talk, game, file)
-        self._repairer = Repairer(self._keeper, evening.host.rulebook)
-        self._roster = Roster(self._keeper, evening)
-        self._clarifier = Clarifier(self._keeper, self._apply)
-        self._counting = Counting(self._keeper, self._clarifier)
-        self._checker = Checker(self._keeper, self._roster, evening.drinkers, self._apply)
+        self._clerk = Clerk(self._keeper, evening)
+        self._roster, self._clarifier = self._clerk.roster, self._clerk.clarifier
+        self._checker = Checker(self._keeper, self._roster, evening.drinkers, self._clerk.apply)
         self._speakers = Speakers(self._keeper)
         self._retake = Retake(self._keeper)
         self._decks = DeckWatch(self._keeper, evening.host, lambda: self.context(evening.blank_context), self.hear)
@@ -71,7 +64,7 @@ class Match:
 
     @property
     def plan(self) -> Plan:
-        return Plan.like(self.game, self._evening.host.rulebook)
+        return self._clerk.plan
 
     @property
     def deleted(self) -> bool:
@@ -131,7 +124,7 @@ class Match:
         if aloud:
             self._talk.tell(self._keeper.presenter.opening())
         if aloud and self.game.rules.plays_pairs and not self.game.begun:
-            self._counting.begin(Occasion.DEAL)
+            self._clerk.counting.begin(Occasion.DEAL)
 
     def reopen(self, plan: Plan, unpause: bool) -> None:
         self._roster.introduce(plan.second_names)
@@ -139,8 +132,8 @@ class Match:
             return self._talk.say("still-paused")
         self._talk.say("resumed")
         self._roster.say_who_is_on_water(sorted(self.game.dry))
-        self._obey(Request.SCORE)
-        return self._obey(Request.RESUME)
+        self._clerk.obey(Request.SCORE)
+        return self._clerk.obey(Request.RESUME)
 
     def prompt(self) -> None:
         """Says nothing, because the players know what to do next."""
@@ -154,16 +147,16 @@ class Match:
             self._talk.say("changed")
         else:
             remarked = any(isinstance(act, Remark | Reply) for act in understood.meanings[0].acts)
-            self._obey(Request.WHOSE_TURN if remarked else Request.UNCLEAR)
+            self._clerk.obey(Request.WHOSE_TURN if remarked else Request.UNCLEAR)
 
     def leave(self) -> None:
-        self._counting.end()
+        self._clerk.counting.end()
 
     def recover(self) -> None:
         """Drops whatever was under way when a fault came, so that it cannot fail again and again."""
-        if self._counting.asking:
+        if self._clerk.counting.asking:
             self._talk.withdraw()
-        self._counting = Counting(self._keeper, self._clarifier)
+        self._clerk.counting = Counting(self._keeper, self._clarifier)
         self._keeper.announcer = Announcer(self._talk, self._keeper.presenter)
 
     def close(self) -> None:
@@ -218,13 +211,13 @@ class Match:
     def _play(self, meanings: Sequence[Meaning], speaker: Player | None, speakers: tuple[float, ...] = ()) -> None:
         acts = meanings[0].acts
         books = [act for act in acts if isinstance(act, Book) and act.player is None]
-        if len(books) == len(acts) and self._counting.takes_calls(books, speaker):
+        if len(books) == len(acts) and self._clerk.counting.takes_calls(books, speaker):
             return
-        self._counting.end()  # Any counts were given before this move, so they must come first in the log.
+        self._clerk.counting.end()  # Any counts were given before this move, so they must come first in the log.
         meanings = [meanings[0]._replace(acts=(self._retake.before(acts[0]), *acts[1:])), *meanings[1:]]
         if isinstance(acts[0], Ask) and (withdrawn := withdrawn_ask(self.game)):
             self._keeper.record(withdrawn)
-        self._record_play(self._evidence(meanings, speakers))
+        self._clerk.record_play(self._evidence(meanings, speakers))
 
     def _overhear(self, understood: Understood, plays: Sequence[Meaning]) -> None:
         """Nothing in the utterance is clear enough to act on, but it may still be evidence."""
@@ -233,14 +226,14 @@ class Match:
             self._retake.correct(remarks[0].rank)
         elif implied := tuple(filter(None, map(_implied_move, remarks))):
             relayed = isinstance(implied[0], Ask)  # The voice of someone who relays an ask is not the asker's.
-            self._record_play(self._evidence([Meaning(implied)], () if relayed else understood.speakers))
+            self._clerk.record_play(self._evidence([Meaning(implied)], () if relayed else understood.speakers))
         elif doubts := [meaning for meaning in plays if meaning.acts]:
             chatter = min([DOUBTED, *(cost for acts, cost in plays if not acts)])
-            self._record_play(self._evidence([Meaning((), chatter), *doubts], understood.speakers))
+            self._clerk.record_play(self._evidence([Meaning((), chatter), *doubts], understood.speakers))
             if understood.verdict == "ask":
                 self._clarifier.about_a_doubtful_move(understood)
         if any(act in TALK_OF_THE_END for acts, _ in understood.meanings for act in acts):
-            self._counting.after_talk_of_the_end(clear=False)
+            self._clerk.counting.after_talk_of_the_end(clear=False)
 
     def _evidence(self, meanings: Sequence[Meaning], speakers: tuple[float, ...]) -> Heard:
         alternatives = (
@@ -248,17 +241,9 @@ class Match:
         )
         return Heard(tuple(alternatives), round(self._talk.now, 2), speakers)
 
-    def _record_play(self, entry: Heard | Fact) -> None:
-        before = self.game.table
-        if self._keeper.play(entry):
-            self._clarifier.asks += self.game.table.ask not in (None, before.ask)
-            self._counting.after_move(before)
-            if not self._counting.asking:
-                self._clarifier.after_move(before)
-
     def _hear_other_than_play(self, act: Act, speaker: Player | None) -> None:
         match unchecked(act):
-            case moves.Tally() as tally if self._counting.takes_tally(tally, speaker):
+            case moves.Tally() as tally if self._clerk.counting.takes_tally(tally, speaker):
                 pass
             case ChooseDeck() as choice:
                 self._decks.hear(choice, addressed=choice is act)
@@ -267,11 +252,11 @@ class Match:
             case _:
                 self._checker.hear(act, speaker)
 
-    # Facts
+    # Requests and taps
 
     def do(self, command: Command) -> None:
         if isinstance(command, Request):
-            return self._obey(command)
+            return self._clerk.obey(command)
         self._keeper.announcer.restart_reminders()
         self._roster.say_who_is_on_water(self._roster.record_who_is_on_water())
         if command is Button.SET_UP:
@@ -279,11 +264,11 @@ class Match:
         elif isinstance(command, ChooseDeck):
             self._decks.hear(command, addressed=True)
         elif meant := self._meaning_of_tap(command):
-            if not (isinstance(meant, Dry | Aside) or (isinstance(meant, Book) and self._counting.at_the_deal)):
-                self._counting.call_off()
+            if not (isinstance(meant, Dry | Aside) or (isinstance(meant, Book) and self._clerk.counting.at_the_deal)):
+                self._clerk.counting.call_off()
             if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
-            self._repairer.change(meant) if isinstance(meant, Change) else self._apply(meant)
+            self._clerk.repairer.change(meant) if isinstance(meant, Change) else self._clerk.apply(meant)
         return None
 
     def _meaning_of_tap(self, command: Command) -> Change | Arrangement | Tapped | None:
@@ -292,99 +277,6 @@ class Match:
         except Problem as problem:
             self._talk.tell(str(problem))
             return None
-
-    def _apply(self, act: Act) -> None:
-        """Takes a tap, a correction or an answer as a fact."""
-        game, table = self.game, self.game.table
-        if objection := self._roster.objection(act):
-            self._talk.tell(objection)
-            if table.wanted == "shark":
-                self._clarifier.ask("shark")
-            return
-        if not isinstance(act, Aside | Dry | commands.DryNewcomer | Alias | Book | Request):
-            self._counting.end()
-        match act:
-            case Request():
-                self._obey(act)
-            case Dry(player, dry=True):
-                self._roster.stop_drinking(player)
-                self._roster.say_who_is_on_water([player])
-                self._clarifier.after_water()
-            case Dry(player):
-                self._roster.drink_again(player)
-                self._clarifier.after_water()
-            case commands.DryNewcomer(word):
-                self._roster.stop_drinking_before_joining(word)
-            case commands.Newcomer(word, player, after):
-                self._roster.join(game.second_names.get(word, word) if player is None else game.names[player], after)
-            case Alias():
-                self._roster.add_second_name(act)
-            case Rename(player, word):
-                self._roster.rename(player, word)
-            case commands.Seats():
-                self._roster.reseat(act)
-            case commands.SkipTurn(player):
-                self._roster.skip(player)
-            case Adjust():
-                self._repairer.adjust(act)
-            case commands.Propose():
-                self._repairer.agree(act)
-            case commands.Choose(game=str(preset)):
-                self._change_game(act, preset)
-            case moves.Giver(player) if not table.unassigned_sips:  # "That was Leo" must be about something else.
-                meanings: dict[object, Act] = {"last_set": LastSet(player), "owner": Owner(player)}
-                self._apply(meanings.get(table.wanted, Edit(player=player)))
-            case _ if isinstance(act, Edit | moves.Turn | commands.Choose | moves.SetCorrection):
-                self._repairer.repair(act)
-            case Stop():
-                self._counting.stop() if not table.ended else None
-            case Book(int(player)) if self._counting.at_the_deal:
-                self._keeper.play(Fact((act,)))
-                self._counting.after_a_tapped_set(player)
-            case _ if isinstance(act, Move):
-                self._counting.end()
-                self._record_play(Fact((act,)))
-        if isinstance(act, Aside):
-            self._counting.carry_on()
-
-    def _change_game(self, choice: commands.Choose, preset: str) -> None:
-        """A game that was meant all along is replayed. Any other is dealt afresh."""
-        rulebook, talk = self._evening.host.rulebook, self._talk
-        plan, rules = self.plan.playing(preset, rulebook), rulebook.preset(preset).rules
-        if choice.meant and rules.game == self.game.rules.game:
-            self._repairer.repair(choice)
-        elif preset == self.game.rules.name and not self.game.table.over:
-            talk.say("same-game", game=rules.title)
-        else:
-            start = partial(self._evening.start, replace(plan, terms=()))  # Its deal and its prices are its own.
-            talk.ask(yes_or_no("new_game", talk.lines("confirm-other-game", game=rules.title), start))
-
-    def _obey(self, request: Request) -> None:
-        self._keeper.announcer.restart_reminders()
-        still_to_count = self.game.rules.has_sets and not self.game.table.ended
-        match request:
-            case Request.UNDO | Request.REDO:
-                self._counting.call_off()
-                self._repairer.undo_or_redo(request)
-            case Request.NEW_GAME:
-                self._evening.set_up(replace(self.plan, names=(), house=(), deck=None, terms=()), self.plan).prompt()
-            case Request.REMATCH:
-                self._evening.rematch(self.plan)
-            case Request.PAUSE:
-                self._counting.call_off()
-                self._talk.withdraw()
-                self._keeper.record(Pause())
-                self._talk.say("paused")
-            case Request.END | Request.WHO_WON if still_to_count:
-                self._counting.after_talk_of_the_end(clear=True)
-            case Request.IS_OVER if still_to_count and self._counting.may_be_over:
-                self._counting.after_talk_of_the_end(clear=True)
-            case Request.COUNT_UP if self.game.rules.has_sets:
-                self._counting.begin(Occasion.REQUEST)
-            case _:
-                if request is Request.RESUME and self.game.paused:
-                    self._keeper.record(Pause(False))
-                self._talk.tell(self._keeper.presenter.answer(request, self._keeper.last_move))
 
     # Speaking up
 
@@ -398,7 +290,7 @@ class Match:
             self._keeper.file.retry(self._talk.now)
         if self.game.paused:
             return self._roster.keep_to_the_limits()
-        self._counting.tick()
+        self._clerk.counting.tick()
         self._speakers.place_opening_sets()
         self._clarifier.in_a_lull()
         line = self._keeper.announcer.take_line(talking)
