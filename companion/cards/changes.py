@@ -14,7 +14,7 @@ from companion.game.deck import MOST_KINDS, RANKS, Deck, Kind, Rank, listing, pl
 
 PLAYING_CARDS = "playing-cards"  # This is the name of the usual deck.
 FEWEST_KINDS = 4
-LONGEST_LINE = 60  # A question, an answer or the name of a deck has at most this many characters.
+LONGEST_LINE = 60  # A deck's question or answer has at most this many characters, and its name half as many.
 _BLANKS = re.compile(r"\s*(?:\.{2,}|\u2026|_+|~|\{\w*\}|\[\w*\])\s*")
 # In a question that is given by an example, the card is the word after one of these, unless it is one of those.
 _EXAMPLE = r"(?:(?<=\ba )|(?<=\ban )|(?<=\bany )|(?<=\blike )|(?<=^can you ))"

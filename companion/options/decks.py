@@ -14,7 +14,7 @@ from companion.cards.lists import written
 from companion.config_files import read_config
 from companion.errors import Problem
 from companion.game.deck import Deck, playing_cards
-from companion.options.keys import nearest, shaped, slug
+from companion.options.keys import check_format, nearest, shaped, slug
 
 FORMAT = 1
 
@@ -49,8 +49,7 @@ class Decks:
 
     def _read(self, name: str, file: Path) -> NamedDeck:
         table = self._read_own(file)
-        if isinstance(version := table.get("format"), int) and version > FORMAT:
-            raise Problem(f'{file}: "format" is {version}, from a newer gofish. Upgrade to use it.')
+        check_format(table, FORMAT, file)
         keys = shaped(table, DeckFile, file)
         try:
             return _named(name, keys)

@@ -24,6 +24,11 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     return f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(choices)}."
 
 
+def check_format(table: Mapping[str, Any], newest: int, source: object) -> None:
+    if isinstance(version := table.get("format"), int) and version > newest:
+        raise Problem(f'{source}: "format" is {version}, from a newer gofish. Upgrade to use it.')
+
+
 def shaped(table: Mapping[str, Any], shape: type[Shape], source: object) -> Shape:
     """Convert a TOML table to a struct, or raise a Problem with the source, the key and the nearest valid choice."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(shape)}

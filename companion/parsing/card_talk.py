@@ -76,9 +76,6 @@ class CardTalk:
             at, words = found or Rewrite(at + 1, [self._said[at]])
             yield from words
 
-    def _texts(self, start: int, end: int) -> Words:
-        return tuple(word.text for word in self._said[start:end])
-
     def _replacing(self, end: int, text: str, rank: Rank | None = None) -> list[Word]:
         """Makes words that end with the same pause as those that they replace. The last of them is the card, if any."""
         *words, last = (Word(each, each.strip("<>")) for each in text.split())
@@ -93,7 +90,7 @@ class CardTalk:
             if (found := self._cues.template_at(template, at)) and self._cues.ends_a_clause(found.end):
                 return Rewrite(found.end, self._replacing(found.end, usual_words))
         for end, meaning in self._own_answers(at):
-            if self._cues.ends_a_clause(end) or self._texts(end, end + 1) in (("go",), ("here",), ("sorry",)):
+            if self._cues.ends_a_clause(end) or self._cues.texts(end, end + 1) in (("go",), ("here",), ("sorry",)):
                 return Rewrite(end, self._replacing(end, meaning))
         return None
 
@@ -106,7 +103,7 @@ class CardTalk:
             short = whole[whole[:1] in (("yes",), ("no",), ("sorry",)) :]
             statement = (*short[: 1 if short[-1:] == ("do",) else None], *verbs)  # "I do" gives "I like".
             for way in filter(None, (whole, short, statement if verbs and short else ())):
-                if self._texts(at, end := at + len(way)) == way:
+                if self._cues.texts(at, end := at + len(way)) == way:
                     mention = self._mentions.following(end)
                     yield from [(mention.end, meaning)] if mention and self._context.ask else []
                     yield end, meaning
@@ -115,7 +112,7 @@ class CardTalk:
                 yield found.end, meaning
         if self._question and self._context.ask and self._unbroken.at("long-answer", at):
             end = self._cues.clause_end(at + 2)
-            if not {"turn", "turns"}.intersection(self._texts(at, end)):
+            if not {"turn", "turns"}.intersection(self._cues.texts(at, end)):
                 yield end, NO if self._said[at].text.startswith("n") else YES
 
     # Sets
@@ -126,7 +123,7 @@ class CardTalk:
         if context.mode == "setup" or not self._cues.begins_a_clause(at):
             return None
         start = laying.end if (laying := self._cues.at("laying", at)) else at
-        if self._texts(start, start + 1) in ((("two",), ("both",)) if size == 2 else ((NUMBERS[size],),)):
+        if self._cues.texts(start, start + 1) in ((("two",), ("both",)) if size == 2 else ((NUMBERS[size],),)):
             if self._said[start].pause:
                 return None
             mention = self._mentions.following(start + 1, teaches=context.missed or context.expects == "count")
@@ -161,7 +158,7 @@ class CardTalk:
             end = self._after_a_gloss(end)
         opening = [Word(each, each) for each in frame.reads.split()] or [*self._said[start:opened]]
         opening[-1] = opening[-1]._replace(pause="")
-        lead_in = self._texts(opened, mention.start)
+        lead_in = self._cues.texts(opened, mention.start)
         if not frame.determiner:
             card = CARD if opening[-1].text == "number" else CARDS
         elif {"a", "an"}.intersection(lead_in) and not frame.reads:
@@ -180,7 +177,7 @@ class CardTalk:
     def _bare(self, at: int) -> Rewrite | None:
         if not (mention := self._mentions.bare(at)):
             return None
-        one = self._texts(at - 1, at) in (("a",), ("an",), ("one",), ("another",))
+        one = self._cues.texts(at - 1, at) in (("a",), ("an",), ("one",), ("another",))
         return Rewrite(mention.end, self._replacing(mention.end, CARD if one else CARDS, mention.rank))
 
 

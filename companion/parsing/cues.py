@@ -58,6 +58,9 @@ class Cues:
     def __init__(self, words: Sequence[Word], context: Context) -> None:
         self.words, self._matcher = words, Matcher(words, context)
 
+    def texts(self, start: int, end: int) -> tuple[str, ...]:
+        return tuple(word.text for word in self.words[start:end])
+
     def template_at(self, template: str, at: int) -> Found | None:
         """Returns the longest match that begins at this word, and has no pause in it but after a name."""
         matches = [

@@ -32,9 +32,9 @@ class AboutTheDeck(NamedTuple):
     rest: list[Word]  # These words are about something else.
 
 
-def about_the_deck(text: str, context: Context) -> AboutTheDeck | None:
-    # A colon introduces a list just as these words do.
-    said = lexicon(context).split(text.replace(": ", ". We have "))
+def about_the_deck(text: str, said: Sequence[Word], context: Context) -> AboutTheDeck | None:
+    if ": " in text:  # A colon introduces a list just as these words do.
+        said = lexicon(context).split(text.replace(": ", ". We have "))
     in_passing = context.mode != "setup" and {word.text for word in said}.isdisjoint(card_phrases().worth_reading)
     return None if in_passing or not 0 < len(said) <= MAX_WORDS else DeckTalk(said, context).read()
 

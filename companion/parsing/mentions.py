@@ -34,15 +34,15 @@ class Mentions:
     def bare(self, at: int) -> Mention | None:
         """Outside a frame, only a card's own names count, and only those that mean nothing else."""
         for end in range(min(at + LONGEST_NAME, self._cues.clause_end(at)), at, -1):
-            said = self._texts(at, end)
+            said = self._cues.texts(at, end)
             if len(ranks := self._names.exactly(said)) == 1 and not self._is_the_games_own(said):
                 return Mention(at, self._after(end), min(ranks))
         return None
 
     def said_twice(self, at: int) -> Mention | None:
         for length in range(1, LONGEST_NEW + 1):
-            said, end = self._texts(at, at + length), at + 2 * length + 1
-            if self._texts(at, end) == (*said, "and", *said) and (ranks := self._names.exactly(said)):
+            said, end = self._cues.texts(at, at + length), at + 2 * length + 1
+            if self._cues.texts(at, end) == (*said, "and", *said) and (ranks := self._names.exactly(said)):
                 return Mention(at, end, _only(ranks))
         return None
 
@@ -54,9 +54,9 @@ class Mentions:
         end = self._after(found.end)
         # An opening that does not teach is everyday talk too, so "I want you to read" must not ask for the card "you".
         goes_on = not (self._cues.ends_a_clause(end) or self._cues.at("after-an-ask", end))
-        if goes_on and not teaches and self._is_the_games_own(self._texts(found.start, found.end)):
+        if goes_on and not teaches and self._is_the_games_own(self._cues.texts(found.start, found.end)):
             return None
-        other = self.following(end + 1) if self._texts(end, end + 1) == ("or",) else None
+        other = self.following(end + 1) if self._cues.texts(end, end + 1) == ("or",) else None
         if other and other.rank != found.rank:  # Whoever asks for "a cap or a cat" has not said which.
             return Mention(found.start, other.end, UNCLEAR)
         return found._replace(end=end)
@@ -68,17 +68,21 @@ class Mentions:
             Mention(start, end, _only(ranks))
             for start in starts
             for end in range(start + 1, min(start + LONGEST_NAME, self._cues.clause_end(start)) + 1)
-            if (ranks := self._names.exactly(self._texts(start, end))) and self._is_a_whole_name(start, end)
+            if (ranks := self._names.exactly(self._cues.texts(start, end))) and self._is_a_whole_name(start, end)
         )
         return max(found, key=lambda mention: (mention.end, -mention.start), default=None)
 
     def _is_a_whole_name(self, start: int, end: int) -> bool:
         """Anything may follow a phrase that is a card, as in "did you make the bed yesterday?"."""
-        return self._ends_a_name(end) or (end - start > 1 and not self._is_the_games_own(self._texts(start, end)))
+        return self._ends_a_name(end) or (end - start > 1 and not self._is_the_games_own(self._cues.texts(start, end)))
 
     def _loose(self, start: int, teaches: bool, in_an_ask: bool) -> Mention | None:
         end = next(filter(self._ends_a_name, range(start + 1, len(self._said) + 1)))
-        said, is_open, could_be_a_card = self._texts(start, end), self._deck.open, self._could_be_a_card(start, end)
+        said, is_open, could_be_a_card = (
+            self._cues.texts(start, end),
+            self._deck.open,
+            self._could_be_a_card(start, end),
+        )
         if could_be_a_card:
             ranks = self._names.loosely(said)
         else:  # A recogniser may write "two" for the card "to".
@@ -96,10 +100,10 @@ class Mentions:
         return {rank for part in parts if not self._is_the_games_own(part) for rank in self._names.exactly(part)}
 
     def _could_be_a_card(self, start: int, end: int) -> bool:
-        said = self._texts(start, end)
+        said = self._cues.texts(start, end)
         if start and self._cues.at("names-a-word", start - 1):
             return len(said) == 1 or said in self._slots["number"]
-        after_an_article = self._texts(start - 1, start) in (("a",), ("an",))
+        after_an_article = self._cues.texts(start - 1, start) in (("a",), ("an",))
         if said in self._slots["number"]:
             return after_an_article or said[0] not in word_list("not_cards")
         only_leads_in = len(said) == 1 and self._cues.at("lead-in", start)
@@ -109,8 +113,8 @@ class Mentions:
     def _new_card(self, start: int, end: int) -> Rank | None:
         if self._said[start].text == "more":  # Nobody asks for more of a card before anyone has asked for it.
             return None
-        start += len(list(takewhile(word_list("describing").__contains__, self._texts(start, end - 1))))
-        words, said = self._said[start:end], self._texts(start, end)
+        start += len(list(takewhile(word_list("describing").__contains__, self._cues.texts(start, end - 1))))
+        words, said = self._said[start:end], self._cues.texts(start, end)
         if said in self._slots["number"]:
             return str(self._slots["number"][said])
         name, may_be_a_phrase = as_written(words).lower(), bool(self._deck.question)
@@ -126,9 +130,6 @@ class Mentions:
 
     # Where its name begins and ends
 
-    def _texts(self, start: int, end: int) -> Words:
-        return tuple(word.text for word in self._said[start:end])
-
     def _starts(self, at: int) -> Iterator[int]:
         """Yields each place where the name could begin. A child may pause on the way to it."""
         while at < len(self._said):
@@ -139,9 +140,9 @@ class Mentions:
             at = lead_in.end
 
     def _ends_a_name(self, end: int) -> bool:
-        if self._cues.ends_a_clause(end) or (self._ending and self._texts(end, end + 1) == self._ending[:1]):
+        if self._cues.ends_a_clause(end) or (self._ending and self._cues.texts(end, end + 1) == self._ending[:1]):
             return True
-        in_a_number = self._texts(end - 1, end + 1) in self._slots["number"]
+        in_a_number = self._cues.texts(end - 1, end + 1) in self._slots["number"]
         in_a_phrase = self._deck.question and self._said[end].text == "the"  # An example is "play the piano".
         something_follows = self._cues.at("after-a-card", end) or self._cues.at("noun-after", end)
         return bool(something_follows) and not (in_a_number or in_a_phrase)
@@ -150,7 +151,7 @@ class Mentions:
         """Passes over words that add nothing to a card, such as "family", and the ending of the table's question."""
         if not self._cues.ends_a_clause(end) and (noun := self._cues.at("noun-after", end)):
             end = noun.end
-        return end + len(self._ending) if self._texts(end, end + len(self._ending)) == self._ending else end
+        return end + len(self._ending) if self._cues.texts(end, end + len(self._ending)) == self._ending else end
 
 
 def _only(ranks: set[Rank]) -> Rank:

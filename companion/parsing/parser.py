@@ -112,11 +112,11 @@ class Part:
 def parse(text: str, context: Context) -> Parsed:
     """Any word can be a card, so talk of the deck and its cards is read first, before any word is taken for another."""
     said = lexicon(context).split(text)
-    if (about := about_the_deck(text, context)) is None:
+    if (about := about_the_deck(text, said, context)) is None:
         return _parse(said, context)
-    parsed = _parse(about.rest, context)
     if context.mode != "setup" and _outranks_the_deck(usual := _parse(said, context), about):
         return usual
+    parsed = _parse(about.rest, context)
     # What is left of a sentence about the deck can sound like anything, so only what is clear in it counts.
     others = [act for act in parsed.acts if not isinstance(act, Unsure | Request | Reply | Play)]
     names_came_first = about.rest and about.rest[0].text == said[0].text

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.errors import Problem, refusal
-from companion.options.keys import shaped
+from companion.options.keys import check_format, shaped
 from companion.options.rulebook import Rulebook
 from companion.options.settings import FORMAT, Settings
 from companion.store.atomic import write_whole
@@ -25,8 +25,7 @@ def load_settings(home: Path) -> Settings:
     if not path.is_file():
         return Settings()
     table = read_toml(path)
-    if isinstance(version := table.get("format"), int) and version > FORMAT:
-        raise Problem(f'{path}: "format" is {version}, from a newer gofish. Upgrade to use it.')
+    check_format(table, FORMAT, path)
     return shaped(table, Settings, path)
 
 

@@ -42,10 +42,10 @@ def price_name(of: str, rules: Rules) -> str:
 
 def setting_up(rules: Rules) -> Iterator[str]:
     yield fragment("rule-players", fewest=rules.min_players, most=rules.max_players)
-    only = "" if set(rules.ranks) == set(RANKS) else fragment("rule-only", ranks=listed(map(plural, rules.ranks)))
     if rules.own_deck:
         yield fragment("rule-own-deck", deck=about_the_deck(rules))
     else:
+        only = "" if set(rules.ranks) == set(RANKS) else fragment("rule-only", ranks=listed(map(plural, rules.ranks)))
         yield fragment("rule-deck", decks=counted(rules.decks, fragment("deck")), only=only, cards=rules.deck_size)
     bigger = fragment("rule-big-hand", cards=number(rules.big_hand), players=number(rules.big_hand_up_to))
     yield fragment(
