@@ -1,7 +1,8 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.screens.pages import CHROMIUM, QUIET, Hand
+from simulation.table import Table
+from tests.screens.pages import CHROMIUM, QUIET, Hand, served
 
 
 @pytest.fixture(scope="package")
@@ -36,3 +37,12 @@ def page(new_page):
 @pytest.fixture
 def hand(page):
     return Hand(page)
+
+
+@pytest.fixture
+def table(page):
+    """A table that is still being set up, shown on the page."""
+    table = Table(names=None)
+    with served(table) as url:
+        page.goto(url)
+        yield table

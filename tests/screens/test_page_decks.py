@@ -29,14 +29,6 @@ def program(page):
         yield
 
 
-@pytest.fixture
-def table(page):
-    table = Table(names=None)
-    with served(table) as url:
-        page.goto(url)
-        yield table
-
-
 def use(hand, cards, **boxes):
     hand.page.get_by_label("Type or paste the cards").fill(cards)
     for label, text in boxes.items():

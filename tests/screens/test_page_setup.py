@@ -11,14 +11,6 @@ from simulation.table import Table
 from tests.screens.pages import Hand, served
 
 
-@pytest.fixture
-def table(page):
-    table = Table(names=None)
-    with served(table) as url:
-        page.goto(url)
-        yield table
-
-
 def test_what_is_typed_tapped_and_spoken_lands_in_one_plan(table, hand, page, new_page):
     other = Hand(new_page())
     other.page.goto(page.url)
