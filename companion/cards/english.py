@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from companion.cards.inflections import lemmas, plurals
 from companion.config_files import read_config
 from companion.game.deck import RANKS, Deck, Rank
 from companion.vocabulary import NUMBERS, capitalised, plural, singular, with_article
@@ -83,7 +84,7 @@ def _counted(name: str, deck: Deck) -> tuple[str, str] | None:
     start, word = name.removesuffix(head), head.lower()
     is_a_phrase = not word_list("little_words").isdisjoint(name.lower().split())
     is_a_proper_name = head != word and (start or not all(kind.name[0].isupper() for kind in deck.cards))
-    is_a_doing = word.endswith("ing") and word not in _lemmas(word).get("VERB", [word])
+    is_a_doing = word.endswith("ing") and word not in lemmas(word).get("VERB", [word])
     if is_of_words(deck) or is_a_phrase or is_a_proper_name or is_a_doing or word in word_list("uncountable"):
         return None
     if word in word_list("same_in_the_plural") or word.endswith("fish"):
@@ -103,7 +104,7 @@ def is_of_words(deck: Deck) -> bool:
 
 
 def _is_no_thing(word: str) -> bool:
-    is_no_noun = bool(_lemmas(word)) and "NOUN" not in _lemmas(word)
+    is_no_noun = bool(lemmas(word)) and "NOUN" not in lemmas(word)
     return is_no_noun or word in word_list("little_words") | word_list("actions")
 
 
@@ -111,23 +112,17 @@ def _is_no_thing(word: str) -> bool:
 
 
 def is_a_noun(word: str) -> bool:
-    return "NOUN" in _lemmas(_last_noun_in(word)[1]) and "ADJ" not in _lemmas(word)
+    return "NOUN" in lemmas(_last_noun_in(word)[1]) and "ADJ" not in lemmas(word)
 
 
 def is_an_adjective(word: str) -> bool:
-    return "ADJ" in _lemmas(word)
-
-
-def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
-    import lemminflect  # Its tables are large, and a game with playing cards never needs them.
-
-    return dict(lemminflect.getAllLemmas(word))
+    return "ADJ" in lemmas(word)
 
 
 def _last_noun_in(word: str) -> tuple[str, str]:
     """Divides a compound that the dictionary lacks, such as "seahorse", before its last noun."""
-    for at in range(3, len(word) - 2) if not _lemmas(word) else ():
-        if _lemmas(word[:at]) and "NOUN" in _lemmas(word[at:]):
+    for at in range(3, len(word) - 2) if not lemmas(word) else ():
+        if lemmas(word[:at]) and "NOUN" in lemmas(word[at:]):
             return word[:at], word[at:]
     return "", word
 
@@ -136,7 +131,7 @@ def _last_noun_in(word: str) -> tuple[str, str]:
 def singular_of(word: str) -> str:
     """Returns the word itself, unless the dictionary knows it as a plural."""
     start, noun = _last_noun_in(word)
-    singulars = _lemmas(noun).get("NOUN", ())
+    singulars = lemmas(noun).get("NOUN", ())
     # "Taxis" is also a singular, and "leaves" the plural of "leave", but not on any card.
     is_singular = noun in singulars and noun.removesuffix("s") not in set(singulars) - {noun}
     others = sorted((each for each in singulars if each != noun), key=lambda each: not each.endswith("f"))
@@ -146,10 +141,8 @@ def singular_of(word: str) -> str:
 @lru_cache(maxsize=1024)
 def plurals_of(word: str) -> tuple[str, ...]:
     """Returns the plurals that the dictionary has, with the most usual first."""
-    import lemminflect
-
     start, noun = _last_noun_in(word)
-    return tuple(start + each for each in lemminflect.getAllInflections(noun, "NOUN").get("NNS", ()))
+    return tuple(start + each for each in plurals(noun))
 
 
 # The question

@@ -1,10 +1,13 @@
 """Any card is spoken of in good English."""
 
+import lemminflect
 import pytest
 
 from companion.cards.changes import DeckChange
 from companion.cards.english import answers, asking_for, card_name
+from companion.cards.inflections import lemmas, plurals
 from companion.game.deck import playing_cards
+from companion.paths import CONFIG
 from simulation.table import RULEBOOK
 
 
@@ -81,3 +84,10 @@ def test_animals_that_are_also_verbs_are_things():
 def test_a_card_fits_into_the_tables_own_question(question, card, asked, yes):
     deck = deck_of([card, "lamp", "sofa", "piano"], question=question)
     assert (asking_for(card, deck), answers(deck)[0]) == (asked, yes)
+
+
+def test_the_tables_are_read_as_their_own_library_reads_them():
+    words = [*(CONFIG / "ordinary-words.txt").read_text().split()[6::7], "geese", "soap", "any", "", "a,b", "cow\ncat"]
+    assert [word for word in words if lemmas(word) != lemminflect.getAllLemmas(word)] == []
+    differing = {word for word in words if plurals(word) != lemminflect.getAllInflections(word).get("NNS", ())}
+    assert differing <= {"can", "dare", "must", "will"}  # The library forgets that these are nouns too.
