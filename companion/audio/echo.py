@@ -62,6 +62,8 @@ class Reference:
         # The next check is due in this many samples.
         # The first is immediate, because either device may have started late.
         self._check_in = 0
+        self._in_step = False  # Until the devices have been checked, any lead is corrected at once.
+        self.jumped = False  # The latest alignment moved the reference by more than a canceller can follow.
 
     def align(self, heard: Samples, played: Samples | None) -> tuple[Samples, Samples]:
         """Return as many whole blocks of heard and played sound as can be paired.
@@ -71,10 +73,11 @@ class Reference:
         near = np.concatenate([self._near, heard])
         far = np.zeros_like(near) if played is None else np.concatenate([self._far, played])
         lead = len(far) - len(near)
-        if not -BEHIND <= lead <= AHEAD:  # One of the devices has stalled.
-            far = _without(lead, far)
-        elif len(heard):
-            far = _without(self._correction(lead, len(heard)), far)
+        if -BEHIND <= lead <= AHEAD:
+            surplus = self._correction(lead, len(heard)) if len(heard) else 0
+        else:  # One of the devices has stalled, and may go on doing so.
+            surplus, self._leads, self._check_in, self._in_step = lead, [], RATE // 4, False
+        far, self.jumped = _without(surplus, far), abs(surplus) > FRAME
         whole = min(len(near), len(far)) // BLOCK * BLOCK
         self._near, self._far = near[whole:], far[whole:]
         return near[:whole], far[:whole]
@@ -89,8 +92,9 @@ class Reference:
         if self._check_in > 0:
             return 0
         leads, self._leads, self._check_in = self._leads, [], RATE
-        lasting = max(0, min(leads)) + min(0, max(leads))
-        return round(lasting / CORRECTION_SECONDS) if len(leads) > 1 and abs(lasting) <= MOST_DRIFT else lasting
+        lasting = max(0, min(leads)) + min(0, max(leads)) if self._in_step else lead
+        drifted, self._in_step = self._in_step and abs(lasting) <= MOST_DRIFT, True
+        return round(lasting / CORRECTION_SECONDS) if drifted else lasting
 
 
 def _without(lead: int, far: Samples) -> Samples:

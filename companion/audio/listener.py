@@ -41,6 +41,8 @@ class Listener:
         `played` is None if there is no speaker.
         """
         near, far = self._reference.align(heard, played)
+        if self._reference.jumped:  # A new canceller finds the echo at once, but an old one can take many seconds.
+            self._echo = echo_filter()
         cleaned = [near[:0]]
         for blocks in zip(near.reshape(-1, BLOCK), far.reshape(-1, BLOCK), strict=True):
             self._health.watch(*blocks)
