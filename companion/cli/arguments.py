@@ -53,7 +53,9 @@ def _parser() -> ArgumentParser:
     rules.add_argument("name", nargs="?", metavar="NAME", help="a preset or a house rule")
 
     history = command("history", "show past games, wins and tonight's tally", "json")
-    history.add_argument("--csv", action="store_true", help="print every game for a spreadsheet")
+    history.add_argument(
+        "--csv", nargs="?", const="-", metavar="FILE", help="print every game for a spreadsheet, or write it to a file"
+    )
 
     command("devices", "list microphones and speakers", "json")
     command("doctor", "check the microphone, speaker, voice and model", "engine", "mic", "voice")

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from pathlib import Path
 
 import msgspec
 from rich.console import Console
@@ -11,11 +12,12 @@ from rich.table import Table
 from rich.text import Text
 
 from companion import paths
-from companion.errors import Problem
+from companion.errors import Problem, cure_for
 from companion.game.log import Standing
 from companion.screens.json_lines import Json
 from companion.screens.printer import harmless, print_json, print_notice
 from companion.screens.spreadsheet import Cell, as_csv
+from companion.store.atomic import write_whole
 from companion.store.games import Archive
 from companion.store.history import History, PastGame, Totals, history
 from companion.vocabulary import listed
@@ -35,11 +37,13 @@ def _read(warn: Callable[[str], None], practice_in: int) -> History:
 
 
 def run(options: Namespace) -> int:
-    if options.csv and options.json:
+    if options.csv is not None and options.json:
         raise Problem("The history can be printed as --csv or as --json. Choose one.")
-    past = _read(print_notice, practice_in=sys.maxsize if options.csv or options.json else 0)
-    if options.csv:
+    past = _read(print_notice, practice_in=sys.maxsize if options.csv is not None or options.json else 0)
+    if options.csv == "-":
         sys.stdout.buffer.write(as_csv(_rows(past)))
+    elif options.csv is not None:
+        _save(as_csv(_rows(past)), Path(options.csv).expanduser())
     elif options.json:
         print_json(_as_json(past))
     elif not past.games:
@@ -53,6 +57,17 @@ def run(options: Namespace) -> int:
             if totals:
                 console.print(_totals(name, totals))
     return 0
+
+
+def _save(spreadsheet: bytes, path: Path) -> None:
+    if path.suffix.lower() != ".csv":  # A slip of the finger must not overwrite a file of another kind.
+        raise Problem(f'"{path}" is no name for a spreadsheet; end it with .csv, as in: gofish history --csv games.csv')
+    try:
+        write_whole(path, spreadsheet)
+    except OSError as error:
+        cure = f"close it if it is open, {cure_for(error)}, or name another"
+        raise Problem(f"Cannot write {path}: {error.strerror}; {cure}.") from error
+    print_notice(f"The history is in {path}.")
 
 
 def _as_json(past: History) -> Json:

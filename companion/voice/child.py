@@ -5,9 +5,13 @@ process is started in advance and waits on standard input, so that its start-up 
 """
 
 import json
+import re
 import sys
 import threading
 from typing import Any
+
+# The ids of English voices are like gmw/en-us, TTS_MS_EN-GB_HAZEL and compact.en-GB.Daniel.
+ENGLISH = re.compile(r"[/_.]en(\b|_)", re.IGNORECASE)
 
 
 def installed_voices(engine: Any) -> dict[str, str]:
@@ -18,14 +22,26 @@ def installed_voices(engine: Any) -> dict[str, str]:
     return {voice.id: voice.name for voice in engine.getProperty("voices")}
 
 
+def best_match(voices: dict[str, str], wanted: str) -> str | None:
+    """Return the id of the voice that is most plainly meant. "English" is in "Chinese (Mandarin, latin as English)"."""
+    wanted = wanted.casefold()
+
+    def closeness(key: str) -> tuple[bool, bool, bool]:
+        name = voices[key].casefold()
+        return wanted in (name, key.casefold()), name.startswith(wanted), bool(ENGLISH.search(key))
+
+    matching = [key for key, name in voices.items() if wanted in f"{name} {key}".casefold()]
+    return max(matching, key=closeness, default=None)
+
+
 def main() -> None:
     import pyttsx3
 
     engine = pyttsx3.init()
     request = json.loads(sys.stdin.readline() or sys.exit())
     if wanted := request["voice"]:
-        ids = [key for key, name in installed_voices(engine).items() if wanted.casefold() in f"{name} {key}".casefold()]
-        engine.setProperty("voice", ids[0] if ids else sys.exit(f'no voice has "{wanted}" in its name'))
+        voice = best_match(installed_voices(engine), wanted)
+        engine.setProperty("voice", voice or sys.exit(f'no voice has "{wanted}" in its name'))
     engine.setProperty("rate", request["rate"])
     finished = threading.Event()
     engine.connect("finished-utterance", lambda **_: finished.set())
