@@ -6,12 +6,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import accuracy, decks, endurance, live, real, requests, tables, typed, voices
+from benchmarks import accuracy, decks, endurance, live, real, requests, stranger, tables, typed, voices
 from benchmarks.options import Options
 
 PARTS: dict[str, Callable[[Options], None]] = {
     "accuracy": accuracy.measure,
     "real": real.measure,
+    "stranger": stranger.measure,
     "peer": accuracy.race,
     "live": live.measure,
     "talk-over": live.talk_over,
@@ -30,7 +31,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--model", default="whisper-base", help="a name, folder or zip, for either engine")
-    parser.add_argument("--against", type=Path, help="a checkout of another release, to run beside this one")
+    parser.add_argument("--against", type=Path, help="a checkout of another release, with its own .venv")
+    parser.add_argument("--peer", default="base", help="the name or the folder of faster-whisper's model")
     parser.add_argument("--clips", type=Path, help="a folder of your own audio, with an index.tsv")
     parser.add_argument("--players", default="Maya,Leo,Sam,Grandma", help="the names in those clips")
     parser.add_argument("--speech", type=Path, help="a folder of recorded speakers, for real and voices")

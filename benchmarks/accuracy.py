@@ -10,7 +10,6 @@ import time
 from benchmarks import clips
 from benchmarks.options import Options
 from benchmarks.releases import releases
-from companion.engines.models import ModelStore
 from simulation.labels import labels
 
 TIMED_CLIPS = 80
@@ -22,7 +21,7 @@ def contestants(options: Options) -> dict[str, list[str]]:
         name: [*program, "hear", "--json", "--model", options.model] for name, program in releases(options).items()
     }
     if importlib.util.find_spec("faster_whisper"):
-        found["peer"] = ["-m", "benchmarks.peer", "--model", str(ModelStore().get("whisper-base").folder)]
+        found["peer"] = [sys.executable, "-m", "benchmarks.peer", "--model", options.peer]
     else:
         print("The peer is left out. To include it: pip install faster-whisper")
     return found
@@ -46,7 +45,7 @@ def hear(program: list[str], rows: list[Row], usual_players: str) -> list[str]:
     context, players, cards = table_of(rows[0])
     flags = ["--players", players := players or usual_players, *(["--cards", cards] if cards else [])]
     flags += ["--after", f"{players.split(',')[1]}, any sevens?"] if context == "asked" else []
-    command = [sys.executable, *program, *flags, *(row["path"] for row in rows)]
+    command = [*program, *flags, *(row["path"] for row in rows)]
     return labels(map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines()))
 
 
@@ -70,12 +69,11 @@ def measure(options: Options) -> None:
 
 def race(options: Options) -> None:
     rows, seconds = [row for row in index(options) if table_of(row) == ("turn", "", "")][:TIMED_CLIPS], {}
-    # An untimed run comes first, so that fetching and adapting the model are not counted.
-    hear(contestants(options)["gofish"], rows[:1], options.players)
     for name, program in contestants(options).items():
+        hear(program, rows[:1], options.players)  # This run is untimed, because it may fetch and build the model.
         started = time.monotonic()
         hear(program, rows, options.players)
         seconds[name] = time.monotonic() - started
         print(f"{name}: {seconds[name]:.1f} s for {len(rows)} clips, start-up included")
     if "peer" in seconds:
-        print(f"ratio: {seconds['gofish'] / seconds['peer']:.2f}")
+        print(f"ratio: {seconds['gofish'] / seconds['peer']:.3f}")

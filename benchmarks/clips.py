@@ -12,7 +12,7 @@ import soundfile
 from companion.sampling import RATE, Samples
 from companion.vocabulary import plural
 from simulation.dealer import CHATTER, NAMES, PLURAL, RANKS
-from simulation.room import in_room
+from simulation.room import Room, in_room, rumble
 from simulation.speech import Speakers
 
 LEVELS = (24, 18, 12, 6)  # dB of speech over noise, comparing their loudest eighths of a second
@@ -39,6 +39,10 @@ say = cache(Speakers().say)
 def player(words: str, number: int) -> Samples:
     """Returns the words as spoken by the player with this number."""
     return say(words, UNSEEN_VOICE, PITCHES[number % len(PITCHES)])
+
+
+def bare_room(chance: np.random.Generator) -> Room:
+    return Room(rumble(chance), level=35, rings=1.3, echoes=2.5, damping=0.3)
 
 
 def calls(chance: random.Random) -> list[tuple[str, str, str]]:
@@ -84,6 +88,11 @@ def make(folder: Path) -> Path:
     for number, (players, cards) in enumerate(TABLES):
         for (words, context, expected), level in product(new_words(players, cards, chance), LEVELS[:3]):
             write(player(words, number), level, context, expected, "nouns" if cards else "names", players, cards)
+    for number in range(6):
+        for words, context, expected in calls(chance):
+            name, seeded = f"{len(rows):03}.wav", np.random.default_rng(len(rows))
+            soundfile.write(folder / name, bare_room(seeded).hear(player(words, number), seeded), RATE)
+            rows.append([name, context, expected, "bare room", "", ""])
     with (folder / "index.tsv").open("w", newline="") as file:
         header = ["file", "context", "expected", "group", "players", "cards"]
         csv.writer(file, delimiter="\t").writerows([header, *rows])

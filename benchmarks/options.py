@@ -11,6 +11,7 @@ class Options:
     scratch: Path  # This folder is deleted when the run ends.
     model: str
     against: Path | None
+    peer: str
     clips: Path | None
     players: str
     speech: Path | None

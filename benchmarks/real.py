@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +59,7 @@ def measure(options: Options) -> None:
         said = record(speakers, trained_on, options.scratch / group)
         total = sum(len(words(text)) for text in said.values())
         for name, program in releases(options).items():
-            command = [sys.executable, *program, "hear", "--json", "--model", options.model, *said]
+            command = [*program, "hear", "--json", "--model", options.model, *said]
             command += ["--players", options.players]
             heard = map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
             errors = sum(

@@ -15,8 +15,13 @@ class Problem(Exception):
 
 def refusal(error: OSError, folder: Path) -> str:
     """Return a message that says why a save failed during a game, and what to do about it."""
-    cure = "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "make that folder writable"
-    return f"{error.strerror or error}, in {folder}. Play goes on; {cure}, or set GOFISH_HOME to another folder."
+    cause = error.strerror or error
+    return f"{cause}, in {folder}. Play goes on; {cure_for(error)}, or set GOFISH_HOME to another folder."
+
+
+def cure_for(error: OSError) -> str:
+    """Return what to do about a folder that could not be written to."""
+    return "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "make that folder writable"
 
 
 def would_not_load(library: str, error: Exception) -> Problem:

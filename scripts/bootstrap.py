@@ -41,11 +41,9 @@ def _set_up(lock: Path, packages: Sequence[str]) -> None:
         return
 
     kept = _reusable_python()
-    python = kept or pythons.best()
+    python = kept or pythons.best(say)
     if python.obstacle:
         sys.exit(python.obstacle)
-    if python.drawback:
-        say(python.drawback)
     # Debian ships venv and ensurepip in a separate package.
     if not output_of(python.path, "-m", "ensurepip", "--version"):
         packages = [*packages, f"python3.{python.minor}-venv"]

@@ -26,6 +26,7 @@ class Room:
     rings: float = 0.45  # seconds for the echoes to fall by 60 dB
     echoes: float = 0.7  # The amplitude of the echoes relative to the direct sound, at an average seat.
     colouring: Sequence[float] = (0,) * len(PITCHES)  # The microphone's gain, in dB, at each of PITCHES.
+    damping: float = 0  # The treble dies away sooner than the bass, by this fraction of `rings`.
 
     @classmethod
     def random(cls, talk: Sequence[Sound], chance: np.random.Generator) -> Self:
@@ -37,7 +38,7 @@ class Room:
     def hear(self, speech: Sound, chance: np.random.Generator, seat: int | None = None) -> Samples:
         """Returns the speech as heard from `seat`, or from a random seat, with 0.3 s of noise before and after it."""
         place = chance if seat is None else np.random.default_rng(seat)
-        response = _response(place, self.rings, self.echoes * place.uniform(0.7, 1.3))
+        response = _response(place, self.rings, self.echoes * place.uniform(0.7, 1.3), self.damping)
         padded = np.pad(speech, int(0.3 * RATE))
         heard = _convolved(padded, response, self.colouring)[: len(padded)]
         return (_with_noise(heard, self.noise, self.level, chance) / 2).astype(np.float32)
@@ -59,10 +60,12 @@ def rumble(chance: np.random.Generator) -> Sound:
     return np.fft.irfft(spectrum / (100 + np.fft.rfftfreq(1 << 15, 1 / RATE)) ** chance.uniform(0.2, 0.9))
 
 
-def _response(chance: np.random.Generator, rings: float, echoes: float) -> Sound:
+def _response(chance: np.random.Generator, rings: float, echoes: float, damping: float = 0) -> Sound:
     """Returns a random impulse response: the direct sound, a gap of 5 ms, and then decaying echoes."""
     length = int(RATE * max(0.5, 0.6 * rings))  # This is long enough for the echoes to fall by 36 dB.
-    tail = chance.normal(size=length) * 10 ** (-3 * np.arange(length) / RATE / rings)
+    noise, decay = chance.normal(size=length), 10 ** (-3 * np.arange(length) / RATE / rings)
+    bass = np.convolve(noise, np.hanning(11) / 5, "same")  # This keeps what is below about 1.5 kHz.
+    tail = bass * decay + (noise - bass) * decay ** (1 / (1 - damping))
     return np.concatenate([[1.0], np.zeros(80), tail / np.linalg.norm(tail) * echoes])
 
 

@@ -21,6 +21,7 @@ import numpy as np
 from companion.sampling import RATE, Samples
 
 AVAILABLE = all(map(shutil.which, ["pulseaudio", "pactl", "pacat"]))
+GOFISH = (sys.executable, "-m", "companion")
 RAW = ["--raw", "--format=float32le", f"--rate={RATE}", "--channels=1", "--latency-msec=30"]
 
 T = TypeVar("T")
@@ -172,10 +173,10 @@ class LiveGofish:
         card: SoundCard,
         *arguments: str,
         env: Mapping[str, str] | None = None,
-        program: Sequence[str] = ("-m", "companion"),
+        program: Sequence[str] = GOFISH,
     ) -> None:
         """Runs `gofish play --json` with the arguments. Without any, it runs a bare `gofish`, as a new user would."""
-        command = [sys.executable, *program, *(["play", "--json", *arguments] if arguments else [])]
+        command = [*program, *(["play", "--json", *arguments] if arguments else [])]
         read: Callable[[str], PrintedNote] = json.loads if arguments else printed
         self.process = subprocess.Popen(
             command,

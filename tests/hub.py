@@ -21,7 +21,7 @@ def zipped(*names):
     return data.getvalue()
 
 
-FILES = {"/vosk/model.zip": zipped("small/am/final.mdl"), "/whisper/model.zip": zipped("model.bin", "tokenizer.json")}
+FILES = {"/vosk/model.zip": zipped("small/am/final.mdl"), "/whisper/model.zip": zipped("whisper.json")}
 
 
 @pytest.fixture
@@ -31,7 +31,9 @@ def hub(tmp_path, monkeypatch):
             server.requests.append(self.path)
             server.headers.append(self.headers)
             if status := next(server.refusals, None) or (self.path not in server.files and 404):
-                return self.send_error(status)
+                self.send_response(status)
+                self.send_header("Retry-After", server.retry_after)
+                return self.end_headers()
             start = int(self.headers.get("Range", "0").strip("bytes=-")) if server.resumes else 0
             rest = server.files[self.path][start:]
             self.send_response(206 if start else 200)
@@ -51,7 +53,7 @@ def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.files, server.requests = dict(FILES), []
         server.headers, server.sent = [], []
-        server.resumes, server.content_type = True, "application/zip"
+        server.resumes, server.content_type, server.retry_after = True, "application/zip", ""
         server.refusals, server.cuts = iter([]), iter([])  # for each request in turn: a status, and where to hang up
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")

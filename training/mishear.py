@@ -22,7 +22,8 @@ RECOGNISABLE = 0.75  # A transcript that is less similar to its line than this (
 def main() -> None:
     written = read(*sorted(set(CORPUS.glob("*.tsv")) - {TARGET}))
     short = [line for line in written if len(line.text.split()) <= LONGEST and not line.text.islower()]
-    engine, speakers = Whisper(ModelStore().get("whisper-base").folder), Speakers()
+    store = ModelStore()
+    engine, speakers = Whisper(store.built(store.get("whisper-base"), adapted=False).folder), Speakers()
     noise, rows = np.random.default_rng(0), []
     for number, line in enumerate(
         random.Random(0).choices(short, [1 + (each.label != "none") for each in short], k=LINES)

@@ -6,9 +6,8 @@ has it and it is written more often without a capital than with one.
 
 import textwrap
 
-from tokenizers import Tokenizer
-
 from companion.engines.models import ModelStore
+from companion.engines.weights import VOCABULARY
 from companion.parsing.dictionary import pronunciation
 from companion.paths import CONFIG
 
@@ -17,12 +16,12 @@ HEADER = "# Made by: python -m training.ordinary_words\n"
 
 
 def main() -> None:
-    numbers = Tokenizer.from_file(str(ModelStore().get("whisper-base").folder / "tokenizer.json")).get_vocab()
-    words = {token[1:]: number for token, number in numbers.items() if token.startswith(SPACE)}
+    tokens = (ModelStore().get("whisper-base").folder / VOCABULARY).read_text(encoding="utf-8").split(" ")
+    words = {token[1:]: number for number, token in enumerate(tokens) if token.startswith(SPACE)}
     ordinary = [
         word
         for word, number in sorted(words.items())
-        if word.isalpha() and word.islower() and pronunciation(word) and number < words.get(word.title(), len(numbers))
+        if word.isalpha() and word.islower() and pronunciation(word) and number < words.get(word.title(), len(tokens))
     ]
     (CONFIG / "ordinary-words.txt").write_text(HEADER + textwrap.fill(" ".join(ordinary), 120) + "\n", "utf-8")
 

@@ -29,17 +29,18 @@ from companion.parsing.parser import parse
 from companion.understanding.interpreter import hints
 from companion.understanding.weighing import Evidence, Thresholds, thresholds, understand
 from training import speakers
-from training.adapter import script, voices
+from training.adapter import script, tables, voices
 from training.adapter.examples import Rooms
 from training.adapter.real_speech import recorded
 from training.adapter.splicing import splices
 from training.adapter.voices import Spoken
 
 # Each source of speech is heard at these signal-to-noise ratios, in dB.
-LEVELS = {"held-out": (14,), "spliced": (25,), "word": (25,), "cut": (25,), "sentence": (18,)}
+LEVELS = {"held-out-kokoro": (14,), "held-out-festival": (18,), "sentence": (18,)}
+LEVELS |= dict.fromkeys(["spliced", "word", "cut"], (25,))
 # These kinds of line make up most of a game, so each is heard at several signal-to-noise ratios.
 USUAL, USUAL_LEVELS = ("ask", "set", "answer", "usual"), (22, 14, 9, 6)
-SPLICES, WORDS, SENTENCES = 120, 60, 150
+SPLICES, WORDS, SENTENCES = 120, 60, 400
 REPLIES = ("Yes.", "No.", "Here.", "One.", "Two.", "Three.")
 # Each outcome's harm is relative to a missed move. A question costs nearly as much, because the referee may ask only
 # rarely. A wrong move is not much worse, because later play often corrects it.
@@ -97,7 +98,7 @@ def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
         # New names cannot be scored against phrasings, and half of an ask is understood only with its other half.
         if line.kind in ("set-up", "piece"):
             continue
-        for level in USUAL_LEVELS if source == "held-out" and line.kind in USUAL else LEVELS[source]:
+        for level in USUAL_LEVELS if source == "held-out-kokoro" and line.kind in USUAL else LEVELS[source]:
             context = _moment(line, chance)
             heard = list(cut([rooms.hear(samples, level)]))
             if len(heard) == 1:
@@ -106,12 +107,14 @@ def _in_rooms(speech: Sequence[Spoken]) -> Iterator[tuple[Spoken, Context]]:
 
 def _moment(line: script.Line, chance: random.Random) -> Context:
     """Choose a context for a line: an open ask for an answer, no open ask for a call, and either for chatter."""
-    table = script.context_of(line.names, line.pictures) if line.names else script.table(chance, unseen=True)
+    table = line.table if line.table and len(line.table.names) > 1 else tables.table(chance, unseen=True)
     unnamed = [player for player, name in enumerate(table.names) if name not in line.text]
     turn = replace(table, ranks=table.deck.ranks, turn=chance.choice(unnamed or [0]))
     asked = replace(turn, ask=Asked(turn.turn or 0, None, chance.choice(table.deck.ranks)))
     if line.kind in ("ask", "set"):
         return turn
+    if line.kind in script.REPLIES:
+        return replace(turn, expects=script.REPLIES[line.kind])
     answers = any(isinstance(act, Give | GoFish) for act in parse(line.text, asked).acts)
     return asked if answers else chance.choice([turn, asked])
 
@@ -176,8 +179,8 @@ def main() -> None:
     parser.add_argument("--stock", action="store_true", help="Whisper without its adapter, on a third of the speech")
     options = parser.parse_args()
     speech = held_out(options.speech, options.kokoro, options.work)
-    model = ModelStore().get(options.model)
-    engine = Whisper(model.folder) if options.stock else open_engine(model)
+    model = (store := ModelStore()).get(options.model)
+    engine = Whisper(store.built(model, adapted=False).folder) if options.stock else open_engine(model)
     tried = trials(engine, speech[:: 3 if options.stock else 1])
     limits = fit(tried, thresholds()[engine.name])
     (paths.CONFIG / "thresholds.toml").write_text(written(thresholds() | {engine.name: limits}), encoding="utf-8")

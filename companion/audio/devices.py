@@ -1,5 +1,6 @@
 """The sound devices that PortAudio can see."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ from companion.errors import Problem
 
 Kind = Literal["input", "output"]
 NOUN = {"input": "microphone", "output": "speaker"}
+LONGEST_NAME = 31  # Windows cuts a device's name to this many characters.
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,15 @@ def rescan() -> None:
 def devices(kind: Kind) -> list[Device]:
     library = portaudio()
     default = library.default.device[kind]
+    # Windows lists each device under four interfaces, one of which also lists those that are switched off.
+    usable = [
+        each
+        for each in library.query_devices()
+        if sys.platform != "win32" or each["hostapi"] == library.default.hostapi
+    ]
     return [
-        Device(index, info["name"], kind, int(info["default_samplerate"]), channels, index == default)
-        for index, info in enumerate(library.query_devices())
+        Device(info["index"], info["name"], kind, int(info["default_samplerate"]), channels, info["index"] == default)
+        for info in usable
         if (channels := info[f"max_{kind}_channels"])
     ]
 
@@ -61,8 +69,13 @@ def find(kind: Kind, part: str | None) -> Device:
         raise Problem(f"No {NOUN[kind]} was found; {cure}.")
     if part is None:
         return next((device for device in found if device.default), found[0])
-    matching = [device for device in found if part.casefold() in device.name.casefold()]
+    matching = [device for device in found if _is_called(device, part)]
     if not matching:
         names = ", ".join(f'"{device.name}"' for device in found)
         raise Problem(f'No {NOUN[kind]} has "{part}" in its name; plug it in, or choose from {names}.')
     return min(matching, key=lambda device: device.name.casefold() != part.casefold())
+
+
+def _is_called(device: Device, part: str) -> bool:
+    name, part = device.name.casefold(), part.casefold()
+    return part in name or (len(name) == LONGEST_NAME and part.startswith(name))

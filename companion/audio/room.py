@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from companion.audio import devices
-from companion.audio.devices import NOUN, Kind
+from companion.audio.devices import NOUN, Device, Kind
 from companion.audio.health import OVERFLOW, Health
 from companion.audio.listener import Listener
 from companion.audio.native_stderr import native_stderr_dropped
@@ -16,7 +16,7 @@ from companion.errors import Complain, Problem
 from companion.faults import LINGER, PAUSE, Guard, notice
 from companion.sampling import Samples
 
-POLL = 0.06  # The audio thread wakes at least this often, in seconds.
+POLL = 0.16  # The audio thread wakes at least this often, in seconds, and for every block while anyone speaks.
 RETRY = 2.0  # A missing device is looked for again after this many seconds.
 SLOW_RETRY = 10.0  # While another device works, the wait is this many seconds, because a rescan closes every device.
 FAILED = "A fault interrupted my sound, so I may have missed something"
@@ -160,17 +160,21 @@ class Room:
     def _open_one(self, kind: Kind, part: str | None) -> None:
         caveat = None
         try:
-            device = devices.find(kind, part)
+            self._start(devices.find(kind, part))
         except Problem as problem:
-            device = devices.find(kind, None)
+            if part is None:
+                raise
+            self._start(device := devices.find(kind, None))
             caveat = f'{problem} For now I am using "{device.name}".'
-        if kind == "input":
-            self.microphone = Microphone(device, self._wake)
-        else:
-            self.speaker = Speaker(device)
         self._caveats[kind] = caveat
         if caveat:
             self._complain(kind, caveat)
+
+    def _start(self, device: Device) -> None:
+        if device.kind == "input":
+            self.microphone = Microphone(device, self._wake)
+        else:
+            self.speaker = Speaker(device)
 
     def _close(self) -> None:
         streams, self.microphone, self.speaker = (self.microphone, self.speaker), None, None

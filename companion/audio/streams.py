@@ -13,7 +13,9 @@ from companion.audio.files import mono
 from companion.errors import Problem
 from companion.sampling import RATE, Samples
 
-BLOCK_SECONDS = 0.02
+# A block is this many seconds long. Each costs processor time, and the microphone's are used 40 ms at a time anyway.
+BLOCK_SECONDS = {"input": 0.04, "output": 0.02}
+BUFFERED_BLOCKS = 3
 DUCKED = 0.2
 STALLED = 1.5  # A dead stream reports no error, so it is detected by this many seconds without a callback.
 STARTING = 5.0  # A new stream gets this many seconds to start, because a Bluetooth device must first switch profile.
@@ -26,7 +28,8 @@ class Stream:
         library = portaudio()
         self.device = device
         self.pulse: float | None = None  # The pulse is the time of the latest callback.
-        self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS))
+        self._blocks: deque[Samples] = deque(maxlen=round(10 / BLOCK_SECONDS[device.kind]))
+        self._block_size = round(device.rate * BLOCK_SECONDS[device.kind])
         self._resampler = soxr.ResampleStream(device.rate, RATE, 1, quality="LQ")
         # Input and output are separate streams, because a duplex stream can open with a loud burst.
         opener = library.InputStream if device.kind == "input" else library.OutputStream
@@ -45,8 +48,8 @@ class Stream:
                 samplerate=device.rate,
                 channels=channels,
                 dtype="float32",
-                blocksize=round(device.rate * BLOCK_SECONDS),
-                latency=3 * BLOCK_SECONDS,
+                blocksize=self._block_size,
+                latency=BUFFERED_BLOCKS * BLOCK_SECONDS[device.kind],
                 callback=call_back,
             )
             self._stream.start()
@@ -96,9 +99,8 @@ class Speaker(Stream):
         return bool(self._queue)
 
     def play(self, samples: Samples, rate: int) -> None:
-        size = round(self.device.rate * BLOCK_SECONDS)
         sound = np.clip(soxr.resample(samples, rate, self.device.rate), -1, 1)
-        self._queue.extend(np.pad(sound, (0, -len(sound) % size)).reshape(-1, size))
+        self._queue.extend(np.pad(sound, (0, -len(sound) % self._block_size)).reshape(-1, self._block_size))
 
     def stop(self) -> None:
         self._queue.clear()

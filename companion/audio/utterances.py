@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from companion.audio.detector import FRAME, voice_detector
+from companion.audio.detector import FRAME, VoiceDetector
 from companion.sampling import RATE, Samples
 
 WINDOW = 100  # The gain follows the peaks of this many frames (about three seconds).
@@ -19,7 +19,8 @@ STARTS, GOES_ON = 0.4, 0.2
 LEAD, TAIL = 10, 8  # This many frames (32 ms each) are kept before and after the speech.
 PAUSE = 10  # This many quiet frames end an utterance.
 # After EARLY quiet frames, an utterance of at most BRIEF frames is passed on unfinished, so that recognition can start.
-EARLY, BRIEF = 3, 120
+EARLY, BRIEF = 2, 120
+SHORTEST_PAUSE = 4  # Even a whole call, on the fastest computer, does not end until this many frames have been quiet.
 # Lengths are in frames. Speech under SHORTEST is dropped, speech is cut at LONGEST, and `halves` leaves at least
 # SHORTEST_ANSWER for the second speaker.
 SHORTEST, SHORTEST_ANSWER, LONGEST = 3, 8, 250
@@ -47,7 +48,7 @@ class Utterance:
 
 class Cutter:
     def __init__(self) -> None:
-        self._chance_of_speech, self._gain = voice_detector(), Gain()
+        self._chances_of_speech, self._gain = VoiceDetector(), Gain()
         self._spare: Samples = np.zeros(0, np.float32)
         self._frames: list[Samples] = []
         self._chances: list[float] = []
@@ -65,7 +66,7 @@ class Cutter:
         return self._began is not None
 
     def end_early(self, utterance: Utterance) -> None:
-        """Make the next feed finish this utterance, unless the speech has resumed. Any thread may call this method."""
+        """Let a shorter pause finish this utterance, unless the speech has resumed. Any thread may call this method."""
         self._ends_at = utterance.frame
 
     def feed(self, samples: Samples, echo: float = 0.0) -> Iterator[Utterance]:
@@ -77,9 +78,11 @@ class Cutter:
         samples = np.concatenate([self._spare, samples])
         whole = len(samples) // FRAME * FRAME
         self._spare = samples[whole:]
-        for frame in samples[:whole].reshape(-1, FRAME):
-            yield from self._take(frame, self._chance_of_speech(frame * self._gain.follow(frame, echo)))
-        if self._began is not None and self._ends_at == self._count - self._quiet:
+        frames = samples[:whole].reshape(-1, FRAME)
+        gains = np.array([self._gain.follow(frame, echo) for frame in frames], np.float32)
+        for frame, chance in zip(frames, self._chances_of_speech(frames * gains[:, None]), strict=True):
+            yield from self._take(frame, chance)
+        if self._began is not None and self._quiet >= SHORTEST_PAUSE and self._ends_at == self._count - self._quiet:
             yield from self._finish(self._began)
 
     def _take(self, frame: Samples, chance: float) -> Iterator[Utterance]:

@@ -14,7 +14,7 @@ from companion.referee.inputs import Typed
 from companion.referee.referee import Referee
 from companion.sampling import RATE, Samples
 from companion.store.night import Night
-from companion.understanding.interpreter import Interpreter, hints
+from companion.understanding.interpreter import Interpreter
 
 FORGIVEN = {"game": 3, "set-up": 1, "chatter": 1}  # A model may get this many lines of each recording wrong.
 SLOW = 2.0  # A model must recognise one call in under this many seconds.
@@ -40,11 +40,11 @@ def _marks(engine: Engine, part: str) -> Iterator[bool]:
 
 def keeps_up(engine: Engine) -> bool:
     _, sound = next(lines("game"))
-    given = hints(demo_referee(Host(Night())).context)
+    context = demo_referee(Host(Night())).context
 
     def seconds() -> float:
         clock, processor = time.monotonic(), time.process_time()
-        engine.hear(sound, given)
+        Interpreter(engine).recognise(sound, context)
         # Processor time leaves out other programs' load, and wall time allows for several cores, so take the lesser.
         return min(time.monotonic() - clock, time.process_time() - processor)
 

@@ -59,18 +59,20 @@ def _installed(store: ModelStore, kind: str) -> list[Model]:
 
 
 def open_engine(model: Model, warn: Callable[[str], None] = lambda text: None) -> Engine:
-    if model.kind == "whisper":
-        try:
-            model = ModelStore().adapted(model)
-        except Problem as problem:
-            warn(f"{problem} Until then, Whisper is slower and hears less well.")
     try:
         opener: Callable[[Path], Engine] = resolve_name(ENGINES[model.kind].opener)
     except (ImportError, OSError) as error:
         raise would_not_load(model.kind.capitalize(), error) from error
     try:
-        return opener(model.folder)
-    except Exception as error:  # Both Vosk and CTranslate2 raise a bare Exception or RuntimeError.
+        engine = opener(ModelStore().built(model).folder if model.kind == "whisper" else model.folder)
+    except Problem:
+        raise
+    except ImportError as error:
+        raise would_not_load(model.kind.capitalize(), error) from error
+    except Exception as error:  # Both Vosk and ONNX Runtime raise a bare Exception, or one of their own.
         raise Problem(
             f"The model in {model.folder} would not open ({error}); check it with: gofish models verify"
         ) from error
+    if engine.caveat:
+        warn(engine.caveat)
+    return engine

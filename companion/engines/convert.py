@@ -1,18 +1,25 @@
-"""Turns OpenAI's Whisper checkpoint into an int8 CTranslate2 model, without PyTorch."""
+"""Turns OpenAI's Whisper checkpoint into eight-bit weights, a vocabulary and a description, without PyTorch."""
 
 import json
-import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from companion.engines.tokens import MARKS, write_vocabulary
+from companion.engines.weights import WEIGHTS, Description, Weights, quantised
+
+FORMAT = 1
+STACKS = ("encoder", "decoder")
 
 
 class Checkpoint:
-    """Fills the layers of a CTranslate2 model from the tensors of a .safetensors file."""
+    """Reads the tensors of a .safetensors file, and gives them the names that the graphs use."""
 
     def __init__(self, path: Path) -> None:
         self._file: Any = safe_open(path, framework="numpy")  # The library does not annotate its methods.
@@ -20,59 +27,59 @@ class Checkpoint:
     def __getitem__(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self._file.get_tensor(f"model.{name}"), dtype=np.float32)
 
-    def dense(self, spec: Any, *names: str) -> None:
-        """Fill one layer from several projections, joined. Whisper's keys have no bias."""
-        weights = [self[f"{name}.weight"] for name in names]
+    def parts(self, layers: dict[str, int]) -> Iterator[Weights]:
+        yield self._layer("encoder/conv1", "encoder.conv1")
+        yield self._layer("encoder/conv2", "encoder.conv2")
+        yield quantised("decoder/tokens", self["decoder.embed_tokens.weight"])
+        for stack in STACKS:
+            yield {f"{stack}/positions": self[f"{stack}.embed_positions.weight"]}
+            yield self._norm(stack, f"{stack}.layer_norm")
+            for number in range(layers[stack]):
+                ours, theirs = f"{stack}/{number}", f"{stack}.layers.{number}"
+                yield from self._attention(f"{ours}/self_attention", f"{theirs}.self_attn", "qkv")
+                if stack == "decoder":
+                    yield from self._attention(f"{ours}/cross_attention", f"{theirs}.encoder_attn", "q", "kv")
+                yield self._norm(f"{ours}/feed_forward", f"{theirs}.final_layer_norm")
+                yield self._layer(f"{ours}/feed_forward/in", f"{theirs}.fc1")
+                yield self._layer(f"{ours}/feed_forward/out", f"{theirs}.fc2")
+
+    def _attention(self, ours: str, theirs: str, *groups: str) -> Iterator[Weights]:
+        """Yield an attention's parts. Each group, such as "kv", joins those projections into one layer."""
+        yield self._norm(ours, f"{theirs}_layer_norm")
+        for group in groups:
+            yield self._layer(f"{ours}/{group}", *(f"{theirs}.{letter}_proj" for letter in group))
+        yield self._layer(f"{ours}/out", f"{theirs}.out_proj")
+
+    def _layer(self, ours: str, *theirs: str) -> Weights:
+        matrices = [self[f"{name}.weight"] for name in theirs]
+        # Whisper's keys have no bias.
         biases = [
-            np.zeros(len(weight), np.float32) if name.endswith("k_proj") else self[f"{name}.bias"]
-            for name, weight in zip(names, weights, strict=True)
+            np.zeros(len(matrix), np.float32) if name.endswith("k_proj") else self[f"{name}.bias"]
+            for name, matrix in zip(theirs, matrices, strict=True)
         ]
-        spec.weight, spec.bias = np.concatenate(weights), np.concatenate(biases)
+        joined = np.concatenate(matrices)
+        return quantised(ours, joined.reshape(len(joined), -1)) | {f"{ours}/bias": np.concatenate(biases)}
 
-    def norm(self, spec: Any, name: str) -> None:
-        spec.gamma, spec.beta = self[f"{name}.weight"], self[f"{name}.bias"]
-
-    def attention(self, spec: Any, name: str, *groups: str) -> None:
-        self.norm(spec.layer_norm, f"{name}_layer_norm")
-        for linear, group in zip(spec.linear, groups, strict=True):
-            self.dense(linear, *(f"{name}.{part}_proj" for part in group.split()))
-
-    def stack(self, spec: Any, name: str) -> None:
-        spec.position_encodings.encodings = self[f"{name}.embed_positions.weight"]
-        self.norm(spec.layer_norm, f"{name}.layer_norm")
-        for number, layer in enumerate(spec.layer):
-            prefix = f"{name}.layers.{number}"
-            self.attention(layer.self_attention, f"{prefix}.self_attn", "q k v", "out")
-            if name == "decoder":
-                self.attention(layer.attention, f"{prefix}.encoder_attn", "q", "k v", "out")
-            self.norm(layer.ffn.layer_norm, f"{prefix}.final_layer_norm")
-            self.dense(layer.ffn.linear_0, f"{prefix}.fc1")
-            self.dense(layer.ffn.linear_1, f"{prefix}.fc2")
+    def _norm(self, ours: str, theirs: str) -> Weights:
+        return {f"{ours}/norm/gain": self[f"{theirs}.weight"], f"{ours}/norm/bias": self[f"{theirs}.bias"]}
 
 
 def convert_whisper(source: Path, target: Path) -> None:
-    shape = json.loads((source / "config.json").read_bytes())
-    checkpoint = Checkpoint(source / "model.safetensors")
-    spec = WhisperSpec(
-        shape["encoder_layers"],
-        shape["encoder_attention_heads"],
-        shape["decoder_layers"],
-        shape["decoder_attention_heads"],
-    )
-    checkpoint.stack(spec.encoder, "encoder")
-    checkpoint.stack(spec.decoder, "decoder")
-    checkpoint.dense(spec.encoder.conv1, "encoder.conv1")
-    checkpoint.dense(spec.encoder.conv2, "encoder.conv2")
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight = checkpoint["decoder.embed_tokens.weight"]
+    config, tokenizer = (json.loads((source / name).read_bytes()) for name in ("config.json", "tokenizer.json"))
+    layers = {stack: config[f"{stack}_layers"] for stack in STACKS}
+    parts = Checkpoint(source / "model.safetensors").parts(layers)
+    weights = {name: values for part in parts for name, values in part.items()}
+    save_file(weights, target / WEIGHTS)
+    special = {token["content"].strip("<|>"): token["id"] for token in tokenizer["added_tokens"]}
+    # Older tokenizers have another name for the mark of silence.
+    marks = {mark: special[mark] for mark in MARKS} | {"nospeech": special.get("nospeech") or special["nocaptions"]}
+    write_vocabulary(tokenizer["model"]["vocab"], target)
+    suppressed = config.get("suppress_tokens") or []
+    Description(FORMAT, layers, config["num_mel_bins"], marks, suppressed, _fingerprint(weights)).write(target)
 
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
-    numbers = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in tokenizer["added_tokens"]}
-    spec.register_vocabulary(sorted(numbers, key=numbers.__getitem__))
-    spec.config.suppress_ids = shape["suppress_tokens"]
-    spec.config.suppress_ids_begin = shape["begin_suppress_tokens"]
-    spec.config.lang_ids = [numbers["<|en|>"]]
-    spec.config.alignment_heads = [(0, 0)]  # scoring needs one head, but never reads the alignment
-    spec.validate()
-    spec.optimize(quantization="int8")
-    spec.save(str(target))
-    shutil.copy(source / "tokenizer.json", target)
+
+def _fingerprint(weights: Weights) -> str:
+    checksum = 0
+    for name in sorted(weights):
+        checksum = crc32(weights[name].data, checksum)
+    return f"{checksum:08x}"

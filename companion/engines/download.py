@@ -6,7 +6,9 @@ proxies.
 
 import hashlib
 import os
+import time
 from collections.abc import Callable
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
 
 import httpx2
@@ -18,6 +20,7 @@ TIMEOUT = httpx2.Timeout(30, connect=5)  # The timeouts are in seconds of silenc
 # A server that has sent nothing gets fewer tries, because another model may be available instead.
 TRIES, TRIES_ONCE_BEGUN = 3, 7
 PAUSE = tenacity.wait_exponential(0.25, max=8)
+LONGEST_WAIT = 60  # A server that asks for a longer wait than this many seconds is taken to have refused.
 BUSY = {408, 429, 500, 502, 503, 504}
 
 
@@ -27,9 +30,9 @@ def download(source: str, target: Path, size: int, sha256: str, advance: Callabl
     target.touch()
     advance(had := target.stat().st_size)
     retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(_is_transient),
+        retry=tenacity.retry_if_exception(lambda error: _is_transient(error) and _asked_to_wait(error) <= LONGEST_WAIT),
         stop=lambda state: state.attempt_number >= (TRIES_ONCE_BEGUN if target.stat().st_size > had else TRIES),
-        wait=PAUSE,
+        wait=_pause,
         reraise=True,
     )
     try:
@@ -78,6 +81,19 @@ def _is_transient(error: BaseException) -> bool:
     if isinstance(error, httpx2.HTTPStatusError):
         return error.response.status_code in BUSY
     return isinstance(error, httpx2.HTTPError) and not _untrusted(error)
+
+
+def _pause(state: tenacity.RetryCallState) -> float:
+    assert state.outcome
+    return _asked_to_wait(state.outcome.exception()) or PAUSE(state)
+
+
+def _asked_to_wait(error: BaseException | None) -> float:
+    """Return the seconds that a busy server's Retry-After header asks for, or 0. It may give a number or a date."""
+    asked = error.response.headers.get("Retry-After", "") if isinstance(error, httpx2.HTTPStatusError) else ""
+    if date := parsedate_tz(asked):
+        return max(0.0, mktime_tz(date) - time.time())
+    return float(asked) if asked.isdecimal() else 0.0
 
 
 def _untrusted(error: httpx2.HTTPError) -> bool:

@@ -45,10 +45,7 @@ def _log_mel(samples: NDArray[np.float32], frames: int, bands: int) -> NDArray[n
 
 def unpadded(samples: NDArray[np.float32], bands: int = BANDS) -> NDArray[np.float32]:
     """Return the spectrogram for an adapted model, which needs only the sound and a short silence to mark its end."""
-    frames = len(samples) // HOP + END
-    # If an encoding has as many positions as there are bands, CTranslate2 mistakes it for a spectrogram and encodes it
-    # again. Two extra frames avoid that length.
-    return _log_mel(samples, frames + 2 * ((frames + 1) // 2 == bands), bands)
+    return _log_mel(samples, len(samples) // HOP + END, bands)
 
 
 def padded(samples: NDArray[np.float32], bands: int) -> NDArray[np.float32]:

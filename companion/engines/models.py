@@ -18,14 +18,18 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from companion import paths
-from companion.errors import Problem
+from companion.engines.weights import DESCRIPTION, Description
+from companion.errors import Problem, cure_for
 
 Kind = Literal["vosk", "whisper", "piper"]
 # A Progress takes a title and a total in bytes, shows a progress bar, and yields the function that advances the bar.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 MANIFEST, FORMAT = "gofish.json", 1
-ADAPTED = "-adapted-"
+BUILT = "-adapted-"
+GRAPHS = 1  # Raise this when graphs.py changes, so that every model is built again.
 MAX_UNPACKED = 10 << 30
+CHECKPOINT = "model.safetensors, config.json and tokenizer.json"
+CTRANSLATE2 = "model.bin"  # A folder with this file holds a Whisper model for a runtime that gofish does not use.
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -97,28 +101,30 @@ class ModelStore:
         stamp = hashlib.sha256(f"{path.resolve()} {path.stat().st_mtime_ns}".encode()).hexdigest()[:8]
         return self._install(f"{path.stem}-{stamp}", lambda scratch: _prepare(path, scratch))
 
-    def adapted(self, model: Model) -> Model:
-        """Return a cached copy of the model with its adapter folded in, or the model itself if it has no adapter.
+    def built(self, model: Model, adapted: bool = True) -> Model:
+        """Return a Whisper model as the graphs that the engine runs, with its adapter folded in if it has one.
 
-        The original is kept, so that a later adapter can be applied to it.
+        They are built once. The original is kept, so that a later adapter can be applied to it with no download.
         """
         from companion.engines import adapter
 
-        if (changes := adapter.made_for(model.folder)) is None:
-            return model
-        weights = model.folder / "model.bin"
-        stamp = hashlib.sha256(changes.read_bytes() + str(weights.stat().st_mtime_ns).encode()).hexdigest()[:8]
+        description = Description.read(model.folder)
+        changes = adapter.made_for(description) if adapted else None
+        recipe = f"{GRAPHS} {description.fingerprint}".encode()
+        stamp = hashlib.sha256(recipe + (changes.read_bytes() if changes else b"")).hexdigest()[:8]
 
-        def fold(scratch: Path) -> Path:
-            self._remove_adapted(model.name)
-            (target := scratch / "adapted").mkdir()
-            adapter.fold(changes, model.folder, target)
+        def build(scratch: Path) -> Path:
+            from companion.engines import graphs
+
+            (target := scratch / "built").mkdir()
+            graphs.build(model.folder, changes, target)
+            self._remove_built(model.name)
             return target
 
-        return self._install(f"{model.name}{ADAPTED}{stamp}", fold)
+        return self._install(f"{model.name}{BUILT}{stamp}", build)
 
-    def _remove_adapted(self, name: str) -> None:
-        for copy in (each for each in self.names() if each.startswith(name + ADAPTED)):
+    def _remove_built(self, name: str) -> None:
+        for copy in (each for each in self.names() if each.startswith(name + BUILT)):
             shutil.rmtree(self.cache / copy, ignore_errors=True)
 
     def _fetch(self, name: str) -> Model:
@@ -134,7 +140,12 @@ class ModelStore:
                     download(f"{entry.source}/{remote}", folder / PurePosixPath(remote).name, size, sha256, advance)
             return _prepare(next(folder.glob("*.zip"), folder), scratch)
 
-        model = self._install(name, fetch)
+        try:
+            model = self._install(name, fetch)
+        except Problem as problem:
+            if not (self.cache / name / CTRANSLATE2).is_file():
+                raise
+            raise Problem(f"The {name} on disk is for CTranslate2, so it must be fetched again. {problem}") from problem
         shutil.rmtree(folder, ignore_errors=True)
         return model
 
@@ -161,7 +172,7 @@ class ModelStore:
                     yield Path(scratch)
         except OSError as error:
             raise Problem(
-                f"Cannot store the model in {self.cache}: {error.strerror}; free some space, or set GOFISH_CACHE."
+                f"Cannot store the model in {self.cache}: {error.strerror}; {cure_for(error)}, or set GOFISH_CACHE."
             ) from error
 
     def verify(self, name: str) -> bool:
@@ -172,32 +183,40 @@ class ModelStore:
             return False
 
     def remove(self, name: str) -> None:
-        # An adapted copy may already have been removed along with its original.
+        # A built copy may already have been removed along with its original.
         with self._scratch_folder(name) as scratch, suppress(FileNotFoundError):
             (self.cache / name).rename(scratch / "gone")
-        self._remove_adapted(name)
+        self._remove_built(name)
 
 
 def _kind(folder: Path) -> Kind | None:
-    if (folder / "model.bin").is_file() and (folder / "tokenizer.json").is_file():
+    if (folder / DESCRIPTION).is_file():
         return "whisper"
     if (folder / "am" / "final.mdl").is_file() or (folder / "final.mdl").is_file():
         return "vosk"
     return "piper" if any(folder.glob("*.onnx.json")) else None
 
 
+def _nested(folder: Path) -> list[Path]:
+    """Return a folder and those up to two levels below it, since unzipping often adds nested folders."""
+    return [folder, *sorted(folder.glob("*/")), *sorted(folder.glob("*/*/"))]
+
+
 def _model_inside(folder: Path) -> Path | None:
-    """Find the model in a folder or up to two levels below it, since unzipping often adds nested folders."""
-    folders = [folder, *sorted(folder.glob("*/")), *sorted(folder.glob("*/*/"))]
-    return next((each for each in folders if _kind(each) or (each / "model.safetensors").is_file()), None)
+    return next((each for each in _nested(folder) if _kind(each) or (each / "model.safetensors").is_file()), None)
 
 
 def _prepare(source: Path, scratch: Path) -> Path:
     """Return a folder that an engine can open, unzipping or converting `source` under `scratch` if necessary."""
-    cure = "give a Vosk model, or a Whisper one with model.safetensors, config.json and tokenizer.json"
+    cure = f"give a Vosk model, or a Whisper one with {CHECKPOINT}"
     try:
         folder = source if source.is_dir() else _unzip(source, scratch / "unzipped")
-        if (found := _model_inside(folder)) is None:
+        if (found := _model_inside(folder)) is None and any((each / CTRANSLATE2).is_file() for each in _nested(folder)):
+            raise Problem(
+                f"{source} is a model for CTranslate2, which gofish cannot read; remove it to use the usual model, "
+                f"or give the checkpoint that it was made from: {CHECKPOINT}."
+            )
+        if found is None:
             raise Problem(f"{source} holds no model; {cure}.")
         if _kind(found):
             return found

@@ -15,7 +15,7 @@ class Hints:
     phrasings: tuple[str, ...]  # The phrasings are whole calls written as sentences, for engines that take a grammar.
     # This function gives other spellings of a word that is missing from a model's vocabulary.
     sound_alikes: Callable[[str], Sequence[str]] = lambda word: ()
-    words: str = ""  # This short prompt has only the names and pictures, for engines that were trained on the game.
+    words: str = ""  # This short prompt has only the table's own words, for engines that were trained on the game.
 
 
 class Hearing(Protocol):
@@ -41,6 +41,10 @@ class Engine(Protocol):
     @property
     def name(self) -> str:
         """The name of this engine's section in config/thresholds.toml."""
+
+    @property
+    def caveat(self) -> str | None:
+        """What the user should know about how well this model can serve, if anything."""
 
     def hear(self, samples: Samples, hints: Hints) -> Hearing:
         """Recognise one utterance of mono audio at 16 kHz."""

@@ -21,6 +21,7 @@ ALTERNATIVES = 10
 WRONG_WORD_COST = 5.0  # A phrasing loses this many nats for each word in which the decoder's result differs from it.
 NO_FIT = -1e4
 HISS = 3e-4
+NO_GRAMMAR = "This large Vosk model cannot be told the game's words, so it may miss calls; try --model vosk-small."
 
 
 class Vosk:
@@ -30,6 +31,9 @@ class Vosk:
         vosk.SetLogLevel(-2)
         self._model = vosk.Model(str(folder))
         self.known = cache(self._known)
+        # Only the small models keep their grammar in a file of its own. The others ignore a new one without a word.
+        self.takes_grammars = any(folder.rglob("Gr.fst"))
+        self.caveat = None if self.takes_grammars else NO_GRAMMAR
 
     def _known(self, word: str) -> str | None:
         """Return the word as the model spells it, or None. Vosk silently drops an unknown word from a grammar."""
@@ -68,25 +72,28 @@ class Vosk:
 
 
 class VoskHearing:
-    confidence = None
-
     def __init__(self, engine: Vosk, audio: bytes, hints: Hints) -> None:
         self._engine, self._audio, self._hints = engine, audio, hints
-        self.transcript = next(iter(engine.decode(audio)), "")
+        self._open = engine.decode(audio)
+        self.transcript = next(iter(self._open), "")
+        self._written = {spelled: each for each in hints.phrasings if (spelled := engine.spelled(each, hints))}
+        # A usual phrasing that was heard with no grammar's help needs no more decoding, each of which takes as long.
+        self.confidence = 0.0 if self.transcript in self._written else None
 
     @cached_property
     def alternatives(self) -> Sequence[str]:
-        written = {self._engine.spelled(phrasing, self._hints): phrasing for phrasing in self._hints.phrasings}
-        grammar = [sentence for sentence in written if sentence]
-        held = list(self._engine.decode(self._audio, grammar))[:2] if grammar and self.transcript else []
-        return [written.get(text, text) for text in held]
+        held = list(self._held_to(list(self._written)))[:2] if self._written and self.transcript else []
+        return [self._written.get(text, text) for text in held]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
         """Score each phrasing in its own grammar, because in a shared one the beam prunes all but the best."""
         return [self._score(self._engine.spelled(phrasing, self._hints)) for phrasing in phrasings]
 
+    def _held_to(self, sentences: Sequence[str]) -> dict[str, float]:
+        return self._engine.decode(self._audio, sentences) if self._engine.takes_grammars else self._open
+
     def _score(self, sentence: str) -> float:
-        found = self._engine.decode(self._audio, [sentence]) if sentence else {}
+        found = self._held_to([sentence]) if sentence else {}
         # Vosk turns a grammar into a bigram model, so the result may have dropped or repeated words.
         fits = (
             score - WRONG_WORD_COST * Levenshtein.distance(text.split(), sentence.split())

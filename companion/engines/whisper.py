@@ -1,22 +1,27 @@
-"""Whisper on CTranslate2, with an adapter or without."""
+"""Whisper, with an adapter or without."""
 
 import math
 import os
-from collections.abc import Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from statistics import mode
 
-import ctranslate2
 import numpy as np
 
-from companion.engines import adapter, mel
+from companion.engines import mel
+from companion.engines.decoder import HIDDEN, Decoder, Floats, Text
 from companion.engines.protocol import Hints
 from companion.engines.tokens import Tokens
+from companion.engines.weights import Description
+from companion.inference import Graph, open_graph
 from companion.sampling import RATE, Samples
 
 TOKENS_A_SECOND = 6
-BEAM = 4
+RUNNERS_UP = 3
+GUESSED, WORTH_GUESSING = 4, 0.3  # Up to this many tokens are guessed ahead, each if it is right this often.
+FAR_BEHIND = 7.0  # A token that trails the likeliest by this many nats is not worth following.
 # Stock Whisper invents words for noises.
 # A transcript is dropped if its log-likelihood is below LOW_CONFIDENCE and the model's no-speech probability is high.
 LOW_CONFIDENCE = -2.0
@@ -24,66 +29,100 @@ LOW_CONFIDENCE = -2.0
 BRIEF, NO_SPEECH = 1.4, (0.45, 0.75)
 
 
+def open_on_half_the_cores(path: Path) -> Graph:
+    """The other cores are left for the sound, the voice and the page."""
+    return open_graph(path, threads=max(1, min(4, (os.cpu_count() or 1) // 2)))
+
+
 class Whisper:
-    def __init__(self, folder: Path) -> None:
-        # On two cores one thread decodes faster than two. A second worker lets two files be heard at once.
-        threads = max(1, min(4, (os.cpu_count() or 1) // 2))
-        self.model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=threads, inter_threads=2
-        )
-        self.tokens = Tokens(folder, self.model.is_multilingual)
-        self._adapter = adapter.folded_into(folder)
-        self.name = self._adapter or "whisper"
+    """Opens a folder that graphs.py has built. `load` is its only tie to the runtime that runs the graphs."""
+
+    caveat = None
+
+    def __init__(self, folder: Path, load: Callable[[Path], Graph] = open_on_half_the_cores) -> None:
+        self.model = Description.read(folder)
+        self.name = self.model.adapter or "whisper"
+        self._decoder, self._encoder = load(folder / "decoder.onnx"), load(folder / "encoder.onnx")
+        self._vectors, self._scales = folder / "tokens.bin", np.load(folder / "token-scales.npy")
+        self._width = self._vectors.stat().st_size // len(self._scales)
+        self._vector = lru_cache(maxsize=1024)(self._read_vector)
+        self.tokens = Tokens(folder)
+        # Adding this to the decoder's output leaves only the tokens that a transcript may have.
+        self.speakable = np.zeros(len(self._scales), np.float32)
+        self.speakable[self.model.suppressed] = self.speakable[self.tokens.end + 1 :] = HIDDEN
 
     def hear(self, samples: Samples, hints: Hints) -> "WhisperHearing":
-        return (WhisperHearing if self._adapter else StockHearing)(self, samples, hints)
+        return (WhisperHearing if self.model.adapter else StockHearing)(self, samples, hints)
+
+    def listen(self, spectrogram: Floats) -> Callable[[Sequence[int]], Decoder]:
+        """Encode a sound, and return a function that gives a decoder of that sound for any opening tokens."""
+        return partial(Decoder, self._decoder, self._vector, self._encoder({"spectrogram": spectrogram[None]}))
+
+    def _read_vector(self, token: int) -> Floats:
+        row = np.fromfile(self._vectors, np.int8, self._width, offset=token * self._width)
+        return np.asarray(row * self._scales[token])
+
+
+@lru_cache(maxsize=8)
+def _usual_successors(tokens: Tokens, phrasings: tuple[str, ...]) -> dict[Text, int]:
+    """Return the token that usually follows each pair of tokens in the phrasings, where there is such a token."""
+    seen: dict[Text, list[int]] = defaultdict(list)
+    for text in (tokens.encode(phrasing.replace("!", ".")) for phrasing in phrasings):
+        for index in range(1, len(text)):
+            seen[tuple(text[:index][-2:])].append(text[index])
+    usual = {pair: mode(after) for pair, after in seen.items()}
+    return {pair: token for pair, token in usual.items() if seen[pair].count(token) >= WORTH_GUESSING * len(seen[pair])}
 
 
 class WhisperHearing:
     def __init__(self, engine: Whisper, samples: Samples, hints: Hints) -> None:
-        self._model, self._tokens, self._hints, self._seconds = engine.model, engine.tokens, hints, len(samples) / RATE
-        self._encoded = self._model.encode(ctranslate2.StorageView.from_array(self._spectrogram(samples)[None]))
-        self._scores: dict[str, float] = {}
-        ((self.transcript, self.confidence),) = self._decode(beam=1)
+        self._engine, self._tokens, self._seconds = engine, engine.tokens, len(samples) / RATE
+        self._usual = _usual_successors(self._tokens, hints.phrasings)
+        self._decoder_after = engine.listen(self._spectrogram(samples))
+        self._decoder = self._decoder_after(self._tokens.opening(self._prompt(hints)))
+        (self._likeliest,) = self._finished([()])
+        self.transcript = self._tokens.decode(self._likeliest)
+        self.confidence = sum(*self._decoder.chances([self._likeliest]))
 
-    def _spectrogram(self, samples: Samples) -> Samples:
-        return mel.unpadded(samples, self._model.n_mels)
+    def _spectrogram(self, samples: Samples) -> Floats:
+        return mel.unpadded(samples, self._engine.model.bands)
 
-    def _prompt(self) -> list[int]:
-        return self._tokens.primed(self._hints.words)
+    def _prompt(self, hints: Hints) -> str:
+        return hints.words
 
-    def _generate(self, prompt: list[int], new_tokens: int, **options: Any) -> Any:
-        prompt = [*prompt, self._tokens.special("notimestamps")]
-        # CTranslate2 stops at half of max_length, or at max_length minus the prompt's length, whichever is less.
-        limit = max(2 * new_tokens, len(prompt) + new_tokens)
-        return self._model.generate(self._encoded, [prompt], max_length=limit, length_penalty=0, **options)[0]
+    def _finished(self, beginnings: Sequence[Text]) -> list[Text]:
+        """Continue each text with its likeliest token, again and again, until it ends or is too long for the sound."""
+        texts, longest = list(beginnings), 6 + round(self._seconds * TOKENS_A_SECOND)
+        while going := [i for i, text in enumerate(texts) if self._tokens.end not in text and len(text) < longest]:
+            # Reading several tokens takes little longer than reading one, so each right guess saves a call.
+            self._decoder.after([self._guess(texts[i]) for i in going if not self._decoder.has_read(texts[i])])
+            for index, following in zip(going, self._decoder.after([texts[i] for i in going]), strict=True):
+                texts[index] += (int(np.argmax(following + self._engine.speakable)),)
+        return texts
 
-    def _decode(self, beam: int) -> list[tuple[str, float]]:
-        most = 6 + round(self._seconds * TOKENS_A_SECOND)
-        result = self._generate(
-            self._prompt(), most, beam_size=beam, num_hypotheses=beam, return_scores=True, suppress_blank=False
-        )
-        found = list(zip(map(self._tokens.decode, result.sequences_ids), result.scores, strict=True))
-        self._scores = dict(reversed(found)) | self._scores
-        return found
+    def _guess(self, text: Text) -> Text:
+        """Return the text with the few tokens that would follow it in most of the usual phrasings."""
+        longest = len(text) + GUESSED
+        while len(text) < longest and text[-2:] in self._usual:
+            text += (self._usual[text[-2:]],)
+        return text
 
     @cached_property
     def alternatives(self) -> Sequence[str]:
-        return [text for text, _ in self._decode(BEAM) if text != self.transcript]
+        """These leave the transcript where another token came closest, and go on from there by the likeliest way."""
+        best, forks = self._likeliest, []
+        for index, following in enumerate(self._decoder.after([best[:index] for index in range(len(best))])):
+            behind = following[best[index]] - following - self._engine.speakable
+            close = np.flatnonzero(behind < FAR_BEHIND).tolist()
+            forks += [(behind[token], (*best[:index], token)) for token in close if token != best[index]]
+        texts = map(self._tokens.decode, self._finished([fork for _, fork in sorted(forks)[:RUNNERS_UP]]))
+        return [text for text in dict.fromkeys(texts) if text != self.transcript]
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
-        texts = [phrasing.replace("!", ".") for phrasing in phrasings]
-        for text in texts:
-            if text not in self._scores:
-                self._scores[text] = sum(math.log(chance) for _, chance in self._chances(self._prompt(), text))
-        return [self._scores[text] for text in texts]
+        return [sum(chances) for chances in self._decoder.chances(self._encoded(phrasings))]
 
-    def _chances(self, prompt: list[int], text: str) -> list[tuple[int, float]]:
-        """Return each token's probability. The final punctuation is included, because it shows that the speech ends."""
-        tokens = self._tokens.encode(text)
-        # Texts are scored one at a time, because a batch is hardly quicker and takes 20 MB more for each text.
-        (result,) = self._model.align(self._encoded, prompt, [tokens], 2, median_filter_width=1)
-        return list(zip(tokens, np.maximum(result.text_token_probs, 1e-9).tolist(), strict=True))
+    def _encoded(self, phrasings: Sequence[str]) -> list[Text]:
+        return [(*self._tokens.encode(phrasing.replace("!", ".")), self._tokens.end) for phrasing in phrasings]
 
 
 class StockHearing(WhisperHearing):
@@ -94,14 +133,16 @@ class StockHearing(WhisperHearing):
         if self.confidence < LOW_CONFIDENCE and self._chance_of_no_speech() > NO_SPEECH[self._seconds > BRIEF]:
             self.transcript = ""
 
-    def _spectrogram(self, samples: Samples) -> Samples:
-        return mel.padded(samples, self._model.n_mels)
+    def _spectrogram(self, samples: Samples) -> Floats:
+        return mel.padded(samples, self._engine.model.bands)
 
-    def _prompt(self) -> list[int]:
-        return self._tokens.primed(self._hints.prompt)
+    def _prompt(self, hints: Hints) -> str:
+        return hints.prompt
 
     def _chance_of_no_speech(self) -> float:
-        return float(self._generate(self._tokens.start, 1, beam_size=1, return_no_speech_prob=True).no_speech_prob)
+        marks = self._tokens.marks
+        (following,) = self._decoder_after([marks["startoftranscript"]]).after([()])
+        return math.exp(following[marks["nospeech"]])
 
     @cached_property
     def alternatives(self) -> Sequence[str]:
@@ -110,5 +151,9 @@ class StockHearing(WhisperHearing):
 
     def score(self, phrasings: Sequence[str]) -> list[float]:
         """Score without the prompt, which the model merely echoes in noise, and ignore commas, which are arbitrary."""
-        scored = (self._chances(self._tokens.start, phrasing.replace("!", ".")) for phrasing in phrasings)
-        return [sum(math.log(chance) for token, chance in chances if token != self._tokens.comma) for chances in scored]
+        texts = [text[:-1] for text in self._encoded(phrasings)]
+        scored = self._decoder_after(self._tokens.opening(None)).chances(texts)
+        return [
+            sum(chance for token, chance in zip(text, chances, strict=True) if token != self._tokens.comma)
+            for text, chances in zip(texts, scored, strict=True)
+        ]

@@ -7,15 +7,21 @@ from itertools import cycle, islice, product
 
 from companion.cards.english import answers, asking_for, card_name
 from companion.game.deck import RANKS, Deck, Rank
-from companion.parsing.context import Context
+from companion.parsing.context import Context, Expected
 from companion.parsing.cues import card_phrases
 from companion.parsing.grammar import Mode, grammar
 from companion.vocabulary import NUMBERS, capitalised, listed, plural, set_word
 
+# A recogniser is told which kind of reply the referee is waiting for. The adapters were trained on these very words.
+ASKED_FOR: dict[Expected | None, str] = {"count": "How many?", "player": "Who?", "name": "Who?"}
+LARGEST_COUNT = 26  # A pack of cards makes this many pairs.
+
 
 def phrasings(context: Context) -> tuple[str, ...]:
     first_called = {name: called for called, name in reversed((*context.games, *context.house_rules))}
-    return _phrasings(spoken_names(context), context.mode, tuple(first_called.values()), context.deck)
+    usual = _phrasings(spoken_names(context), context.mode, tuple(first_called.values()), context.deck)
+    replies = {"count": NUMBERS[: LARGEST_COUNT + 1], "player": spoken_names(context)}.get(context.expects or "", ())
+    return usual + tuple(f"{capitalised(reply)}." for reply in replies)
 
 
 def spoken_names(context: Context) -> tuple[str, ...]:
@@ -71,14 +77,17 @@ def prompt(context: Context) -> str:
     talk = " ".join(lines).format(*islice(cycle(names), 4), set=capitalised(set_word(context.set_size)), ranks=ranks)
     if cards and context.deck.question:
         talk += f" {capitalised(asking_for(context.deck.ranks[0], context.deck))}"
+    if context.expects in ASKED_FOR:
+        talk += f" {ASKED_FOR[context.expects]}"
     unsaid = (*(names if context.mode == "setup" else names[4:]), *cards[len(RANKS) - 1 :])
     return f"{listed(unsaid)}. {talk}" if unsaid else talk
 
 
 def table_words(context: Context) -> str:
-    """Return the players' names and the table's own cards, which are the whole prompt for an adapted model."""
-    lists = (spoken_names(context), _own_cards(context))
-    return " ".join(f"{capitalised(', '.join(words))}." for words in lists if words)
+    """Return an adapted model's whole prompt: the names, the table's cards and question, and the referee's."""
+    lists = [f"{capitalised(', '.join(words))}." for words in (spoken_names(context), _own_cards(context)) if words]
+    questions = [capitalised(context.deck.question), ASKED_FOR.get(context.expects)]
+    return " ".join(filter(None, [*lists, *questions]))
 
 
 def _own_cards(context: Context) -> tuple[str, ...]:

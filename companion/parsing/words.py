@@ -56,6 +56,7 @@ def words(text: str, names: Collection[str] = (), cards: Collection[str] = ()) -
     return list(_without_stutters(found, cards))
 
 
+@lru_cache(maxsize=1024)
 def texts_of(phrase: str) -> tuple[str, ...]:
     """Return the normalised words of a name or other fixed phrase."""
     return tuple(word.text for word in words(phrase, names=[plain(phrase)] if phrase.isalpha() else ()))

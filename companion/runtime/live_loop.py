@@ -17,6 +17,8 @@ from companion.runtime.screen_feed import ScreenFeed
 Inbox = SimpleQueue[Typed | Command | Utterance | Literal["recognised"] | None]  # None ends the evening.
 # It tells whether someone is talking just now, and the microphone's level if there is a microphone.
 Ear = Callable[[], tuple[bool, float | None]]
+# The loop wakes this many seconds apart once the table has been still for LULL seconds, since nothing is then urgent.
+IDLE_POLL, LULL = 0.25, 3.0
 TOO_SLOW = "This computer cannot keep up with the talk, so some was skipped; try --model tiny, or --engine vosk."
 
 
@@ -31,11 +33,13 @@ def play_live(
     began, hearer = time.monotonic(), Hearer(referee, feed.complain)
     referee.tick(0)
     watch(0, None)
+    stirred = began
     while not referee.finished:
         speakers: list[str | None] = []
         with suppress(Empty):
-            item = inbox.get(timeout=POLL)
-            now = time.monotonic() - began
+            item = inbox.get(timeout=POLL if time.monotonic() < stirred + LULL else IDLE_POLL)
+            stirred = time.monotonic()
+            now = stirred - began
             match item:
                 case None:
                     pass_time(referee, now + LINE_GAP)
@@ -58,6 +62,8 @@ def play_live(
         for trouble in feed.take_unsaid():
             referee.say(trouble)
         talking, level = ear()
+        if talking or referee.host.playback.busy:
+            stirred = time.monotonic()
         referee.tick(time.monotonic() - began, talking or not inbox.empty() or bool(recognition and recognition.busy))
         for speaker in speakers:
             watch(referee.now, speaker)

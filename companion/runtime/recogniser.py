@@ -16,9 +16,10 @@ from companion.screens.progress import progress_bar
 
 Tell = Callable[[str], None]
 SHORTCOMINGS = {
-    "slow": ("Whisper cannot keep up on this computer", "try --model tiny, or --engine vosk"),
+    "slow": ("This model cannot keep up on this computer", "try --model tiny, or --model vosk-small"),
     "mishears": ("This Vosk model fell short in its trial", "Whisper may hear you better: gofish --engine whisper"),
 }
+TRIAL = 2  # Raise this when the trial or an engine changes, so that every model is tried again.
 NO_MODEL = "No speech model could be had; put right what is reported above, or name a folder or zip with --model."
 
 
@@ -62,18 +63,18 @@ def _first_fit(store: ModelStore, settings: Settings, tell: Tell, warn: Tell) ->
 def _verdict(model: Model, engine: Engine, tell: Tell) -> str:
     """Return the result of the model's trial, which is run once and cached.
 
-    Whisper is tested only for speed and Vosk only for accuracy, because the other quality of each is known.
+    Every model is tested for speed. Only Vosk's are tested for accuracy, because Whisper's is known.
     """
-    key = hashlib.sha256(bytes(model.folder.resolve()) + engine.name.encode()).hexdigest()[:16]
+    key = hashlib.sha256(bytes(model.folder.resolve()) + f"{engine.name} {TRIAL}".encode()).hexdigest()[:16]
     kept = paths.model_cache() / "verdicts" / key
     with suppress(OSError, UnicodeDecodeError):
         if (verdict := kept.read_text()) in ("passed", *SHORTCOMINGS):
             return verdict
     tell("Trying this model, once.")
-    if model.kind == "whisper":
-        verdict = "passed" if model_trial.keeps_up(engine) else "slow"
+    if model.kind == "vosk" and not model_trial.hears_well(engine):
+        verdict = "mishears"
     else:
-        verdict = "passed" if model_trial.hears_well(engine) else "mishears"
+        verdict = "passed" if model_trial.keeps_up(engine) else "slow"
     with suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_text(verdict)

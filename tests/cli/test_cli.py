@@ -192,7 +192,7 @@ def test_rules_are_explained_from_the_data(gofish):
 
 
 def test_typed_input_loads_no_model_and_help_loads_nothing():
-    heavy = "print([name for name in ('ctranslate2', 'vosk', 'sounddevice') if name in sys.modules])"
+    heavy = "print([name for name in ('onnx', 'onnxruntime', 'vosk', 'sounddevice') if name in sys.modules])"
     assert python(f"main(); {heavy}", *PLAY, "-", "--engine", "whisper").stdout.endswith("[]\n")
     version = python("import atexit; atexit.register(lambda: print('msgspec' in sys.modules)); main()", "--version")
     assert version.stdout == f"gofish {__version__}\nFalse\n"

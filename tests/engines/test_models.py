@@ -1,12 +1,16 @@
 """Fetching models, against a server of the test's own."""
 
+import errno
 import io
+import re
 import socket
 import ssl
 import subprocess
 import sys
+import time
 import zipfile
 from contextlib import nullcontext
+from email.utils import formatdate
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -17,7 +21,7 @@ import safetensors.numpy
 from companion import paths
 from companion.engines import download
 from companion.engines.convert import Checkpoint
-from companion.engines.models import ModelStore
+from companion.engines.models import ModelStore, catalogue
 from companion.errors import Problem
 from tests.hub import FILES, zipped
 from tests.hub import hub as hub
@@ -82,6 +86,24 @@ def test_a_refusal_is_named_and_soon_accepted(hub, status, tries, cure):
     assert len(hub.requests) == tries
 
 
+@pytest.mark.parametrize("header", [lambda: "20", lambda: formatdate(time.time() + 20, usegmt=True)])
+def test_a_busy_server_is_given_the_time_that_it_asks_for(hub, monkeypatch, header):
+    hub.refusals, hub.retry_after, waits = iter([429]), header(), []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    assert (fetched_soundly(), max(waits)) == (True, pytest.approx(20, abs=5))
+
+
+def test_a_server_that_asks_for_an_hour_is_not_waited_for(hub):
+    hub.refusals, hub.retry_after = repeat(429), "3600"
+    with pytest.raises(Problem, match=r"answered 429.*later"):
+        ModelStore().get("vosk-small")
+    assert len(hub.requests) == 1
+
+
+def test_every_model_comes_from_a_commit_that_cannot_change():
+    assert [name for name, entry in catalogue().items() if not re.search("/resolve/[0-9a-f]{40}$", entry.source)] == []
+
+
 @pytest.mark.parametrize(("listening", "cause"), [(False, "connect to the internet"), (True, "timed out")])
 def test_a_server_that_is_absent_or_silent(hub, monkeypatch, listening, cause):
     with socket.socket() as server:
@@ -105,6 +127,15 @@ def test_a_full_disk_is_named(hub):
     (folder := ModelStore().cache / ".vosk-small.download").mkdir(parents=True)
     (folder / "model.zip").symlink_to("/dev/full")
     with pytest.raises(Problem, match="No space left on device; free some space"):
+        ModelStore().get("vosk-small")
+
+
+def test_a_read_only_cache_is_not_called_full(hub, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    with pytest.raises(Problem, match="Read-only file system; make that folder writable"):
         ModelStore().get("vosk-small")
 
 
@@ -179,6 +210,22 @@ def test_a_named_file_that_is_no_model(hub, tmp_path, data, complaint):
         ModelStore().get(str(tmp_path / "mine.zip"))
 
 
+def test_a_model_for_ctranslate2_gets_the_cure(hub, tmp_path):
+    (tmp_path / "mine.zip").write_bytes(zipped("base/model.bin", "base/tokenizer.json"))
+    zipfile.ZipFile(tmp_path / "mine.zip").extractall(tmp_path / "mine")
+    for name in ("mine.zip", "mine"):
+        with pytest.raises(Problem, match=r"for CTranslate2.*give the checkpoint that it was made from"):
+            ModelStore().get(str(tmp_path / name))
+
+
+def test_a_cached_model_for_ctranslate2_is_fetched_again_and_says_why_when_it_cannot_be(hub):
+    zipfile.ZipFile(io.BytesIO(zipped("model.bin", "gofish.json"))).extractall(ModelStore().cache / "whisper-base")
+    hub.refusals = iter([404])
+    with pytest.raises(Problem, match=r"for CTranslate2, so it must be fetched again.*404"):
+        ModelStore().get("whisper-base")
+    assert {path.name for path in ModelStore().get("whisper-base").folder.iterdir()} == {"whisper.json", "gofish.json"}
+
+
 @pytest.mark.parametrize("kind", [np.float32, np.float16])
 def test_a_checkpoint_is_read_at_full_precision(tmp_path, kind):
     safetensors.numpy.save_file({"model.weight": np.array([[0.5, -2]], kind)}, tmp_path / "model.safetensors")
@@ -208,7 +255,7 @@ def test_fetch_verify_and_remove(hub, gofish):
         {"type": "model", "name": "whisper-base", "state": "on disk"}
     ]
     assert gofish("models", "verify").out.split() == ["whisper-base", "sound"]
-    (ModelStore().cache / "whisper-base" / "model.bin").write_text("rot")
+    (ModelStore().cache / "whisper-base" / "whisper.json").write_text("rot")
     damaged = gofish("models", "verify")
     assert (damaged.status, "gofish models remove whisper-base" in damaged.err) == (2, True)
     assert "would not open" in gofish("demo", "--mute", "--engine", "whisper").err

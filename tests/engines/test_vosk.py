@@ -5,15 +5,18 @@ import hashlib
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import vosk as library
 
 from companion import paths
 from companion.demo import model_trial
 from companion.engines.choosing import open_engine
 from companion.engines.models import ModelStore
 from companion.engines.protocol import Hints
+from companion.game.table import Asked
 from companion.parsing.context import Context
 from companion.parsing.parser import parse
 from companion.understanding.interpreter import Interpreter
@@ -83,6 +86,23 @@ def test_chatter_that_the_grammar_hears_as_a_call_is_rejected(vosk, speakers):
     samples = padded(speakers.say("The weather was lovely all through the summer."))
     assert any(vosk.hear(samples, Hints("", ASKS)).alternatives)
     assert Interpreter(vosk).hear(samples, 0, 3, TABLE).acts == ()
+
+
+def test_a_usual_phrasing_that_is_heard_exactly_is_decoded_only_once(vosk, monkeypatch):
+    decodes = []
+    monkeypatch.setattr(vosk, "decode", lambda *given: decodes.append(given) or {"NO": 100.0})
+    asked = replace(TABLE, ask=Asked(0, 1, "7"))
+    assert (Interpreter(vosk).recognise(silence(1), asked).acts, len(decodes)) == (parse("No.", asked).acts, 1)
+
+
+def test_a_model_that_takes_no_grammar_is_warned_of_and_decoded_only_once(stand_in, tmp_path, monkeypatch, speakers):
+    monkeypatch.setattr("vosk.Model", lambda folder, real=library.Model: real(str(stand_in)))
+    (tmp_path / "final.mdl").touch()
+    warnings, decodes = [], []
+    engine = open_engine(ModelStore().get(str(tmp_path)), warnings.append)
+    monkeypatch.setattr(engine, "decode", lambda *given, real=engine.decode: decodes.append(given) or real(*given))
+    Interpreter(engine).recognise(padded(speakers.say(ASKS[0])), TABLE)
+    assert (["--model vosk-small" in warning for warning in warnings], len(decodes)) == ([True], 1)
 
 
 def test_unknown_words_are_respelled_or_left_out_and_an_empty_grammar_is_survived(vosk):

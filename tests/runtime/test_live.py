@@ -22,6 +22,7 @@ pytestmark = [
     pytest.mark.skipif(not sound_card.AVAILABLE, reason="PulseAudio is not installed"),
     pytest.mark.xdist_group("real time"),  # Only one recogniser at a time has to keep up with the clock.
 ]
+BETWEEN_SENTENCES = 0.6  # The referee has not finished until it has been silent for this many seconds.
 TABLE = ["--players", "Maya,Leo", "--rules", "family", "--with", "mini", "--engine", "whisper"]
 
 
@@ -43,7 +44,7 @@ def call(card, gofish, samples):
     card.say(samples)
     eventually(lambda: len(gofish.notes) > before or time.monotonic() > patience)
     time.sleep(0.4)
-    eventually(lambda: not card.sounding())
+    eventually(lambda: not card.sounding(BETWEEN_SENTENCES))
 
 
 def likeness_within(recording, text):
@@ -91,7 +92,7 @@ def test_its_own_example_of_an_ask_is_no_move(card, home, canceller):
     (home / "settings.toml").write_text("nudge-after = 0\nexample-after = 1\n")
     card.echo(-12)
     block = "" if canceller else "sys.modules['pywebrtc_audio'] = None; "
-    program = ("-c", f"import sys; {block}from companion.cli import main; sys.exit(main())")
+    program = (sys.executable, "-c", f"import sys; {block}from companion.cli import main; sys.exit(main())")
     with LiveGofish(card, *TABLE, program=program) as gofish:
         gofish.wait_for("said", "Leo, any twos?")
         eventually(card.sounding)

@@ -20,7 +20,7 @@ WHISPER, VOSK = "/whisper/model.zip", "/vosk/model.zip"
 
 @pytest.fixture
 def computer(hub, monkeypatch):
-    computer = SimpleNamespace(broken=set(), fast=True, vosk_hears=True, trials=0, told=[])
+    computer = SimpleNamespace(broken=set(), fast={"whisper", "vosk"}, vosk_hears=True, trials=0, told=[])
 
     def open_engine(model, warn=None):
         if model.kind in computer.broken:
@@ -32,7 +32,7 @@ def computer(hub, monkeypatch):
         return outcome
 
     monkeypatch.setattr(recogniser, "open_engine", open_engine)
-    monkeypatch.setattr(model_trial, "keeps_up", lambda engine: tried(computer.fast))
+    monkeypatch.setattr(model_trial, "keeps_up", lambda engine: tried(engine.name in computer.fast))
     monkeypatch.setattr(model_trial, "hears_well", lambda engine: tried(computer.vosk_hears))
     computer.opens = lambda **settings: recogniser.open_recogniser(Settings(**settings), computer.told.append).name
     computer.was_told = lambda part: any(part in text for text in computer.told)
@@ -42,6 +42,11 @@ def computer(hub, monkeypatch):
 def test_auto_takes_whisper_and_fetches_and_tries_it_once(computer, hub):
     assert [computer.opens(), computer.opens()] == ["whisper", "whisper"]
     assert (hub.requests, computer.trials) == ([WHISPER], 1)
+
+
+def test_vosk_is_timed_too(computer):
+    computer.fast = set()
+    assert (computer.opens(engine="vosk"), computer.was_told("cannot keep up")) == ("vosk", True)
 
 
 def test_auto_takes_whisper_even_with_vosk_in_the_cache(computer):
@@ -72,14 +77,14 @@ def test_auto_turns_to_vosk_when_whisper_will_not_open(computer):
 
 
 def test_auto_turns_to_vosk_when_whisper_cannot_keep_up_but_a_choice_stands(computer):
-    computer.fast = False
+    computer.fast = {"vosk"}
     assert (computer.opens(), computer.was_told("cannot keep up")) == ("vosk", True)
     assert computer.opens(engine="whisper") == "whisper"
 
 
 @pytest.mark.parametrize("vosk", ["missing", "deaf"])
 def test_a_slow_whisper_is_better_than_a_vosk_that_is_no_use(computer, hub, vosk):
-    computer.fast = computer.vosk_hears = False
+    computer.fast, computer.vosk_hears = {"vosk"}, False
     if vosk == "missing":
         del hub.files[VOSK]
     assert computer.opens() == "whisper"

@@ -10,7 +10,7 @@ import pytest
 
 from companion.audio import utterances
 from companion.audio.detector import FRAME
-from companion.audio.utterances import EARLY, PAUSE, Cutter
+from companion.audio.utterances import EARLY, PAUSE, SHORTEST_PAUSE, Cutter
 from companion.referee.inputs import Typed
 from companion.runtime import recognition
 from companion.runtime.live_loop import Inbox, play_live
@@ -67,7 +67,7 @@ class Evening:
 
 @pytest.fixture
 def evening(monkeypatch):
-    monkeypatch.setattr(utterances, "voice_detector", lambda: lambda frame: float(frame.any()))
+    monkeypatch.setattr(utterances, "VoiceDetector", lambda: lambda frames: frames.any(axis=1))
     evening = Evening()
     given = evening.table.referee, evening.inbox, evening.feed, lambda: (False, None), evening.recognition
     loop = threading.Thread(target=play_live, args=given)
@@ -90,7 +90,9 @@ def test_the_keyboard_does_not_wait_for_the_recogniser(evening):
 def test_a_whole_call_is_acted_on_before_its_pause_is_over_and_only_once(evening):
     evening.say("Leo, any twos?", EARLY)
     eventually(evening.ended_early.is_set)
-    evening.sound(0, 0)
+    evening.sound(0, SHORTEST_PAUSE - EARLY - 1)
+    assert evening.cutter.speaking
+    evening.sound(0, 1)
     assert evening.moves(1) == ["Maya asked Leo for twos"]
     evening.sound(0, PAUSE)
     evening.say("Go fish.", PAUSE)

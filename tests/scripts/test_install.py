@@ -18,9 +18,10 @@ from pythons import Python
 
 ROOT = Path(__file__).parents[2]
 LOCKS = ["requirements.lock", "requirements-dev.lock"]
-LINUX = Python("python3", 13, "linux", "x86_64", is_64_bit=True, libc="2.36", is_standard=True)
-MAC = LINUX._replace(system="darwin", machine="arm64", libc="")
-WINDOWS = LINUX._replace(system="win32", machine="win-amd64", libc="")
+LINUX = Python("python3", 13, "linux", "x86_64", is_64_bit=True, release="2.36", is_standard=True)
+MAC = LINUX._replace(system="darwin", machine="arm64", release="14.0")
+INTEL_MAC = MAC._replace(machine="x86_64", release="13.6.1")
+WINDOWS = LINUX._replace(system="win32", machine="win-amd64", release="")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="runs shell scripts")
 
 # A build backend that needs no download, for a gofish that prints its arguments and its input.
@@ -58,28 +59,31 @@ def test_a_mac_gets_what_its_voice_needs(lock):
     assert {"pyobjc-core", "pyobjc-framework-cocoa"} <= locked(lock, sys_platform="darwin")
 
 
-@pytest.mark.parametrize("minor", range(pythons.OLDEST, pythons.NEWEST + 1))
-def test_a_python_without_the_echo_canceller_is_told(minor):
-    names = locked("requirements.lock", python_full_version=f"3.{minor}.0", python_version=f"3.{minor}")
-    assert ("pywebrtc-audio" in names) == (LINUX._replace(minor=minor).drawback is None)
+@pytest.mark.parametrize("lock", LOCKS)
+def test_an_intel_mac_gets_the_last_runtime_that_was_made_for_it(lock):
+    pins = [Requirement(line) for line in (ROOT / lock).read_text().splitlines() if line.startswith("onnxruntime")]
+    intel_mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+    assert [str(pin.specifier) for pin in pins if pin.marker.evaluate(intel_mac)] == ["==1.23.2"]
+    assert INTEL_MAC.obstacle is None
 
 
-@pytest.mark.parametrize("python", [LINUX, LINUX._replace(machine="aarch64", libc="2.28"), MAC, WINDOWS])
+@pytest.mark.parametrize("python", [LINUX, LINUX._replace(machine="aarch64", release="2.28"), MAC, WINDOWS])
 def test_supported_systems(python):
-    assert [minor for minor in range(8, 18) if not python._replace(minor=minor).obstacle] == [11, 12, 13, 14, 15]
+    assert [minor for minor in range(8, 18) if not python._replace(minor=minor).obstacle] == [11, 12, 13, 14]
 
 
 @pytest.mark.parametrize(
     ("python", "cure"),
     [
         (LINUX._replace(minor=10), "this is 3.10. Install Python 3.14"),
-        (LINUX._replace(minor=16), "this is 3.16. Install Python 3.14"),
+        (LINUX._replace(minor=15), "this is 3.15. Install Python 3.14"),
         (LINUX._replace(is_standard=False), "standard Python"),
         (LINUX._replace(machine="aarch64", is_64_bit=False), "64-bit Raspberry Pi OS"),
-        (LINUX._replace(libc=""), "glibc 2.28"),
-        (LINUX._replace(libc="2.9"), "glibc 2.28"),
+        (LINUX._replace(release=""), "glibc 2.28"),
+        (LINUX._replace(release="2.9"), "glibc 2.28"),
         (LINUX._replace(machine="riscv64"), "x86-64 or ARM"),
-        (MAC._replace(machine="x86_64"), "Apple chip"),
+        (INTEL_MAC._replace(minor=14), "this is 3.14. Install Python 3.13"),
+        (MAC._replace(release="13.6"), "macOS 14 or newer"),
         (WINDOWS._replace(machine="win-arm64"), r"Windows installer \(64-bit\)"),
         (WINDOWS._replace(machine="win32", is_64_bit=False), r"Windows installer \(64-bit\)"),
     ],
@@ -87,16 +91,32 @@ def test_supported_systems(python):
 def test_an_unsupported_system_is_told_before_anything_is_installed(python, cure, monkeypatch, tmp_path):
     monkeypatch.setattr(bootstrap, "VENV", tmp_path / ".venv")
     monkeypatch.setattr(pythons, "installed", lambda: [python])
+    monkeypatch.setattr(pythons, "_from_uv", lambda _: None)
     monkeypatch.setattr(apt_packages, "install", lambda _: pytest.fail("apt was run"))
     monkeypatch.setattr(bootstrap, "_step", lambda what, *_: pytest.fail(what))
     with pytest.raises(SystemExit, match=cure):
         bootstrap.set_up("requirements.lock", ["libportaudio2"])
 
 
-@pytest.mark.parametrize(("minors", "chosen"), [([9, 12], 12), ([16, 15], 15), ([15, 14], 14), ([11, 14], 11)])
-def test_the_python_that_lacks_least_is_chosen(minors, chosen, monkeypatch):
+@pytest.mark.parametrize(("minors", "chosen"), [([9, 12], 12), ([15, 14], 14), ([11, 14], 11)])
+def test_the_first_python_that_suits_is_chosen(minors, chosen, monkeypatch):
     monkeypatch.setattr(pythons, "installed", lambda: [LINUX._replace(minor=minor) for minor in minors])
-    assert pythons.best().minor == chosen
+    assert pythons.best(pytest.fail).minor == chosen
+
+
+@posix
+@pytest.mark.parametrize("online", [True, False])
+def test_with_only_a_later_python_uv_fetches_one_that_suits(online, monkeypatch, tmp_path):
+    """The stand-in for uv finds this test's own Python, but only after it has been asked to install one."""
+    fetched, only = tmp_path / "fetched", LINUX._replace(minor=15)
+    install = f'echo "$@" > "{fetched}"' if online else "exit 2"
+    find = f'test -f "{fetched}" && echo "{sys.executable}"'
+    (tmp_path / "uv").write_text(f'#!/bin/sh\nif [ "$2" = install ]; then {install}; else {find}; fi')
+    (tmp_path / "uv").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(pythons, "installed", lambda: [only])
+    assert pythons.best(lambda text: None) == (pythons.probe(sys.executable) if online else only)
+    assert not online or fetched.read_text().split()[-1] == "3.14"
 
 
 def test_windows_launcher_is_asked_for_other_pythons(monkeypatch):
@@ -104,7 +124,7 @@ def test_windows_launcher_is_asked_for_other_pythons(monkeypatch):
     monkeypatch.setattr(pythons, "output_of", lambda *_: f" -V:3.14-arm64 *  {arm}\n -V:3.13          {x64}\n")
     monkeypatch.setattr(shutil, "which", str)
     monkeypatch.setattr(pythons, "probe", {arm: WINDOWS._replace(machine="win-arm64"), x64: WINDOWS}.get)
-    assert pythons.best() == WINDOWS
+    assert pythons.best(pytest.fail) == WINDOWS
 
 
 def test_windows_runs_the_game_from_scripts_and_waits_for_it(monkeypatch):

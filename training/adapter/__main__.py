@@ -18,7 +18,7 @@ from training.adapter.network import Network
 from training.adapter.real_speech import recorded
 
 SEED, BATCH = 0, 8
-LEARNING_RATE, WARM_UP = 8e-4, 30
+LEARNING_RATE, WARM_UP = 7e-4, 30
 CHECKPOINT = 100  # A checkpoint is saved after every 100 steps.
 
 
@@ -49,8 +49,8 @@ def train(network: Network, tokens: Tokens, speech: list[voices.Spoken], steps: 
 
 def _loss(network: Network, tokens: Tokens, stream: Iterator[Example]) -> torch.Tensor:
     batch = list(islice(stream, BATCH))
-    prompts = [[*tokens.primed(each.prompt), tokens.special("notimestamps")] for each in batch]
-    texts = [[*tokens.encode(each.text), tokens.special("endoftext")] for each in batch]
+    prompts = [tokens.opening(each.prompt) for each in batch]
+    texts = [[*tokens.encode(each.text), tokens.end] for each in batch]
     return network.loss(
         [torch.from_numpy(each.spectrogram) for each in batch],
         [prompt + text for prompt, text in zip(prompts, texts, strict=True)],
@@ -65,6 +65,7 @@ def main() -> None:
     parser.add_argument("--kokoro", type=Path, required=True, help="a copy of Kokoro-82M-v1.0-ONNX, with its voices")
     parser.add_argument("--work", type=Path, required=True, help="a folder for synthetic speech and checkpoints")
     parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--start", type=Path, help="an adapter to train further, instead of starting from nothing")
     options = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
@@ -72,6 +73,8 @@ def main() -> None:
     speech = voices.for_training(options.kokoro, options.work) + recorded(real, options.work)
     folder = ModelStore().get(options.model).folder
     network = Network(folder)
+    if options.start:
+        network.load(options.start)
     train(network, Tokens(folder), speech, options.steps, options.work / f"{options.model}.pt")
     network.save(ADAPTERS / f"{options.model}.npz")
 

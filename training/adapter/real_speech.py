@@ -2,21 +2,21 @@
 
 import json
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 from pathlib import Path
 from zlib import crc32
 
-import ctranslate2
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
 from companion.engines import mel
 from companion.engines.models import ModelStore
 from companion.engines.tokens import Tokens
 from companion.sampling import RATE, Samples
 from companion.vocabulary import capitalised
+from training.adapter.network import Network
 from training.adapter.script import Line
 from training.adapter.voices import Spoken
 from training.speakers import Speaker
@@ -46,7 +46,7 @@ def recorded(speakers: Sequence[Speaker], work: Path) -> list[Spoken]:
 
 def _written(words: str) -> Line:
     """Add the capitals and the final punctuation that the recordings' transcripts lack."""
-    return Line("real", capitalised(re.sub(r"\bi\b", "I", words)) + ("?" if QUESTION.match(words) else "."), (), ())
+    return Line("real", capitalised(re.sub(r"\bi\b", "I", words)) + ("?" if QUESTION.match(words) else "."), None)
 
 
 def _cut_words(sentences: Sequence[Spoken], work: Path) -> list[Spoken]:
@@ -54,11 +54,15 @@ def _cut_words(sentences: Sequence[Spoken], work: Path) -> list[Spoken]:
     if not kept.exists():
         kept.write_text(json.dumps(list(_boundaries(sentences))))
     return [
-        Spoken(_written(HOMOPHONES.get(word, word)), samples[start:end], "cut")
+        Spoken(_written(word), samples[start:end], "cut")
         for (line, samples, _), cuts in zip(sentences, json.loads(kept.read_bytes()), strict=True)
-        for word, start, end in zip(line.text[:-1].lower().split(), cuts, cuts[1:], strict=False)
+        for word, start, end in zip(_as_said_alone(line.text), cuts, cuts[1:], strict=False)
         if word.isalpha() and len(word) > 1 and _stands_alone(samples[start:end])
     ]
+
+
+def _as_said_alone(sentence: str) -> list[str]:
+    return [HOMOPHONES.get(word, word) for word in sentence[:-1].lower().split()]
 
 
 def _stands_alone(word: Samples) -> bool:
@@ -69,19 +73,31 @@ def _stands_alone(word: Samples) -> bool:
 
 
 def _boundaries(sentences: Sequence[Spoken]) -> Iterator[list[int]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = shutil.copytree(ModelStore().get("whisper-tiny").folder, Path(scratch), dirs_exist_ok=True)
-        config = json.loads((folder / "config.json").read_bytes())
-        (folder / "config.json").write_text(json.dumps(config | {"alignment_heads": HEADS}))
-        model, tokens = ctranslate2.models.Whisper(scratch, compute_type="int8", intra_threads=1), Tokens(folder)
+    folder = ModelStore().get("whisper-tiny").folder
+    network, tokens = Network(folder), Tokens(folder)
+    opening = tokens.opening(None)
     for line, samples, _ in sentences:
         words = [tokens.encode(word) for word in line.text[:-1].split()]
-        text = [token for word in words for token in word] + tokens.encode(line.text)[-1:]
-        sound = ctranslate2.StorageView.from_array(mel.unpadded(np.pad(samples, (0, RATE)))[None])
-        (found,) = model.align(sound, tokens.start, [text], len(samples) // mel.HOP)
-        begins = dict(reversed(found.alignments))
+        sound = torch.from_numpy(mel.unpadded(np.pad(samples, (0, RATE))))
+        scores = network.attention(sound, [*opening, *(token for word in words for token in word)])
+        # A position attends to the sound of the token that it predicts, which is the next one.
+        shares = torch.stack([scores[head] for head in HEADS])[:, len(opening) - 1 :, : len(samples) // STEP].softmax(2)
+        begins = _beginnings(((shares - shares.mean(1, True)) / shares.std(1, keepdim=True)).mean(0).numpy())
         inner = [_quietest(samples, begins[token]) for token in accumulate(map(len, words[:-1]))]
         yield [0, *inner, len(samples)]
+
+
+def _beginnings(fit: NDArray[np.float32]) -> list[int]:
+    """Return the moment at which each token begins, by dynamic time warping. `fit` is indexed by token and moment."""
+    totals = np.pad(np.cumsum(fit, axis=1), [(0, 0), (1, 0)])
+    best, gains = totals[0], []
+    for total in totals[1:]:
+        gains.append(best - total)  # This is the worth of beginning this token at each moment.
+        best = total + np.maximum.accumulate(gains[-1])
+    begins = [fit.shape[1] - 1]
+    for gain in reversed(gains):
+        begins.append(int(np.argmax(gain[: begins[-1] + 1])))
+    return [0, *reversed(begins[1:])]
 
 
 def _quietest(samples: Samples, position: int) -> int:

@@ -1,47 +1,49 @@
-"""What the synthetic voices say: calls, table talk and set-up, at tables with many names and decks."""
+"""What the synthetic voices say: calls, requests, table talk and lone words, at tables with many names and decks."""
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import count
-from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
-from faker import Faker
-from msgspec.structs import replace
+import msgspec
 
-from companion.cards.english import card_name
-from companion.game.deck import RANKS, Deck, Rank, listing
-from companion.parsing.context import Context
+from companion.cards.english import answers, asking_for, card_name
+from companion.game.deck import RANKS, Deck
+from companion.parsing.context import Context, Expected
 from companion.parsing.grammar import Mode
 from companion.parsing.hints import phrasings
-from companion.vocabulary import capitalised, listed, plural, singular, with_article
+from companion.vocabulary import NUMBERS, capitalised, listed, plural
+from training.adapter import tables
 from training.corpus import CORPUS, NAMES, read
 
-LOCALES = ["en_US", "en_US", "en_GB", "en_GB", "en_IE", "en_NZ", "en_IN", "es_MX", "it_IT", "de_DE", "yo_NG"]
-FAMILY = [
-    "Mum",
-    "Mom",
-    "Mummy",
-    "Mommy",
-    "Mama",
-    "Dad",
-    "Daddy",
-    "Papa",
-    "Grandma",
-    "Grandpa",
-    "Granny",
-    "Grandad",
-    "Nana",
-    "Gran",
-    "Auntie",
-    "Uncle",
-]
-KEPT_FOR_TRIALS = {"Maya", "Leo", "Sam", "Priya", "Marcus", "Noah", "Zoe"}
 LONGEST = 11  # Corpus lines of more than this many words are left out.
-KINDS = {"ask": 23, "set": 6, "usual": 9, "answer": 7, "move": 15, "talk": 27, "piece": 6, "set-up": 7}
+# Each kind of line has this share of the script, in percent. A piece is the beginning or the end of an ask.
+KINDS = {
+    "ask": 17,
+    "set": 4,
+    "usual": 4,
+    "answer": 7,
+    "move": 8,
+    "request": 11,
+    "talk": 27,
+    "piece": 3,
+    "set-up": 5,
+    "count": 7,
+    "name": 3,
+    "word": 4,
+}
+REPLIES: dict[str, Expected] = {"count": "count", "name": "player"}  # These kinds may answer the referee's question.
+MOVES = ("ask", "give", "go_fish", "book", "lucky")
+FILLERS, HESITANT = ["Um,", "Um,", "Uh,", "Er,", "Oh,", "Oh,", "Okay,", "Hmm,", "So,", "Right,", "Ooh,"], 0.12
+COUNTS = ["{}."] * 6 + ["I've got {}.", "I have {}.", "{} pairs.", "{} books.", "Just {}.", "{} for me."]
+DECK_TALK = [
+    *("The cards are {cards}.", "We have {cards}.", "The words are {cards}.", "{cards}.", "We have picture cards."),
+    *("We're using word cards.", "There are two of each.", "Four of each.", "There are {count} cards."),
+    *("The question is, {question}.", "We ask, {question}."),
+]
 ANSWERS = [
     *("Go fish.", "Go fish.", "Go fish.", "No, go fish.", "Nope, go fish.", "Sorry, go fish.", "No.", "Nope.", "Yes."),
     *(
@@ -68,90 +70,101 @@ INTRODUCTIONS += ["Me, {all}.", "And {0}.", "I'm {0}, and this is {1}.", "{0} is
 class Line(NamedTuple):
     kind: str
     text: str
-    names: tuple[str, ...]  # These are the names that the referee knows, which may differ from those in the text.
-    pictures: tuple[Rank, ...]
-
-
-def held_out(word: str) -> bool:
-    """Whether a name or a noun is kept out of training, as about a quarter of them are."""
-    return word in KEPT_FOR_TRIALS or (word not in FAMILY and crc32(word.encode()) % 4 == 0)
-
-
-@cache
-def first_names(unseen: bool) -> list[str]:
-    faker = Faker(list(dict.fromkeys(LOCALES)))
-    faker.seed_instance(0)
-    names = [faker[locale].first_name() for locale in LOCALES * 400]
-    return [name for name in names if re.fullmatch("[A-Z][a-z]{1,8}", name) and held_out(name) == unseen]
-
-
-@cache
-def nouns(unseen: bool) -> list[str]:
-    listed_nouns = Path(__file__).with_name("nouns.txt").read_text(encoding="utf-8").split()
-    return [noun for noun in listed_nouns if held_out(noun) == unseen]
-
-
-@cache
-def _written(moves: bool) -> list[str]:
-    """Return the lines of the corpus that are spelled and punctuated as the recogniser should write them."""
-    lines = read(*sorted(set(CORPUS.glob("*.tsv")) - {CORPUS / "misheard.tsv"}))
-    texts = [line.text for line in lines if (line.label != "none") == moves and len(line.text.split()) <= LONGEST]
-    return [text for text in texts if re.fullmatch(r"[A-Z][A-Za-z ,.?!']*", text)]
-
-
-def table(chance: random.Random, unseen: bool = False) -> Context:
-    names: dict[str, None] = {}
-    size = chance.choice([2, 3, 3, 4, 4, 4, 5, 6, 8])
-    while len(names) < size:
-        names[chance.choice(FAMILY if chance.random() < 0.15 else first_names(unseen))] = None
-    pictures = chance.sample(nouns(unseen), chance.randint(6, 13)) if chance.random() < 0.12 else []
-    return context_of(names, pictures)
-
-
-def context_of(names: Iterable[str], pictures: Iterable[Rank]) -> Context:
-    deck = Deck(listing(pictures))
-    return Context(tuple(names), own_deck=deck if deck.cards else None)
-
-
-def pictures_of(context: Context) -> tuple[Rank, ...]:
-    return context.own_deck.ranks if context.own_deck else ()
+    table: Context | None  # This is what the referee knows, which may lack a name or a card that is in the text.
 
 
 def lines(seed: int, unseen: bool = False, kinds: Mapping[str, int] = KINDS) -> Iterator[Line]:
-    """Yield random lines without end. With `unseen`, the lines use only the held-out names and nouns."""
+    """Yield random lines without end. With `unseen`, the lines use only the held-out names and cards."""
     chance = random.Random(seed)
     while True:
-        (kind,), context = chance.choices(list(kinds), list(kinds.values())), table(chance, unseen)
-        text = re.sub(r"(?<=\w)$", ".", capitalised(_say(kind, context, chance)).replace("!", "."))
-        # The referee may not know a name that is said, because it is new at set-up or belongs to a visitor.
-        strangers = kind == "set-up" or chance.random() < 0.04
-        known = table(chance, unseen).names[: chance.randrange(3) if kind == "set-up" else None] if strangers else None
-        yield Line(kind, text, context.names if known is None else known, pictures_of(context))
+        (kind,), table = chance.choices(list(kinds), list(kinds.values())), tables.table(chance, unseen)
+        text = _say(kind, table, chance, unseen)
+        if kind not in ("piece", "talk", "word") and chance.random() < HESITANT:
+            kept = text.startswith(("I ", "I'", *table.names))
+            text = f"{chance.choice(FILLERS)} {text if kept else text[0].lower() + text[1:]}"
+        text = re.sub(r"(?<=\w)$", ".", capitalised(text).replace("!", "."))
+        yield Line(kind, text, _as_known(table, kind, chance, unseen))
 
 
-def _say(kind: str, context: Context, chance: random.Random) -> str:
-    names = chance.sample(context.names, len(context.names))
-    if kind == "answer":
-        return chance.choice(ANSWERS)
-    if kind in ("move", "talk"):
-        return _recast(chance.choice(_written(kind == "move")), names, context, chance)
+def _as_known(table: Context, kind: str, chance: random.Random, unseen: bool) -> Context:
+    """Return what the referee knows of a table: nothing yet of a new player, a visitor or an unlisted card."""
+    others = tables.table(chance, unseen).names
     if kind == "set-up":
-        if chance.random() < 0.2:
-            games = tuple((game, game) for game in ("family", "mini", "drinking", "pairs", "Fish Pond"))
-            return chance.choice(phrasings(Context(mode="setup", games=games)))
-        return chance.choice(INTRODUCTIONS).format(*names, all=listed(names[:5]))
-    rank = chance.choice(context.deck.ranks)
-    card = card_name(rank, context.deck)
-    mode: Mode = "fish-pond" if kind == "usual" and not context.own_deck and chance.random() < 0.25 else "go-fish"
-    usual = phrasings(Context((names[0],), mode, own_deck=replace(context.deck, cards=(context.deck.by_rank[rank],))))
-    if kind == "usual":
-        return chance.choice(usual)
-    about = [text for text in usual if re.search(rf"\b({card.many}|{singular(rank)})\b", text)]
+        return Context(others[: chance.randrange(3)])
+    if chance.random() < 0.04:
+        return replace(table, names=others)
+    if table.own_deck and chance.random() < 0.25:
+        learned = table.own_deck.cards[: chance.randint(1, len(table.own_deck.cards))]
+        return replace(table, own_deck=msgspec.structs.replace(table.own_deck, cards=learned, open=True))
+    return table
+
+
+def _say(kind: str, table: Context, chance: random.Random, unseen: bool) -> str:
+    names = chance.sample(table.names, len(table.names))
+    match kind:
+        case "answer" if table.deck.question and all(answers(table.deck)):
+            yes, no = answers(table.deck)
+            return chance.choice([yes, no, f"{no}. Go fish.", f"{yes}. Here you go."])
+        case "answer":
+            return chance.choice(ANSWERS)
+        case "move" | "request" | "talk":
+            return _recast(chance.choice(_written()[kind]), names, table, chance)
+        case "count":
+            return chance.choice(COUNTS).format(chance.choice([*NUMBERS[1:11] * 4, *NUMBERS[:21], "none"]))
+        case "name":
+            return names[0]
+        case "word":
+            return chance.choice(tables.words(unseen))
+        case "set-up":
+            return _set_up(names, chance, unseen)
+    return _call(kind, names[0], table, chance)
+
+
+@cache
+def _written() -> dict[str, list[str]]:
+    """Return, by kind, the lines of the corpus that are spelled and punctuated as the recogniser should write them."""
+    found: dict[str, list[str]] = {"move": [], "request": [], "talk": []}
+    for line in read(*sorted(set(CORPUS.glob("*.tsv")) - {CORPUS / "misheard.tsv"})):
+        in_english = line.intent != "foreign" and re.fullmatch(r"[A-Z][A-Za-z ,.?!']*", line.text)
+        if in_english and len(line.text.split()) <= LONGEST:
+            found["talk" if line.intent == "none" else "move" if line.intent in MOVES else "request"].append(line.text)
+    return found
+
+
+def _recast(text: str, names: list[str], table: Context, chance: random.Random) -> str:
+    """Return a line of the corpus with this table's names and with random ranks."""
+    cast = dict(zip(NAMES, names * 2, strict=False))
+    text = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda found: cast[found[1]], text)
+    cards = (card_name(chance.choice(table.deck.ranks), table.deck).many for _ in count())
+    return re.sub(rf"\b({'|'.join(map(plural, RANKS))})\b", lambda _: next(cards), text)
+
+
+def _set_up(names: list[str], chance: random.Random, unseen: bool) -> str:
+    about = chance.choice(["game", "deck", "deck", "players", "players", "players"])
+    if about == "game":
+        games = tuple((game, game) for game in ("family", "mini", "drinking", "pairs", "Fish Pond"))
+        return chance.choice(phrasings(Context(mode="setup", games=games)))
+    if about == "deck":
+        cards = listed([card.name for card in tables.deck(chance, unseen).cards[: chance.randint(3, 5)]])
+        question = chance.choice(tables.QUESTIONS).removesuffix(" ...?").lower()
+        return chance.choice(DECK_TALK).format(
+            cards=cards, question=question, count=NUMBERS[chance.randrange(12, 53, 4)]
+        )
+    return chance.choice(INTRODUCTIONS).format(*names, all=listed(names[:5]))
+
+
+def _call(kind: str, name: str, table: Context, chance: random.Random) -> str:
+    rank = chance.choice(table.deck.ranks)
+    card = card_name(rank, table.deck)
+    mode: Mode = "fish-pond" if kind == "usual" and not table.own_deck and chance.random() < 0.25 else "go-fish"
+    usual = phrasings(Context((name,), mode, own_deck=table.own_deck))
+    if kind == "usual":  # Most phrasings name a card, so the rest are given a share of their own.
+        cardless = phrasings(Context((name,), mode, own_deck=Deck()))
+        return chance.choice(chance.choice([usual, cardless, cardless]))
+    about = [text for text in usual if re.search(rf"\b({card.many}|{card.one})\b", text)]
     if kind == "set":
         return chance.choice([text for text in about if re.search("(?i)book|pair|all four", text)])
-    asks = [text for text in about if text.endswith("?")]
-    asks += [f"{names[0]}, {start} {with_article(singular(rank))}?" for start in ("have you got", "do you have")]
-    words = chance.choice(asks).split()
+    words = chance.choice(_asks(about, name, rank, table.deck)).split()
     if kind == "ask":
         return " ".join(words)
     # The ask is cut where a child might stop to think.
@@ -159,9 +172,9 @@ def _say(kind: str, context: Context, chance: random.Random) -> str:
     return " ".join(words[cut:]) if chance.random() < 0.5 else " ".join(words[:cut]).rstrip(",") + "..."
 
 
-def _recast(text: str, names: list[str], context: Context, chance: random.Random) -> str:
-    """Return a line of the corpus with this table's names and with random ranks."""
-    cast = dict(zip(NAMES, names * 2, strict=False))
-    text = re.sub(rf"\b({'|'.join(NAMES)})\b", lambda found: cast[found[1]], text)
-    cards = (card_name(chance.choice(context.deck.ranks), context.deck).many for _ in count())
-    return re.sub(rf"\b({'|'.join(map(plural, RANKS))})\b", lambda _: next(cards), text)
+def _asks(usual: list[str], name: str, rank: str, deck: Deck) -> list[str]:
+    own, card = asking_for(rank, deck), card_name(rank, deck)
+    if deck.question or not card.countable:
+        return [own, f"{name}, {own}", f"{name}, {own}", f"{own[:-1]}, {name}?"]
+    for_one = [f"{name}, {start} {card.one}?" for start in ("have you got", "do you have")]
+    return [*(text for text in usual if text.endswith("?")), *for_one]

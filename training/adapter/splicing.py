@@ -11,10 +11,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from companion.game.deck import RANKS
+from companion.game.deck import RANKS, Deck, listing
+from companion.parsing.context import Context
 from companion.sampling import RATE, Samples
 from companion.vocabulary import plural, singular, with_article
-from training.adapter import script
+from training.adapter import tables
 from training.adapter.script import Line
 from training.adapter.voices import Spoken
 
@@ -24,7 +25,7 @@ BEGINNINGS = {"real picture": "an?", "real rank": "an?|number", "rank": "an?|num
 
 def splices(speech: Sequence[Spoken], chance: random.Random, kinds: Sequence[str] = tuple(ENDINGS)) -> Iterator[Spoken]:
     beginnings = {
-        kind: [each for each in speech if re.search(rf" ({last})\.\.\.$", each.line.text) and not each.line.pictures]
+        kind: [each for each in speech if re.search(rf" ({last})\.\.\.$", each.line.text)]
         for kind, last in BEGINNINGS.items()
     }
     endings: dict[str, dict[str, list[Samples]]] = {kind: defaultdict(list) for kind in ENDINGS}
@@ -35,11 +36,12 @@ def splices(speech: Sequence[Spoken], chance: random.Random, kinds: Sequence[str
         (kind,) = chance.choices(kinds, [ENDINGS[kind] for kind in kinds])
         (word,) = chance.choices(list(endings[kind]), [len(said) ** 0.25 for said in endings[kind].values()])
         line, samples, _ = chance.choice(beginnings[kind])
-        pictures = [word, *chance.sample(script.nouns(unseen=False), 9)] if kind == "real picture" else []
+        pictures = [word, *chance.sample(tables.nouns(unseen=False), 9)] if kind == "real picture" else []
         chance.shuffle(pictures)
         text = re.sub(rf"\ban? {word}", with_article(word), f"{line.text.rstrip('.')} {word}?")
         sound = joined(samples, chance.choice(endings[kind][word]), chance)
-        yield Spoken(Line("ask", text, line.names, tuple(pictures)), sound, "spliced")
+        table = Context(line.table.names if line.table else (), own_deck=Deck(listing(pictures)) if pictures else None)
+        yield Spoken(Line("ask", text, table), sound, "spliced")
 
 
 def _kind_of_ending(word: str, real: bool) -> str | None:

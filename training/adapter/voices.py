@@ -5,6 +5,7 @@ import random
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -13,8 +14,10 @@ from zlib import crc32
 
 import numpy as np
 import onnxruntime
+import parselmouth
 import soundfile
 import soxr
+from parselmouth import praat
 from piper import PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import EspeakPhonemizer
 
@@ -25,23 +28,36 @@ from training.adapter.script import Line
 
 # Kokoro's other English voices are left for measuring.
 TRAINING_VOICES = [
-    *["af_aoede", "af_heart", "af_kore", "af_nova", "am_adam", "am_eric", "am_onyx", "am_santa", "bf_emma", "bm_lewis"],
-    *[
-        "ef_dora",
-        "em_alex",
-        "ff_siwis",
-        "hf_alpha",
-        "hm_omega",
-        "if_sara",
-        "im_nicola",
-        "jf_alpha",
-        "jf_nezumi",
-        "pf_dora",
-        "pm_alex",
-    ],
-    *["zf_xiaobei", "zf_xiaoni", "zm_yunxi", "zm_yunxia"],
+    *("af_aoede", "af_heart", "af_kore", "af_nova", "am_adam", "am_eric", "am_onyx", "am_santa", "bf_emma", "bm_lewis"),
+    *("ef_dora", "em_alex", "em_santa", "ff_siwis", "hf_alpha", "hm_omega", "if_sara", "im_nicola", "jf_alpha"),
+    *("jf_gongitsune", "jf_nezumi", "jm_kumo", "pf_dora", "pm_alex", "pm_santa", "zf_xiaobei", "zf_xiaoni"),
+    *("zf_xiaoxiao", "zm_yunjian", "zm_yunxi", "zm_yunxia", "zm_yunyang"),
 ]
 FITTING_VOICES = ["af_sarah", "am_liam", "bf_lily", "bm_fable", "hf_beta", "hm_psi", "jf_tebukuro", "zf_xiaoyi"]
+ESPEAK_ACCENTS = ["en-us", "en-us", "en-us-nyc", "en-gb", "en-gb-x-rp", "en-gb-scotland", "en-gb-x-gbclan", "en-029"]
+ESPEAK_VOICES = [
+    *(
+        "f1",
+        "f2",
+        "f3",
+        "f4",
+        "f5",
+        "m1",
+        "m2",
+        "m3",
+        "m4",
+        "m6",
+        "m7",
+        "klatt",
+        "klatt2",
+        "klatt3",
+        "klatt4",
+        "Alicia",
+    ),
+    *("Andrea", "Annie", "aunty", "belinda", "grandma", "grandpa", "linda", "steph", "david", "edward", "max", "paul"),
+]
+# Nothing is trained on Festival, so that it shows how the adapters hear an engine that they have never met.
+FESTIVAL_VOICES = ["cmu_us_slt_arctic_hts", "cmu_us_slt_arctic_hts", "ked_diphone"]
 KOKORO_RATE = 24_000
 # A Voice takes the text, a factor that slows the speech and a random generator. It returns samples and their rate.
 Voice = Callable[[str, float, random.Random], tuple[Samples, int]]
@@ -98,16 +114,52 @@ def flite(text: str, slowness: float, chance: random.Random) -> tuple[Samples, i
     pitch = chance.uniform(160, 260) if voice == "slt" else chance.uniform(90, 170)
     settings = {"duration_stretch": slowness, "int_f0_target_mean": pitch, "int_f0_target_stddev": pitch / 6}
     flags = [flag for name, value in settings.items() for flag in ("--setf", f"{name}={value}")]
+    return _run(["flite", "-voice", voice, *flags, "-t", text, "-o"])
+
+
+def espeak(text: str, slowness: float, chance: random.Random) -> tuple[Samples, int]:
+    voice = f"{chance.choice(ESPEAK_ACCENTS)}+{chance.choice(ESPEAK_VOICES)}"
+    flags = ["-v", voice, "-s", str(round(170 / slowness)), "-p", str(chance.randint(35, 70))]
+    return _run(["espeak-ng", "--stdin", *flags, "-w"], text)
+
+
+def festival(text: str, slowness: float, chance: random.Random) -> tuple[Samples, int]:
+    voice, pace = f"(voice_{chance.choice(FESTIVAL_VOICES)})", f"(Parameter.set 'Duration_Stretch {slowness})"
+    return _run(["text2wave", "-eval", voice, "-eval", pace, "-o"], text)
+
+
+def _run(command: list[str], text: str = "") -> tuple[Samples, int]:
+    """Run a synthesiser whose last flag takes the name of the file to write."""
     with tempfile.NamedTemporaryFile(suffix=".wav") as file:
-        subprocess.run(["flite", "-voice", voice, *flags, "-t", text, "-o", file.name], check=True)
+        subprocess.run([*command, file.name], input=text, text=True, check=True)
         samples, rate = soundfile.read(file.name, dtype="float32")
     return samples, rate
+
+
+def disguised(voice: Voice) -> Voice:
+    """Return a voice that says half of its lines at another pitch.
+
+    Together with `_vary`, which changes the size of the vocal tract, this makes many speakers of a few.
+    """
+
+    def say(text: str, slowness: float, chance: random.Random) -> tuple[Samples, int]:
+        samples, rate = voice(text, slowness, chance)
+        if chance.random() < 0.5:
+            with suppress(parselmouth.PraatError):  # Praat finds no pitch in a few short lines.
+                sound, pitch = parselmouth.Sound(samples, rate), chance.uniform(95, 280)
+                # The range of the pitch is left alone, because Praat can hang on widening it.
+                samples = praat.call(sound, "Change gender", 70, 500, 1, pitch, 1, 1).values[0].astype(np.float32)
+        return samples, rate
+
+    return say
 
 
 def speak(source: str, voice: Voice, count: int, work: Path) -> Iterator[Spoken]:
     kinds = {"piece": 1} if source.endswith("pieces") else script.KINDS
     (work / source).mkdir(parents=True, exist_ok=True)
-    for number, line in enumerate(islice(script.lines(crc32(source.encode()), source == "held-out", kinds), count)):
+    for number, line in enumerate(
+        islice(script.lines(crc32(source.encode()), source.startswith("held-out"), kinds), count)
+    ):
         path = work / source / f"{number}-{crc32(line.text.encode()):08x}.flac"
         if not path.exists():
             soundfile.write(partial := path.with_suffix(".part"), _vary(voice, line, path.name), RATE, format="flac")
@@ -130,9 +182,10 @@ def _vary(voice: Voice, line: Line, seed: str) -> Samples:
 
 def for_training(kokoro_folder: Path, work: Path) -> list[Spoken]:
     return [
-        *speak("kokoro", kokoro(kokoro_folder, TRAINING_VOICES), 750, work),
-        *speak("piper", piper, 3200, work),
-        *speak("flite", flite, 2400, work),
+        *speak("kokoro", kokoro(kokoro_folder, TRAINING_VOICES), 620, work),
+        *speak("piper", disguised(piper), 2200, work),
+        *speak("flite", disguised(flite), 2000, work),
+        *speak("espeak", espeak, 1000, work),
         *pieces(work),
     ]
 
@@ -143,5 +196,8 @@ def pieces(work: Path) -> list[Spoken]:
 
 
 def for_fitting(kokoro_folder: Path, work: Path) -> list[Spoken]:
-    """Return speech for fitting the thresholds, with voices, names and nouns that no adapter was trained on."""
-    return list(speak("held-out", kokoro(kokoro_folder, FITTING_VOICES), 260, work))
+    """Return speech for fitting the thresholds, with voices, names and cards that no adapter was trained on."""
+    return [
+        *speak("held-out-kokoro", kokoro(kokoro_folder, FITTING_VOICES), 170, work),
+        *speak("held-out-festival", disguised(festival), 300, work),
+    ]
