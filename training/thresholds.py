@@ -86,6 +86,7 @@ def trials(engine: Engine, speech: Sequence[Spoken]) -> list[Trial]:
     def trial(spoken: Spoken, context: Context) -> Trial:
         evidence = Evidence(engine.hear(spoken.samples, hints(context)), context)
         understand(evidence, limits)  # This call makes the engine score the alternatives now, on the worker thread.
+        evidence.forget_the_sound()
         return Trial(evidence, parse(spoken.line.text, context).acts, spoken.source)
 
     with ThreadPoolExecutor(2) as pool:

@@ -14,7 +14,6 @@ from safetensors.numpy import save_file
 from companion.engines.tokens import MARKS, write_vocabulary
 from companion.engines.weights import WEIGHTS, Description, Weights, quantised
 
-FORMAT = 1
 STACKS = ("encoder", "decoder")
 
 
@@ -75,7 +74,7 @@ def convert_whisper(source: Path, target: Path) -> None:
     marks = {mark: special[mark] for mark in MARKS} | {"nospeech": special.get("nospeech") or special["nocaptions"]}
     write_vocabulary(tokenizer["model"]["vocab"], target)
     suppressed = config.get("suppress_tokens") or []
-    Description(FORMAT, layers, config["num_mel_bins"], marks, suppressed, _fingerprint(weights)).write(target)
+    Description(1, layers, config["num_mel_bins"], marks, suppressed, _fingerprint(weights)).write(target)
 
 
 def _fingerprint(weights: Weights) -> str:

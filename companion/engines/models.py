@@ -18,7 +18,7 @@ from filelock import FileLock
 from safetensors import SafetensorError
 
 from companion import paths
-from companion.engines.weights import DESCRIPTION, Description
+from companion.engines.weights import DESCRIPTION, WEIGHTS, Description
 from companion.errors import Problem, cure_for
 
 Kind = Literal["vosk", "whisper", "piper"]
@@ -110,7 +110,7 @@ class ModelStore:
 
         description = Description.read(model.folder)
         changes = adapter.made_for(description) if adapted else None
-        recipe = f"{GRAPHS} {description.fingerprint}".encode()
+        recipe = f"{GRAPHS} {description.fingerprint} {(model.folder / WEIGHTS).stat().st_size}".encode()
         stamp = hashlib.sha256(recipe + (changes.read_bytes() if changes else b"")).hexdigest()[:8]
 
         def build(scratch: Path) -> Path:

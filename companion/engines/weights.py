@@ -5,7 +5,7 @@ A layer has a `/weight` with a row for each output, a `/scale` for each row, and
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -17,7 +17,7 @@ Weights = dict[str, NDArray[Any]]
 
 
 class Description(msgspec.Struct, frozen=True):
-    format: int
+    format: Literal[1]
     layers: dict[str, int]  # The keys are "encoder" and "decoder".
     bands: int
     marks: dict[str, int]  # These are the special tokens, such as "endoftext".

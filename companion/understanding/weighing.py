@@ -13,7 +13,7 @@ from companion.engines.protocol import Hearing
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
 from companion.parsing.commands import Act, Names, Reply, Request
 from companion.parsing.context import Context
-from companion.parsing.parser import Meaning, parse
+from companion.parsing.parser import Meaning, Parsed, parse
 from companion.parsing.words import words
 from companion.understanding.candidates import alike, mentions_cards, sentences, shortlist
 from companion.understanding.meaning import Understood
@@ -26,6 +26,7 @@ Costs = dict[tuple[Act, ...], float]  # Costs map each meaning to its cost in na
 UNUSUAL = 1.0
 OUT_OF_PLACE = 2.0
 RARE = 3.5  # Repairs and requests are rare, so they must be heard clearly.
+PER_ODD_WORD = 0.75  # An answer must lead chatter by this many nats for each of its words that is in no phrase.
 
 
 class Thresholds(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -73,12 +74,11 @@ class Evidence:
     """An engine's transcript and its parse. Alternative wordings are scored only if the transcript is in doubt."""
 
     def __init__(self, hearing: Hearing, context: Context) -> None:
-        self._hearing, self._context = hearing, context
+        self._hearing, self._confidence, self._context = hearing, hearing.confidence, context
         self.text = " ".join(sentences(hearing.transcript))
-        self.literal, self._words = parse(self.text, context), len(words(self.text))
+        self.literal, self._words = overheard(self.text, context), len(words(self.text))
 
     def plain(self, limits: Thresholds) -> bool:
-        confidence = self._hearing.confidence
         # New names and lists of cards are taken as transcribed, because no list of phrasings can contain them.
         naming = any(isinstance(act, Names) for act in self.literal.acts) and not self._context.names
         naming |= any(isinstance(act, ChooseDeck) for act in self.literal.acts)
@@ -87,7 +87,11 @@ class Evidence:
             return True
         if _names_a_new_card(self.literal.acts, self._context):  # It may be a known card that was misheard.
             return False
-        return confidence is not None and (confidence > sure or self._words > longest)
+        return self._confidence is not None and (self._confidence > sure or self._words > longest)
+
+    def forget_the_sound(self) -> None:
+        """Free the engine's megabytes. Costs can still be worked out, if they have been once."""
+        del self._hearing
 
     @cached_property
     def _candidates(self) -> list[Candidate]:
@@ -101,7 +105,7 @@ class Evidence:
         return list(map(self._candidate, texts, self._hearing.score(texts)))
 
     def _candidate(self, text: str, score: float) -> Candidate:
-        parsed, context = parse(text, self._context), self._context
+        parsed, context = overheard(text, self._context), self._context
         unlike, unexpected = 1 - alike(text, self.text), surprise(parsed.acts, context)
         if text == self.text and parsed.addressed and Request.UNCLEAR not in parsed.acts:
             unexpected = 0.0  # A request is no surprise after "Ref".
@@ -115,6 +119,20 @@ class Evidence:
             cost = candidate.cost(limits)
             costs[candidate.acts] = min(cost, costs.get(candidate.acts, cost))
         return costs
+
+
+def overheard(text: str, context: Context) -> Parsed:
+    """Parse a transcript, doubting an answer that is in unusual words.
+
+    A microphone also hears the television and the next table, and about one sentence in seventy could pass for an
+    answer. One that is missed does little harm, because the next ask shows how it went.
+    """
+    parsed = parse(text, context)
+    if not parsed.acts or not all(isinstance(act, Give | GoFish) for act in parsed.acts):
+        return parsed
+    doubt = PER_ODD_WORD * parsed.unknown
+    costs = {acts: cost + doubt * bool(acts) for acts, cost in parsed.meanings}
+    return replace(parsed, meanings=_ranked(costs))
 
 
 def _names_a_new_card(acts: Sequence[Act], context: Context) -> bool:

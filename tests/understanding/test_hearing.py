@@ -12,6 +12,7 @@ from companion.demo import RECORDING, SCRIPT, model_trial
 from companion.game.moves import Ask
 from companion.game.table import Asked
 from companion.parsing.context import Context
+from companion.parsing.parser import parse
 from companion.sampling import RATE
 from companion.understanding.interpreter import Interpreter
 from simulation.speech import silence
@@ -113,6 +114,21 @@ def test_a_doubtful_move_is_logged_with_its_true_cost():
     table.give(understood)
     logged = {each.moves: each.cost for each in table.game.log.entries[-1].alternatives}
     assert logged.items() >= {acts: round(cost, 2) for acts, cost in understood.meanings if acts}.items()
+
+
+@pytest.mark.parametrize(
+    ("words", "answers"),
+    [
+        ("You should keep an eye out for them.", False),
+        ("Things are only going to get worse from here.", False),
+        ("Sorry, I haven't got any of those, go fish.", True),
+        ("Oh no, not my sevens!", True),
+    ],
+)
+def test_a_sentence_that_could_just_pass_for_an_answer_is_not_one_by_ear(words, answers):
+    engine = Scripted(words)
+    engine.confidence = 0
+    assert (bool(parse(words, ASKED).acts), bool(hear(engine, ASKED).acts)) == (True, answers)
 
 
 def test_the_game_is_a_prior_and_not_a_filter():

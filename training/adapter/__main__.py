@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--speech", type=Path, required=True, help="a folder of recorded speakers")
     parser.add_argument("--kokoro", type=Path, required=True, help="a copy of Kokoro-82M-v1.0-ONNX, with its voices")
     parser.add_argument("--work", type=Path, required=True, help="a folder for synthetic speech and checkpoints")
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=3500)
     parser.add_argument("--start", type=Path, help="an adapter to train further, instead of starting from nothing")
     options = parser.parse_args()
     torch.set_num_threads(1)
