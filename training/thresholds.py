@@ -54,7 +54,8 @@ COSTS = {
     "per_word": [0, 0.25, 0.5, 0.75, 1, 1.5],
 }
 DECISIONS = {
-    **dict.fromkeys(["sure", "sure_of_talk"], (SUREST, -0.45, -0.6, -0.9, -1.2, -1.6, -2, -3, -4, -6)),
+    # A transcript that is any less likely than these is always checked, though that seldom helps these voices.
+    **dict.fromkeys(["sure", "sure_of_talk"], (SUREST, -0.45, -0.6, -0.9, -1.2, -1.6, -2)),
     **dict.fromkeys(["margin", "move_margin", "doubt"], (0.1, 0.3, 0.5, 0.75, 1, 1.5, 2, 3)),
 }
 HEADER = "# Written by python -m training.thresholds. companion/understanding/weighing.py explains each.\n"

@@ -16,6 +16,10 @@ SPEECH, HISS = 0.1, 0.002
 MOST_GAIN = 100.0
 # An utterance starts when the probability of speech reaches STARTS, and continues while it is at least GOES_ON.
 STARTS, GOES_ON = 0.4, 0.2
+# Among bare walls the detector is unsure, and fades in mid-sentence. So a frame with CLEAR times the energy of the
+# noise before it needs only GOES_ON to start an utterance. And the speech then continues, for up to HELD frames, while
+# it is that clear and has LOUD times the energy of its loudest frame.
+CLEAR, HELD, LOUD = 10.0, 32, 0.03
 LEAD, TAIL = 10, 8  # This many frames (32 ms each) are kept before and after the speech.
 PAUSE = 10  # This many quiet frames end an utterance.
 # After EARLY quiet frames, an utterance of at most BRIEF frames is passed on unfinished, so that recognition can start.
@@ -32,7 +36,9 @@ class Gain:
 
     def follow(self, frame: Samples, at_least: float = 0.0) -> float:
         """Return the gain for this frame. A good microphone in a quiet room still hisses, so it is not amplified."""
-        self._peaks.append(max(float(np.abs(frame).max()), at_least, HISS / MOST_GAIN))
+        if not (peak := max(float(np.abs(frame).max()), at_least)):
+            return 1.0  # A noise gate gives pure silence, which says nothing of how faint the microphone is.
+        self._peaks.append(max(peak, HISS / MOST_GAIN))
         return max(1.0, min(SPEECH / max(self._peaks), HISS / min(self._peaks)))
 
 
@@ -81,20 +87,20 @@ class Cutter:
         frames = samples[:whole].reshape(-1, FRAME)
         gains = np.array([self._gain.follow(frame, echo) for frame in frames], np.float32)
         for frame, chance in zip(frames, self._chances_of_speech(frames * gains[:, None]), strict=True):
-            yield from self._take(frame, chance)
+            yield from self._take(frame, chance, echo)
         if self._began is not None and self._quiet >= SHORTEST_PAUSE and self._ends_at == self._count - self._quiet:
             yield from self._finish(self._began)
 
-    def _take(self, frame: Samples, chance: float) -> Iterator[Utterance]:
+    def _take(self, frame: Samples, chance: float, echo: float) -> Iterator[Utterance]:
         self._count += 1
         self._frames.append(frame)
         self._chances.append(chance)
         if self._began is None:
             del self._frames[: -LEAD - 1], self._chances[: -LEAD - 1]
-            if chance >= STARTS:
+            if chance >= STARTS or (not echo and self._is_clear(len(self._frames) - 1)):
                 self._began, self._quiet = len(self._frames) - 1, 0
             return
-        self._quiet = 0 if chance >= GOES_ON else self._quiet + 1
+        self._quiet = 0 if chance >= GOES_ON or self._is_clear(self._began) else self._quiet + 1
         if self._quiet >= PAUSE:
             yield from self._finish(self._began)
         elif self._quiet == EARLY and len(self._frames) <= BRIEF:
@@ -105,6 +111,13 @@ class Cutter:
             yield from self._cut(self._began, lull, tail=0)
             del self._frames[:lull], self._chances[:lull]
             self._began = 0
+
+    def _is_clear(self, began: int) -> bool:
+        """Whether the latest frame stands out as a part of speech that began at this index, despite the detector."""
+        if max(self._chances[began:][-HELD:]) < GOES_ON:
+            return False
+        energies = np.square(self._frames).sum(axis=1)
+        return bool(energies[-1] >= max(LOUD * energies[began:].max(), CLEAR * np.median(energies[: began + 1])))
 
     def _finish(self, began: int) -> Iterator[Utterance]:
         yield from self._cut(began, len(self._frames) - self._quiet)

@@ -5,8 +5,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from companion.audio import detector, utterances
+from companion.audio.detector import FRAME, VoiceDetector
 from companion.audio.files import read_blocks
-from companion.audio.utterances import WINDOW, Gain, cut
+from companion.audio.utterances import STARTS, WINDOW, Gain, cut
 from companion.demo import RECORDING, SCRIPT
 from companion.sampling import RATE
 from simulation.noises import music
@@ -40,6 +42,30 @@ def test_calls_are_noticed_in_a_bare_room_with_never_a_lull():
     assert min(noticed_in_each_third(sound, pairwise(edges))) >= 0.9
 
 
+def test_a_call_is_not_cut_short_when_the_detector_fades_in_the_middle_of_it(monkeypatch):
+    chances = iter([0.0] * 20 + [0.3, 0.9] + [0.05] * 100)
+    monkeypatch.setattr(utterances, "VoiceDetector", lambda: lambda frames: [next(chances) for _ in frames])
+    levels = np.repeat([0.001, 0.1, 0.001], [20, 25, 30])
+    sound = np.random.default_rng(0).normal(size=(len(levels), FRAME)) * levels[:, None]
+    assert [(each.start * RATE / FRAME, each.frame) for each in cut([sound.ravel()])] == [(pytest.approx(20), 45)]
+
+
+def test_the_detector_says_the_same_however_the_sound_is_divided():
+    frames = in_a_room(GAME[: 20 * RATE], 0.45, 0.7)[: 600 * FRAME].reshape(-1, FRAME)
+    singly, together = VoiceDetector(), VoiceDetector()
+    one_by_one = np.concatenate([singly(frame[None]) for frame in frames])
+    assert np.mean((one_by_one > STARTS) == (np.array(together(frames)) > STARTS)) > 0.98
+
+
+def test_the_detector_rests_in_a_steady_hiss_and_wakes_for_a_call(monkeypatch):
+    given, real = [], detector.silero()
+    monkeypatch.setattr(detector, "silero", lambda: lambda arrays: given.extend(arrays["input"]) or real(arrays))
+    start, end = CALLS[0]
+    sound = np.pad(GAME[int(start * RATE) : int(end * RATE)], (30 * RATE, RATE))
+    (call,) = cut([(sound + np.random.default_rng(0).normal(0, 0.002, len(sound))).astype(np.float32)])
+    assert (call.start, len(given) < len(sound) / FRAME / 4) == (pytest.approx(30, abs=0.2), True)
+
+
 def test_calls_are_noticed_by_a_microphone_that_is_turned_right_down():
     assert min(noticed_in_each_third(in_a_room(GAME, rings=0.45, echoes=0.7) * 10 ** (-55 / 20), CALLS)) >= 0.9
 
@@ -52,8 +78,8 @@ def test_music_is_seldom_taken_for_speech():
 
 @pytest.mark.parametrize(
     ("hiss", "echo", "factor"),
-    [(1e-4, 0, 20), (3e-3, 0, 1), (1e-4, 0.2, 1)],
-    ids=["faint microphone", "quiet room", "remains of an echo"],
+    [(1e-4, 0, 20), (3e-3, 0, 1), (1e-4, 0.2, 1), (0, 0, 1)],
+    ids=["faint microphone", "quiet room", "remains of an echo", "noise gate"],
 )
 def test_only_a_faint_microphone_is_turned_up(hiss, echo, factor):
     gain = Gain()
