@@ -43,8 +43,8 @@ USUAL, USUAL_LEVELS = ("ask", "set", "answer", "usual"), (22, 14, 9, 6)
 SPLICES, WORDS, SENTENCES = 120, 60, 400
 REPLIES = ("Yes.", "No.", "Here.", "One.", "Two.", "Three.")
 # Each outcome's harm is relative to a missed move. A question costs nearly as much, because the referee may ask only
-# rarely. A wrong move is not much worse, because later play often corrects it.
-HARM = {"right": 0, "missed": 1, "asked": 0.9, "wrong": 1.5, "chatter taken": 3, "chatter asked about": 0.3}
+# rarely. A wrong move is worse, though later play often corrects it.
+HARM = {"right": 0, "missed": 1, "asked": 0.9, "wrong": 2.5, "chatter taken": 3, "chatter asked about": 0.3}
 SCORING = 0.015  # Scoring alternative wordings delays the reply, which counts as this much harm.
 SUREST = -0.3  # A transcript with a log-likelihood above this is always accepted without scoring alternatives.
 NATS = np.arange(0, 20.1, 0.5).tolist()
