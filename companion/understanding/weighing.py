@@ -13,10 +13,11 @@ from companion.engines.protocol import Hearing
 from companion.game.moves import Ask, Book, Give, GoFish, Lucky, Out, PondMove
 from companion.parsing.commands import Act, Names, Reply, Request
 from companion.parsing.context import Context
-from companion.parsing.parser import Meaning, Parsed, parse
+from companion.parsing.parser import Meaning, parse
 from companion.parsing.words import words
 from companion.understanding.candidates import alike, mentions_cards, sentences, shortlist
 from companion.understanding.meaning import Understood
+from companion.understanding.overheard import overheard
 
 # A move of more than LONGEST_CALL words, or chatter of more than LONGEST_GARBLED words, is taken as transcribed.
 LONGEST_CALL, LONGEST_GARBLED = 16, 6
@@ -26,7 +27,6 @@ Costs = dict[tuple[Act, ...], float]  # Costs map each meaning to its cost in na
 UNUSUAL = 1.0
 OUT_OF_PLACE = 2.0
 RARE = 3.5  # Repairs and requests are rare, so they must be heard clearly.
-PER_ODD_WORD = 0.75  # An answer must lead chatter by this many nats for each of its words that is in no phrase.
 
 
 class Thresholds(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
@@ -119,20 +119,6 @@ class Evidence:
             cost = candidate.cost(limits)
             costs[candidate.acts] = min(cost, costs.get(candidate.acts, cost))
         return costs
-
-
-def overheard(text: str, context: Context) -> Parsed:
-    """Parse a transcript, doubting an answer that is in unusual words.
-
-    A microphone also hears the television and the next table, and about one sentence in seventy could pass for an
-    answer. One that is missed does little harm, because the next ask shows how it went.
-    """
-    parsed = parse(text, context)
-    if not parsed.acts or not all(isinstance(act, Give | GoFish) for act in parsed.acts):
-        return parsed
-    doubt = PER_ODD_WORD * parsed.unknown
-    costs = {acts: cost + doubt * bool(acts) for acts, cost in parsed.meanings}
-    return replace(parsed, meanings=_ranked(costs))
 
 
 def _names_a_new_card(acts: Sequence[Act], context: Context) -> bool:

@@ -122,6 +122,7 @@ def test_a_doubtful_move_is_logged_with_its_true_cost():
         ("You should keep an eye out for them.", False),
         ("Things are only going to get worse from here.", False),
         ("Sorry, I haven't got any of those, go fish.", True),
+        ("I just done, go fish.", True),
         ("Oh no, not my sevens!", True),
     ],
 )
@@ -129,6 +130,16 @@ def test_a_sentence_that_could_just_pass_for_an_answer_is_not_one_by_ear(words, 
     engine = Scripted(words)
     engine.confidence = 0
     assert (bool(parse(words, ASKED).acts), bool(hear(engine, ASKED).acts)) == (True, answers)
+
+
+@pytest.mark.parametrize(
+    ("talk", "call", "context"),
+    [("Look at the dog.", "Go fish.", ASKED), ("Ask Leo for sixes.", "Leo, do you have a six?", TURN)],
+)
+def test_a_call_that_runs_on_from_other_talk_is_heard(talk, call, context):
+    engine = Scripted(f"{talk} {call}")
+    engine.confidence = 0
+    assert hear(engine, context).acts == parse(call, context).acts != ()
 
 
 def test_the_game_is_a_prior_and_not_a_filter():
