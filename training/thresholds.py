@@ -56,7 +56,8 @@ COSTS = {
 DECISIONS = {
     # A transcript that is any less likely than these is always checked, though that seldom helps these voices.
     **dict.fromkeys(["sure", "sure_of_talk"], (SUREST, -0.45, -0.6, -0.9, -1.2, -1.6, -2)),
-    **dict.fromkeys(["margin", "move_margin", "doubt"], (0.1, 0.3, 0.5, 0.75, 1, 1.5, 2, 3)),
+    **dict.fromkeys(["move_margin", "doubt"], (0.1, 0.3, 0.5, 0.75, 1, 1.5, 2, 3)),
+    "margin": (0.1, 0.3, 0.5, 0.75, 1, 1.5),  # With more, a short call that has no rival would still be asked about.
 }
 HEADER = "# Written by python -m training.thresholds. companion/understanding/weighing.py explains each.\n"
 
@@ -162,7 +163,7 @@ def fit(tried: Sequence[Trial], limits: Thresholds) -> Thresholds:
     doubtful = [trial for trial in tried if not trial.evidence.plain(limits)]
     limits = descend(limits, COSTS, partial(surprise, doubtful))
     # The search has several starting points, because scoring alternatives helps only with the right margins.
-    starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (0.5, 1, 2))
+    starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (0.5, 1, 1.5))
     return min((descend(start, DECISIONS, partial(harm, doubtful)) for start in starts), key=partial(harm, doubtful))
 
 

@@ -50,7 +50,8 @@ class VoiceDetector:
             else:
                 self._quiet, self._memory = 0, BLANK_MEMORY
                 self._run(self._latest)  # With no recent context, the model takes music for speech, and clips a word.
-        return chances
+        # The model can go on hearing speech for a while in pure silence.
+        return [chance if frame.any() else 0.0 for frame, chance in zip(frames, chances, strict=True)]
 
     def _count_steady(self, frames: Samples) -> int:
         """Return how many of these frames, from the first, are hardly louder than the quietest of the latest."""

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from companion.game.moves import Give, GoFish
-from companion.parsing.commands import Act, has_call
+from companion.game.moves import Give, GoFish, Move
+from companion.parsing.commands import Act
 from companion.parsing.context import Context
 from companion.parsing.parser import Meaning, Parsed, parse
 from companion.understanding.candidates import sentences
@@ -14,7 +14,7 @@ PER_ODD_WORD = 0.75  # An answer must lead chatter by this many nats for each of
 def overheard(text: str, context: Context) -> Parsed:
     parsed, last = parse(text, context), "".join(sentences(text)[-1:])
     # Someone's talk may have run straight on into another's call.
-    if not parsed.acts and context.mode == "go-fish" and has_call(_plainly(last, context)):
+    if not parsed.acts and context.mode == "go-fish" and any(isinstance(act, Move) for act in _plainly(last, context)):
         return parse(last, context)
     is_an_answer = parsed.acts and all(isinstance(act, Give | GoFish) for act in parsed.acts)
     if is_an_answer and _plainly(last.rpartition(", ")[2], context) != parsed.acts:

@@ -50,6 +50,11 @@ def test_a_call_is_not_cut_short_when_the_detector_fades_in_the_middle_of_it(mon
     assert [(each.start * RATE / FRAME, each.frame) for each in cut([sound.ravel()])] == [(pytest.approx(20), 45)]
 
 
+def test_a_recording_that_stops_in_the_middle_of_a_call_keeps_it():
+    halves = [GAME[int(start * RATE) : int((start + end) / 2 * RATE)] for start, end in CALLS]
+    assert all(list(cut([half])) for half in halves)
+
+
 def test_the_detector_says_the_same_however_the_sound_is_divided():
     frames = in_a_room(GAME[: 20 * RATE], 0.45, 0.7)[: 600 * FRAME].reshape(-1, FRAME)
     singly, together = VoiceDetector(), VoiceDetector()

@@ -8,7 +8,6 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from companion.engines import mel
@@ -16,7 +15,6 @@ from companion.engines.models import ModelStore
 from companion.engines.tokens import Tokens
 from companion.sampling import RATE, Samples
 from companion.vocabulary import capitalised
-from training.adapter.network import Network
 from training.adapter.script import Line
 from training.adapter.voices import Spoken
 from training.speakers import Speaker
@@ -73,6 +71,11 @@ def _stands_alone(word: Samples) -> bool:
 
 
 def _boundaries(sentences: Sequence[Spoken]) -> Iterator[list[int]]:
+    # Only training needs PyTorch, and the tests import this module.
+    import torch
+
+    from training.adapter.network import Network
+
     folder = ModelStore().get("whisper-tiny").folder
     network, tokens = Network(folder), Tokens(folder)
     opening = tokens.opening(None)

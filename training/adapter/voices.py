@@ -14,10 +14,8 @@ from zlib import crc32
 
 import numpy as np
 import onnxruntime
-import parselmouth
 import soundfile
 import soxr
-from parselmouth import praat
 from piper import PiperVoice, SynthesisConfig
 from piper.phonemize_espeak import EspeakPhonemizer
 
@@ -141,6 +139,7 @@ def disguised(voice: Voice) -> Voice:
 
     Together with `_vary`, which changes the size of the vocal tract, this makes many speakers of a few.
     """
+    import parselmouth  # Only training needs it, and the tests import this module.
 
     def say(text: str, slowness: float, chance: random.Random) -> tuple[Samples, int]:
         samples, rate = voice(text, slowness, chance)
@@ -148,7 +147,9 @@ def disguised(voice: Voice) -> Voice:
             with suppress(parselmouth.PraatError):  # Praat finds no pitch in a few short lines.
                 sound, pitch = parselmouth.Sound(samples, rate), chance.uniform(95, 280)
                 # The range of the pitch is left alone, because Praat can hang on widening it.
-                samples = praat.call(sound, "Change gender", 70, 500, 1, pitch, 1, 1).values[0].astype(np.float32)
+                samples = (
+                    parselmouth.praat.call(sound, "Change gender", 70, 500, 1, pitch, 1, 1).values[0].astype(np.float32)
+                )
         return samples, rate
 
     return say
