@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.parsing.classifier import FILE, TIMELESS_ROWS, TIMELY_ROWS, rows, rows_of_the_whole
+from companion.parsing.classifier import FILE, TIMELESS_ROWS, TIMELY_ROWS, Sparse, rows, rows_of_the_whole
 from companion.parsing.features import Features
 from companion.parsing.intents import INTENTS, Value
 from companion.parsing.lexicon import lexicon
@@ -113,7 +113,8 @@ def main() -> None:
         examples = list(pool.map(example, varied(lines), chunksize=200))
         slots = pool.submit(fit_slots, [choice for each in examples for choice in each.slots])
         weights = np.mean(list(pool.map(partial(fit_intents, examples), range(FITS))), axis=0)
-    saved = {"intents": np.array(COLUMNS), "weights": _as_bytes(weights), "slots": _as_bytes(slots.result())}
+    saved = {"intents": np.array(COLUMNS), "slots": _as_bytes(slots.result())}
+    saved |= Sparse.of(_as_bytes(weights))._asdict()
     np.savez_compressed(FILE, allow_pickle=False, **saved, scale=SCALE, fingerprint=fingerprint(lines))
     print(f"{len(lines)} lines; {FILE.name} is {FILE.stat().st_size / 1e6:.1f} MB")
 

@@ -15,11 +15,11 @@ HIDDEN = -1e9  # This is added to an attention score to hide a token.
 class Decoder:
     """Tells what is likely to follow any text, given one sound. No token is read twice.
 
-    Every text is taken to come after `opening`. `embed` gives the vectors of some tokens.
+    Every text is taken to come after `opening`. `embed` gives a token's vector.
     """
 
     def __init__(
-        self, graph: Graph, embed: Callable[[list[int]], Floats], sound: Sequence[Floats], opening: Sequence[int]
+        self, graph: Graph, embed: Callable[[int], Floats], sound: Sequence[Floats], opening: Sequence[int]
     ) -> None:
         self._graph, self._embed, self._opening = graph, embed, tuple(opening)
         self._sound = {f"sound/{index}": each for index, each in enumerate(sound)}
@@ -60,7 +60,7 @@ class Decoder:
         wanted = [row for row, text in enumerate(texts) if len(text) >= len(self._opening)]
         following, *self._memory = self._graph(
             {
-                "embedded": self._embed([text[-1] for text in texts]),
+                "embedded": np.stack([self._embed(text[-1]) for text in texts]),
                 "positions": np.array([len(text) - 1 for text in texts], np.int64),
                 "mask": mask,
                 "wanted": np.array(wanted, np.int64),

@@ -37,7 +37,7 @@ def build(source: Path, changes: Path | None, target: Path) -> None:
     _encoder(Builder(weights), model).save(target / "encoder.onnx")
     _decoder(Builder(weights), model).save(target / "decoder.onnx")
     # Tokens are looked up outside the graph, so that only the rows that are used ever reach memory.
-    np.save(target / "tokens.npy", weights["decoder/tokens/weight"])
+    weights["decoder/tokens/weight"].tofile(target / "tokens.bin")
     np.save(target / "token-scales.npy", weights["decoder/tokens/scale"])
     shutil.copyfile(source / VOCABULARY, target / VOCABULARY)
     msgspec.structs.replace(model, adapter=changes.stem if changes else None).write(target)

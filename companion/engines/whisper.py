@@ -43,7 +43,9 @@ class Whisper:
         self.model = Description.read(folder)
         self.name = self.model.adapter or "whisper"
         self._decoder, self._encoder = load(folder / "decoder.onnx"), load(folder / "encoder.onnx")
-        self._vectors, self._scales = np.load(folder / "tokens.npy", "r"), np.load(folder / "token-scales.npy")
+        self._vectors, self._scales = folder / "tokens.bin", np.load(folder / "token-scales.npy")
+        self._width = self._vectors.stat().st_size // len(self._scales)
+        self._embed = lru_cache(maxsize=512)(self._read_vector)
         self.tokens = Tokens(folder)
         # Adding this to the decoder's output leaves only the tokens that a transcript may have.
         self.speakable = np.zeros(len(self._scales), np.float32)
@@ -56,8 +58,9 @@ class Whisper:
         """Encode a sound, and return a function that gives a decoder of that sound for any opening tokens."""
         return partial(Decoder, self._decoder, self._embed, self._encoder({"spectrogram": spectrogram[None]}))
 
-    def _embed(self, tokens: list[int]) -> Floats:
-        return np.asarray(self._vectors[tokens] * self._scales[tokens, None])
+    def _read_vector(self, token: int) -> Floats:
+        row = np.fromfile(self._vectors, np.int8, self._width, offset=token * self._width)
+        return np.asarray(row * self._scales[token])
 
 
 @lru_cache(maxsize=8)

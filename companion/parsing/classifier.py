@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -25,16 +26,34 @@ def rows_of_the_whole(features: Features) -> NDArray[np.intp]:
     return np.concatenate([rows(timeless, TIMELESS_ROWS), TIMELESS_ROWS + rows(timely, TIMELY_ROWS)])
 
 
+class Sparse(NamedTuple):
+    """A matrix in compressed rows. Nine weights in ten are zero, and would take 18 MB."""
+
+    starts: NDArray[np.int32]  # Each row begins at this index of the other two arrays, and ends where the next begins.
+    columns: NDArray[np.uint8]
+    values: NDArray[np.int8]
+
+    @classmethod
+    def of(cls, matrix: NDArray[np.int8]) -> "Sparse":
+        starts = np.cumsum([0, *np.count_nonzero(matrix, axis=1)], dtype=np.int32)
+        return cls(starts, np.nonzero(matrix)[1].astype(np.uint8), matrix[matrix != 0])
+
+    def sum_of(self, rows: NDArray[np.intp], width: int) -> NDArray[np.float64]:
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        places = np.arange(sizes.sum()) + np.repeat(self.starts[rows] - (np.cumsum(sizes) - sizes), sizes)
+        return np.asarray(np.bincount(self.columns[places], self.values[places], width), np.float64)
+
+
 @dataclass(frozen=True)
 class Classifier:
     intents: list[str]
-    weights: NDArray[np.int8]  # These have a row for each hashed feature, and a column for each of the intents.
+    weights: Sparse  # These have a row for each hashed feature, and a column for each of the intents.
     slot_weights: NDArray[np.int8]
     scale: float
 
     def scores(self, features: Features) -> dict[str, float]:
         """Return each intent's log-odds, in nats."""
-        scores = self.weights[rows_of_the_whole(features)].sum(axis=0) * self.scale
+        scores = self.weights.sum_of(rows_of_the_whole(features), len(self.intents)) * self.scale
         return dict(zip(self.intents, scores.tolist(), strict=True))
 
     def fill(self, features: Features, intent: str, given: Mapping[str, Value]) -> dict[str, Value]:
@@ -53,4 +72,5 @@ class Classifier:
 @cache
 def classifier() -> Classifier:
     with np.load(FILE) as saved:
-        return Classifier(saved["intents"].tolist(), saved["weights"], saved["slots"], float(saved["scale"]))
+        weights = Sparse(*(saved[field] for field in Sparse._fields))
+        return Classifier(saved["intents"].tolist(), weights, saved["slots"], float(saved["scale"]))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from companion.parsing.classifier import FILE
+from companion.parsing.classifier import FILE, Sparse
 from companion.parsing.intents import INTENTS
 from simulation.dealer import RANKS
 from simulation.table import RULEBOOK, Table
@@ -142,3 +142,11 @@ def test_a_roll_call_takes_a_sentence_or_a_count_aloud():
     table = Table()
     table.say("Count up.", "I've got four books.", "Let's see, one, two, three, four, five.", "None.")
     assert table.sets == {"Maya": 4, "Leo": 5, "Sam": 0}
+
+
+@pytest.mark.parametrize("count", [0, 1, 30])
+def test_compressed_rows_add_up_as_plain_ones_do(count):
+    chance = np.random.default_rng(count)
+    matrix = (chance.integers(-127, 128, (50, 7)) * (chance.random((50, 7)) < 0.2)).astype(np.int8)
+    rows = chance.choice(50, count, replace=False)
+    assert Sparse.of(matrix).sum_of(rows, 7).tolist() == matrix[rows].sum(axis=0).tolist()
