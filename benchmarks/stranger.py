@@ -30,7 +30,7 @@ def recording(path: Path) -> Samples:
     import av
 
     with av.open(str(path), format="g722") as file:
-        return (np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)]) / 2**15).astype(np.float32)
+        return np.asarray(np.concatenate([frame.to_ndarray()[0] for frame in file.decode(audio=0)]) / 2**15, np.float32)
 
 
 def measure(options: Options) -> None:

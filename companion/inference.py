@@ -18,7 +18,7 @@ def open_graph(path: Path, threads: int = 1) -> Graph:
         import onnxruntime
     except (ImportError, OSError) as error:
         raise would_not_load("ONNX Runtime", error) from error
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # Older builds for Windows do not heed the variable in __init__.py.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle threads would otherwise spin, and the arena would keep for ever all that the longest utterance needed.

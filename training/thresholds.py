@@ -142,7 +142,8 @@ def outcome(trial: Trial, limits: Thresholds) -> str:
 
 
 def harm(tried: Sequence[Trial], limits: Thresholds) -> float:
-    return sum(HARM[outcome(trial, limits)] + SCORING * (not trial.evidence.plain(limits)) for trial in tried)
+    total = sum(HARM[outcome(trial, limits)] + SCORING * (not trial.evidence.plain(limits)) for trial in tried)
+    return round(total, 1)
 
 
 def descend(
@@ -163,7 +164,8 @@ def fit(tried: Sequence[Trial], limits: Thresholds) -> Thresholds:
     doubtful = [trial for trial in tried if not trial.evidence.plain(limits)]
     limits = descend(limits, COSTS, partial(surprise, doubtful))
     # The search has several starting points, because scoring alternatives helps only with the right margins.
-    starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (0.5, 1, 1.5))
+    # The most cautious comes first, and so wins a tie.
+    starts = (msgspec.structs.replace(limits, margin=each, move_margin=each, doubt=0.1) for each in (1.5, 1, 0.5))
     return min((descend(start, DECISIONS, partial(harm, doubtful)) for start in starts), key=partial(harm, doubtful))
 
 

@@ -1,7 +1,7 @@
 """The template language of the phrase table: words, (this|that), [optional], <parts> and {slots}."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, KeysView, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -57,9 +57,11 @@ class Choice:
                 index.setdefault(first, []).append(option)
         return index
 
-    @cached_property
-    def first(self) -> frozenset[str]:
-        return frozenset(self._by_first)
+    # This is not cached, because Python 3.11 has a lock for each cached property, and two that use each other can
+    # deadlock two threads.
+    @property
+    def first(self) -> KeysView[str]:
+        return self._by_first.keys()
 
     def match(self, said: Utterance, at: int) -> Matches:
         for option in dict.fromkeys(option for key in said.beginnings(at) for option in self._by_first.get(key, ())):

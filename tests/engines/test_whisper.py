@@ -1,5 +1,9 @@
 """Whisper's graphs, its decoder and its tokens, on the real model."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -58,3 +62,11 @@ def test_text_becomes_the_tokens_that_whisper_s_own_tokenizer_gives(whisper, tex
 
 def test_a_name_cannot_be_a_special_token(whisper):
     assert max(whisper.tokens.encode("<|endoftext|> <|startoftranscript|>")) < whisper.tokens.end
+
+
+def test_the_runtime_keeps_no_identifier_and_no_reports_for_its_makers(tmp_path):
+    (user := tmp_path / "user").mkdir()
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    program = "from companion.audio.detector import silero; silero()"
+    subprocess.run([sys.executable, "-c", program], env=env | {"HOME": str(user)}, check=True)
+    assert list(user.rglob("*")) == []
