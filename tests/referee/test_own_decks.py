@@ -12,6 +12,7 @@ from companion.cards.changes import DeckChange
 from companion.game.moves import Ask
 from companion.parsing.hints import phrasings, table_words
 from companion.sampling import RATE
+from companion.understanding.candidates import alike
 from simulation.speech import silence
 from simulation.table import Table
 
@@ -369,7 +370,9 @@ def test_an_unlisted_deck_is_played_to_its_winner_by_ear(whisper, gofish, speake
     sounds = [sound for voice, words in script for sound in (speakers.say(words, voice), silence(3))]
     soundfile.write(tmp_path / "game.wav", np.concatenate([silence(1), *sounds]), RATE)
     run = gofish("--input", tmp_path / "game.wav", "--mute", "--json", "--engine", "whisper")
-    assert (run.json[-1]["winners"], [player["sets"] for player in run.json[-1]["players"]]) == (["Maya"], [5, 3])
+    (winner,), players = run.json[-1]["winners"], run.json[-1]["players"]
+    assert [(player["name"], player["sets"]) for player in players] == [(winner, 5), ("Leo", 3)]
+    assert alike(winner, "Maya") > 0.6  # A new name's spelling cannot be heard, and "Meier" sounds much the same.
     asked = gofish("history", "--json").json[0]["games"][0]["practice"]
     assert [[each["card"] for each in player["asked"]] for player in asked] == [
         ["dolphin", "penguins", "monkey"],
