@@ -1,10 +1,12 @@
 """The one tie to ONNX Runtime, which runs both Whisper and the voice detector."""
 
-from collections.abc import Callable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from companion.errors import would_not_load
@@ -14,6 +16,8 @@ Graph = Callable[[Mapping[str, NDArray[Any]]], list[NDArray[Any]]]
 
 
 def open_graph(path: Path, threads: int = 1) -> Graph:
+    if sys.platform == "emscripten":
+        return _open_in_a_browser(path)
     try:
         import onnxruntime
     except (ImportError, OSError) as error:
@@ -26,3 +30,21 @@ def open_graph(path: Path, threads: int = 1) -> Graph:
     options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     return partial(session.run, None)
+
+
+def _open_in_a_browser(path: Path) -> Graph:
+    import onnxruntime_web  # This is browser/static/graphs.js.
+
+    run = onnxruntime_web.open(str(path))
+
+    def graph(inputs: Mapping[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        outputs = []
+
+        def room_for_output(shape: Iterable[int]) -> NDArray[np.float32]:
+            outputs.append(output := np.empty(tuple(shape), np.float32))
+            return output
+
+        run({name: np.ascontiguousarray(array) for name, array in inputs.items()}, room_for_output)
+        return outputs
+
+    return graph

@@ -1,6 +1,7 @@
 """Where things live on disk."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
@@ -19,3 +20,10 @@ def home() -> Path:
 
 def model_cache() -> Path:
     return Path(os.environ.get("GOFISH_CACHE") or platformdirs.user_cache_dir("gofish", appauthor=False))
+
+
+def installed(package: str) -> Path:
+    """Return the folder of a package whose data is wanted, without running its code."""
+    found = find_spec(package)
+    assert found and found.submodule_search_locations
+    return Path(next(iter(found.submodule_search_locations)))

@@ -6,8 +6,8 @@ The library's own functions would first parse every row, which takes 50 MB and h
 import gzip
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+
+from companion.paths import installed
 
 
 @lru_cache(maxsize=4096)
@@ -32,8 +32,6 @@ def _rows(table: str, word: str) -> Iterator[list[str]]:
 
 @cache
 def _text(table: str) -> str:
-    package = find_spec("lemminflect")
-    assert package and package.origin
-    folder = Path(package.origin).parent / "resources"
+    folder = installed("lemminflect") / "resources"
     rows = gzip.decompress((folder / f"{table}_lu.csv.gz").read_bytes()).decode()
     return f"\n{rows}\n{(folder / f'{table}_overrides.csv').read_text(encoding='utf-8')}\n"

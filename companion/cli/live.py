@@ -4,6 +4,7 @@ import sys
 import threading
 from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 from companion import paths
@@ -54,8 +55,8 @@ def play(
     own_words = playback.said_during if playback else lambda start, end: ""
     recognition = None
     if interpreter:
-        recognition = Recognition(interpreter, own_words, lambda: inbox.put("recognised"), room.end_early)
-        stack.callback(recognition.close)
+        worker = stack.enter_context(ThreadPoolExecutor(1))
+        recognition = Recognition(interpreter, worker, own_words, lambda: inbox.put("recognised"), room.end_early)
 
     def ear() -> tuple[bool, float | None]:
         return room.talking, round(room.health.level, 2) if room.microphone else None
@@ -77,7 +78,7 @@ def _open_interpreter(settings: Settings, feed: ScreenFeed) -> Interpreter | Non
 
 def _serve_page(stack: ExitStack, options: Namespace, feed: ScreenFeed, inbox: Inbox) -> tuple[str, str]:
     """Returns the page's link, and a QR code for it if it is shared."""
-    from companion.cli.history import DOCUMENTS
+    from companion.runtime.history import DOCUMENTS
     from companion.screens.page.door import Door
     from companion.screens.page.link import home_address, qr_code
     from companion.screens.page.server import serve

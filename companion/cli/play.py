@@ -9,7 +9,6 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import filetype  # type: ignore[import-untyped]
 
@@ -22,15 +21,14 @@ from companion.options.rulebook import Rulebook
 from companion.options.settings import Settings
 from companion.parsing.names import people_called, tidy
 from companion.referee.drinkers import every_name
-from companion.referee.host import Host, Playback
+from companion.referee.host import Playback
 from companion.referee.plan import Plan
 from companion.referee.referee import Referee
+from companion.runtime.home import host_at_home
 from companion.runtime.loops import Watcher, play_lines, play_recording
 from companion.runtime.screen_feed import ScreenFeed
 from companion.store.atomic import tighten_home
-from companion.store.games import Archive
-from companion.store.night import Night
-from companion.store.settings import keep_deck, load_rulebook, recall, remember_pronounced
+from companion.store.settings import keep_deck, load_rulebook
 from companion.store.text import lines_of, read_lines, read_text
 
 
@@ -51,12 +49,7 @@ def run(options: Namespace) -> int:
         plan = replace(plan, deck=_saved(plan.deck_in_use(rulebook), options.save_deck.strip(), rulebook))
 
     def seat(playback: Playback) -> Referee:
-        night, archive = Night(paths.home(), feed.complain), Archive(paths.home() / "games", feed.complain)
-        pronounced, keep = recall(paths.home()).pronounced, partial(remember_pronounced, paths.home())
-        host = Host(
-            night, rulebook, settings, playback, feed.report, archive, feed.complain, pronounced, keep, _keep_deck
-        )
-        referee = Referee(host, options.not_drinking)
+        referee = Referee(host_at_home(rulebook, settings, playback, feed), options.not_drinking)
         stack.callback(referee.close)
         if options.players and options.rules:
             referee.start(plan)
@@ -115,15 +108,11 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
     return plan
 
 
-def _keep_deck(name: str, keys: dict[str, Any]) -> Path:
-    return keep_deck(paths.home(), name, keys)
-
-
 def _saved(deck: Deck, title: str, rulebook: Rulebook) -> Deck:
     if rulebook.decks.replaces(title, deck):
         folder = paths.home() / "decks"
         raise Problem(f'Another deck is called "{title}". Choose another name, or delete its file from {folder}.')
-    return rulebook.decks.save(title, deck, _keep_deck)
+    return rulebook.decks.save(title, deck, partial(keep_deck, paths.home()))
 
 
 def _playback(stack: ExitStack, options: Namespace, settings: Settings, feed: ScreenFeed) -> Playback:

@@ -64,6 +64,9 @@ class Archive(Protocol):
     def last_played(self) -> tuple[str, Game] | None:
         """Returns the newest game in the history, with its name. The game in play is not yet in the history."""
 
+    def past(self) -> list[str]:
+        """Returns the name of every saved game but the one in play, even if it is damaged or was never begun."""
+
     def delete(self, name: str) -> None:
         """Raises a problem if it cannot."""
 
@@ -94,3 +97,4 @@ class Host:
     pronounced: Mapping[str, str] = field(default_factory=dict)  # Each name has a spelling that is said the right way.
     keep_pronounced: Callable[[dict[str, str]], None] = lambda pronounced: None
     keep_deck: Callable[[str, dict[str, Any]], Path] = lambda name, keys: Path(name)  # It may raise a problem.
+    can_hear: Callable[[], bool] = lambda: True  # If it cannot, nobody is asked to say their name.

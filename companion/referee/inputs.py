@@ -61,6 +61,7 @@ class Button(StrEnum):
     SET_UP = "set-up"
     BACK = "back"  # This leaves set-up for the game before it.
     LAST_TABLE = "last-table"
+    DELETE_HISTORY = "delete-history"
 
 
 class Answer(Struct, frozen=True):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from companion.errors import Problem
 from companion.game.game import Game
 from companion.game.moves import Player
 from companion.parsing.commands import SPEAKER, Act, Pronounce, Reply, Request, Unsure, unchecked
@@ -20,6 +19,7 @@ from companion.parsing.words import texts_of
 from companion.presenters.question import Question, which_player, yes_or_no
 from companion.referee import view_builder
 from companion.referee.conversation import WAIT
+from companion.referee.deleting import offer_to_delete_every_game, offer_to_delete_the_last_game
 from companion.referee.evening import Evening
 from companion.referee.host import Host, Note
 from companion.referee.inputs import MAX_LINE, Answer, Button, Command, Input, Typed, is_for_any_stage
@@ -211,30 +211,6 @@ class Referee:
         self.host.keep_pronounced(talk.pronounced)
         return talk.say("pronounced", word=word)
 
-    def _offer_to_delete(self) -> None:
-        """Even a tap is checked, since a second one would delete another game."""
-        talk, archive = self._talk, self.host.archive
-        if not (archive and (last := archive.last_played())):
-            return talk.say("nothing-to-delete")
-        name, game = last
-
-        def delete() -> None:
-            try:
-                archive.delete(name)
-                talk.say("deleted")
-            except Problem as problem:
-                talk.tell(str(problem))
-            self._evening.forget_deleted_games()
-            self._evening.stage.prompt()
-
-        def keep() -> None:
-            talk.say("not-deleted")
-            self._evening.stage.prompt()
-
-        winners = game.announced.winners if game.announced else ()
-        text = talk.lines("confirm-delete-won" if winners else "confirm-delete", names=listed(winners or game.names))
-        return talk.ask(yes_or_no("delete_game", text, delete, keep, default=keep))
-
     def _confirm(self, request: Request) -> None:
         text, carry_on = self._talk.lines(f"confirm-{request}"), self._evening.stage.prompt
         self._talk.ask(yes_or_no(request.name.lower(), text, lambda: self._do(request), carry_on, default=carry_on))
@@ -266,7 +242,9 @@ class Referee:
             case Pronounce(int(seat), word) if seat in range(len(self.context.names)):
                 self._pronounce(word, evening.playing.game.table.seating[seat] if evening.playing else seat)
             case Request.DELETE_GAME:
-                self._offer_to_delete()
+                offer_to_delete_the_last_game(evening)
+            case Button.DELETE_HISTORY:
+                offer_to_delete_every_game(evening)
             case Request.REPEAT_ASKS | Request.STOP_REPEATING_ASKS:
                 talk.repeats_asks = command is Request.REPEAT_ASKS
                 talk.say(command.value)
@@ -290,6 +268,12 @@ class Referee:
     def say(self, text: str) -> None:
         """Speaks for the host, which may have trouble to report."""
         self._talk.tell(text)
+
+    def listen_again(self) -> None:
+        """The host could not hear for a while, and now can."""
+        with self._surviving():
+            self._talk.say("listening")
+            self._evening.stage.prompt()
 
     def tick(self, now: float, talking: bool = False) -> None:
         """Moves the clock on, and speaks if there is something to say and a gap to say it in."""

@@ -74,6 +74,8 @@ class Setup:
     def prompt(self) -> None:
         if self.plan.names:
             self._read_back()
+        elif not self._evening.host.can_hear():
+            self._talk.say("who-plays-by-touch")
         else:
             self._talk.say("who-plays-again" if self._last else "who-plays")
 

@@ -9,9 +9,9 @@ from companion.errors import Complain
 from companion.faults import Guard
 from companion.referee.host import Cue, Playback
 from companion.voice import cues
+from companion.voice.delivery import Delivery
 from companion.voice.voices import Voice
 
-LOUDNESS = 0.7  # Speech plays below full scale, so that the "louder" command has headroom.
 LATENCY = 0.3  # Played sound takes up to this many seconds to come back through the microphone.
 
 
@@ -19,7 +19,7 @@ class LivePlayback(Playback):
     def __init__(self, voice: Voice, room: Room, complain: Complain, speed: float, volume: float) -> None:
         self._voice, self._room = voice, room
         self._guard = Guard(complain, "voice", "A fault stopped my voice, so that line is only on the screen")
-        self._speed, self._volume = speed, volume
+        self._delivery = Delivery(speed, volume)
         self._render = lru_cache(maxsize=64)(voice.render)
         self._worker = ThreadPoolExecutor(1)
         self._job: Future[None] | None = None
@@ -45,14 +45,14 @@ class LivePlayback(Playback):
 
     def _speak(self, text: str, line: int) -> None:
         with self._guard:
-            samples, rate = self._render(text, self._speed)
+            samples, rate = self._render(text, self._delivery.speed)
             if line == self._line:
                 now = time.monotonic()
                 self._sounding = (text, now, now + len(samples) / rate)
-                self._room.play(samples * (LOUDNESS * self._volume), rate)
+                self._room.play(samples * self._delivery.loudness, rate)
 
     def cue(self, name: Cue) -> None:
-        self._room.play(cues.cue(name) * self._volume, cues.RATE)
+        self._room.play(cues.cue(name) * self._delivery.volume, cues.RATE)
 
     def hush(self) -> None:
         self._line += 1
@@ -61,8 +61,7 @@ class LivePlayback(Playback):
         self._sounding = (text, began, min(ended, time.monotonic()))
 
     def adjust(self, *, speed: float = 1.0, volume: float = 1.0) -> None:
-        self._speed = min(2.0, max(0.5, self._speed * speed))
-        self._volume = min(2.0, max(0.1, self._volume * volume))
+        self._delivery.adjust(speed, volume)
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)

@@ -1,9 +1,9 @@
-"""Recognises live speech on a thread of its own, so that the clock, the keyboard and the page never wait for it."""
+"""Recognises live speech beside the loop, so that the clock, the keyboard and the page need not wait for it."""
 
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future
 from typing import NamedTuple
 
 from companion.audio.utterances import Utterance
@@ -24,19 +24,20 @@ class Recognised(NamedTuple):
 class Recognition:
     """Recognises one utterance at a time, because each is interpreted in the context that the previous one left.
 
-    `wake` is called from the worker thread when a result is ready to take. `end_early` is called with an unfinished
-    utterance that already holds a whole call.
+    `worker` does the recognising, and calls `wake` when a result is ready to take. `end_early` is called with an
+    unfinished utterance that already holds a whole call.
     """
 
     def __init__(
         self,
         interpreter: Interpreter,
+        worker: Executor,
         own_words: Callable[[float, float], str],
         wake: Callable[[], None],
         end_early: Callable[[Utterance], None],
     ) -> None:
         self._interpreter, self._own_words, self._wake, self._end_early = interpreter, own_words, wake, end_early
-        self._worker = ThreadPoolExecutor(1)
+        self._worker = worker
         self._waiting: deque[Utterance] = deque()
         self._job: Future[Recognised] | None = None
         self._unfinished: Recognised | None = None
@@ -91,6 +92,3 @@ class Recognition:
         )
         understood = self._interpreter.hear(samples, start, end, context, self._own_words(start, end), known)
         return Recognised(utterance, context, understood)
-
-    def close(self) -> None:
-        self._worker.shutdown()

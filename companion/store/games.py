@@ -232,12 +232,18 @@ class Archive:
         """Returns the newest game in the history, passing over an unfinished one that this referee has open."""
         try:
             for saved in self.games():
-                in_play = not saved.result and saved.path in self._opened and self._opened[saved.path].lock.is_locked
-                if (game := saved.outline()).begun and not in_play:
+                if (game := saved.outline()).begun and not self._is_in_play(saved):
                     return saved.path.name, game
         except Problem as problem:
             self.warn(problem)
         return None
+
+    def past(self) -> list[str]:
+        in_play = [saved.path for saved in self.games() if self._is_in_play(saved)]
+        return [path.name for path in self._paths() if path not in in_play]
+
+    def _is_in_play(self, saved: SavedGame) -> bool:
+        return not saved.result and saved.path in self._opened and self._opened[saved.path].lock.is_locked
 
     def delete(self, name: str) -> None:
         path = self._folder / name

@@ -13,6 +13,7 @@ import soundfile
 
 from companion.errors import Problem
 from companion.sampling import RATE, Samples
+from companion.voice.delivery import speakable
 
 Speech = tuple[Samples, int]  # Speech is a pair of the samples and their rate in hertz.
 WORDS_A_MINUTE = 175
@@ -25,13 +26,6 @@ class Voice(Protocol):
     def render(self, text: str, speed: float) -> Speech: ...
 
     def close(self) -> None: ...
-
-
-def speakable(text: str) -> str:
-    """Keep only words and plain punctuation, because voices obey control characters, <xml> and [[phonemes]]."""
-    return " ".join(
-        re.sub(r"[^\w\s.,!?:;'\u0300-\u036f\u0900-\u0dff-]|[\x00-\x1f_]", " ", text.replace("\u2019", "'")).split()
-    )
 
 
 def _trimmed(samples: Samples) -> Samples:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -30,8 +31,9 @@ class Evening:
         self.table, self.inbox, self.cutter, self.words = Table("Maya Leo Sam"), Inbox(), Cutter(), [""]
         self.listens, self.ended_early, self.thinking = [], threading.Event(), threading.Lock()
         self.feed = ScreenFeed(lambda note: None, transcripts=False)
+        self.worker = ThreadPoolExecutor(1)
         self.recognition = Recognition(
-            Interpreter(self), lambda start, end: "", lambda: self.inbox.put("recognised"), self._end_early
+            Interpreter(self), self.worker, lambda start, end: "", lambda: self.inbox.put("recognised"), self._end_early
         )
 
     def hear(self, samples, hints):
@@ -75,7 +77,7 @@ def evening(monkeypatch):
     yield evening
     evening.inbox.put(None)
     loop.join()
-    evening.recognition.close()
+    evening.worker.shutdown()
 
 
 def test_the_keyboard_does_not_wait_for_the_recogniser(evening):

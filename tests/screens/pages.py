@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from companion.cli.history import DOCUMENTS
+from companion.runtime.history import DOCUMENTS
 from companion.screens.page.server import serve
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

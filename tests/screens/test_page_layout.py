@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from companion.cli.history import DOCUMENTS
+from companion.runtime.history import DOCUMENTS
 from companion.screens.page.server import STATIC, serve
 from simulation.table import Table
 from tests.screens.pages import faults, served

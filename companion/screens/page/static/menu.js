@@ -1,8 +1,9 @@
 // The More menu, for actions that are seldom needed: joining, counting up, the table's own rules, stopping, and the night's results.
 
+import { shared } from "./link.js";
 import { gameNight } from "./night.js";
 import { element } from "./parts.js";
-import { play, send, shared, view } from "./referee.js";
+import { play, send, view } from "./referee.js";
 import { action, askFirst, close, group, open } from "./sheet.js";
 import { MAX_NAME, ownRules } from "./terms.js";
 

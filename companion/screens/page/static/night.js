@@ -1,8 +1,9 @@
 // Game night: who asked for which cards, tonight's tally and past winners.
 
-import { element } from "./parts.js";
+import { fetchDocument } from "./link.js";
+import { button, element } from "./parts.js";
 import { send } from "./referee.js";
-import { action, open } from "./sheet.js";
+import { action, group, open } from "./sheet.js";
 
 const PAST_GAMES = 10;
 const DAY = { day: "numeric", month: "short" };
@@ -26,26 +27,37 @@ function earlier(games) {
   return games.length > 0 && element("div", { className: "earlier" }, element("h3", {}, "Who asked for what before"), ...games.map(fold));
 }
 
-// The referee names the game and asks first, at the top of the page, which a short screen may have scrolled past.
-function deleteGame() {
-  send("delete-game");
+// The referee asks first, at the top of the page, which a short screen may have scrolled past.
+function askToDelete(command) {
+  send(command);
   scrollTo(0, 0);
 }
 
+const unreadable = () => open("Game night", () => element("p", {}, "The past games could not be read just now. Try again."));
+
+async function saveSpreadsheet() {
+  const file = await fetchDocument("history.csv");
+  if (file) element("a", { href: URL.createObjectURL(file), download: "gofish-history.csv" }).click();
+  else unreadable();
+}
+
 export async function gameNight() {
-  const reply = await fetch("history.json").catch(() => null);
-  if (!reply?.ok) return open("Game night", () => element("p", {}, "The past games could not be read just now. Try again."));
-  const { tonight, games } = await reply.json();
+  const file = await fetchDocument("history.json");
+  if (!file) return unreadable();
+  const { tonight, games } = JSON.parse(await file.text());
   const drunk = Object.entries({ Sips: "sips", Finished: "finished_drinks" }).filter(([, key]) => tonight.some((player) => player[key]));
   const columns = { Wins: "wins", Games: "games", Sets: "sets", ...Object.fromEntries(drunk) };
   const totals = tonight.map((player) => [player.name, ...Object.values(columns).map((key) => player[key])]);
   const winners = games.filter((game) => game.winners.length).slice(0, PAST_GAMES).map((game) => [game.winners.join(" and "), when(game, DAY)]);
   return open("Game night", () => [
-    element("a", { className: "button", href: "history.csv", download: "gofish-history.csv" }, "Save every game for a spreadsheet"),
+    button("Save every game for a spreadsheet", saveSpreadsheet),
     games.length > 0 && practice(games[0], "The latest game"),
     table("Tonight", ["Player", ...Object.keys(columns)], totals) || element("p", {}, "No game has finished tonight."),
     earlier(games.slice(1).filter((game) => game.practice.length)),
     table("Past winners", ["Winner", "When"], winners),
-    games.length > 0 && action("Delete the last game", deleteGame),
+    games.length > 0 && group("options", [
+      action("Delete the last game", () => askToDelete("delete-game")),
+      action("Delete every game", () => askToDelete("delete-history")),
+    ]),
   ]);
 }

@@ -14,6 +14,7 @@ import { closeTightFans, drawTiles } from "./tiles.js";
 
 let drawn; // This is the last view drawn, as JSON, without the microphone level, which changes all the time.
 let scene; // This identifies the game and its players. An open dialog is closed when they change.
+let wakeLock;
 
 function pond({ pond: cards, unassigned_sips: unclaimed, sip_noun: sipNoun }) {
   const [fewest, most] = cards ?? [];
@@ -32,7 +33,7 @@ function drawHeader() {
   write($("title"), shown.phase === "setup" ? "" : [shown.title, ...shown.house.map((name) => name.replaceAll("-", " "))].join(" · "));
   write($("pond"), pond(shown));
   $("pond").hidden = !pond(shown) || shown.over;
-  write($("hearing"), view.level === null ? "No microphone" : "Listening");
+  write($("hearing"), view.level === null ? "Not listening" : "Listening");
   drawNotices(view.notices);
 }
 
@@ -86,6 +87,11 @@ function drawAgain() {
   if (!isLost()) draw();
 }
 
+// A browser lets the lock go whenever the page is hidden. It allows none over plain HTTP, so a shared page gets none.
+async function keepAwake() {
+  if (!document.hidden && (wakeLock?.released ?? true)) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+}
+
 $("undo").onclick = () => send("undo");
 $("redo").onclick = () => send("redo");
 $("moves").onclick = fixMoves;
@@ -94,7 +100,6 @@ $("more").onclick = more;
 $("night").onclick = gameNight;
 $("bubbles").append(...scatter(14));
 addEventListener("resize", arrange);
-// Keep the screen awake. Browsers allow a wake lock over plain HTTP only on localhost, so a shared page gets none.
-addEventListener("click", () => navigator.wakeLock?.request().catch(() => {}));
+for (const kind of ["click", "visibilitychange"]) document.addEventListener(kind, keepAwake, true);
 afterWaiting(drawAgain);
 connect(draw, drawLost);

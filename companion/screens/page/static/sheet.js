@@ -16,7 +16,7 @@ export function open(title, build, shown = () => null) {
   if (!$("sheet").open) $("sheet").showModal();
   drawSheet();
   $("sheet-body").scrollTop = 0;
-  ($("sheet-body").querySelector("input, button:enabled, a") ?? $("close")).focus({ preventScroll: true });
+  ($("sheet-body").querySelector("input, button:enabled") ?? $("close")).focus({ preventScroll: true });
   fitText();
 }
 

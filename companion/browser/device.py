@@ -1,0 +1,178 @@
+"""Runs the referee on the device that shows the page.
+
+worker.js calls `step` with the page's messages, stores whatever files have changed, passes the orders that came back to
+the page, and then calls `think`. A message or an order is a list: its name, and then its details.
+"""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from companion import paths
+from companion.audio.detector import silero
+from companion.browser.one_thread import Chores
+from companion.browser.sound import DeviceVoice, Ear
+from companion.engines.whisper import Whisper
+from companion.faults import LINGER, Guard
+from companion.options.settings import Settings
+from companion.referee.plan import Plan
+from companion.referee.referee import Referee
+from companion.referee.view import View
+from companion.runtime.history import DOCUMENTS
+from companion.runtime.home import host_at_home
+from companion.runtime.live_loop import IDLE_POLL, LivePlay
+from companion.runtime.recognition import Recognition
+from companion.runtime.screen_feed import ScreenFeed
+from companion.sampling import RATE
+from companion.screens.page.messages import pressed
+from companion.store.settings import load_rulebook
+from companion.understanding.interpreter import Interpreter
+
+# Taps wait while an utterance is recognised. So listening is given up after PATIENCE utterances in a row that each took
+# more than HOPELESS seconds.
+HOPELESS, PATIENCE = 5.0, 3
+BEHIND = "This device cannot keep up with the talk, so some was skipped; close other apps, or tap the moves."
+TOO_SLOW = "This device is too slow to follow the talk, so I have stopped listening; tap the moves, or use a newer one."
+SILENT = "The microphone gives pure silence; end any call, and check that it is not switched off in the settings."
+FAILED = "A fault interrupted me, so I may have missed something"
+
+
+class Device:
+    def __init__(self) -> None:
+        self._orders: list[tuple[object, ...]] = []
+        self._feed, self._voice = ScreenFeed(lambda note: None, transcripts=False), DeviceVoice(self._order)
+        self._guard = Guard(self._feed.complain, "device", FAILED, LINGER)
+        self._chores, self._delays = Chores(), deque[float](maxlen=PATIENCE)
+        self._began = time.monotonic()
+        self._hidden_at: float | None = None
+        self._has_model = False
+        self._interpreter: Interpreter | None = None  # It is None until the model has been opened.
+        self._rate = 0  # This is the microphone's sample rate, or 0 while it is not working.
+        self._ear: Ear | None = None  # There is one only while there is both a microphone and an interpreter.
+        self._shown: View | None = None
+        host = host_at_home(load_rulebook(paths.home()), Settings(), self._voice, self._feed)
+        self._host = replace(host, can_hear=self._can_hear)
+        self._referee: Referee | None = None
+        self._play: LivePlay | None = None
+
+    def open_model(self, folder: str) -> None:
+        """Follows the step that took a "model" message, so that the greeting need not wait. Sound queues meanwhile."""
+        silero()  # If the detector will not load, this is the time to find out.
+        self._interpreter = Interpreter(Whisper(Path(folder)))
+        self._listen(self._rate, self._has_model)
+
+    def step(self, messages: Sequence[Sequence[Any]]) -> str:
+        """Returns, as JSON, the orders for the page and the seconds until the next step is due."""
+        for message in messages:
+            with self._guard:
+                self._take(message)
+        if self._play and self._hidden_at is None:
+            with self._guard:
+                self._tick(self._play)
+            self._show()
+        orders, self._orders = self._orders, []
+        return msgspec.json.encode({"orders": orders, "poll": self._play.poll if self._play else IDLE_POLL}).decode()
+
+    def think(self) -> bool:
+        """Recognises one utterance, and returns whether there was one."""
+        if not self._chores:
+            return False
+        self._delays.append(self._chores.do_one())
+        if len(self._delays) == PATIENCE and min(self._delays) > HOPELESS:
+            self._listen(self._rate, has_model=False)
+            self._feed.complain("recogniser", TOO_SLOW)
+            self._order("stop-listening")
+        return True
+
+    def _order(self, *order: object) -> None:
+        self._orders.append(order)
+
+    def _take(self, message: Sequence[Any]) -> None:
+        match message:
+            case ["start"]:
+                self._start()
+            case ["microphone", rate]:
+                self._listen(rate, self._has_model)
+            case ["model", usable]:
+                self._listen(self._rate, usable)
+            case ["sound", block, voice_is_speaking] if self._ear and self._play:
+                self._ear.add(np.asarray(block, np.float32), voice_is_speaking)
+            case ["spoken"]:
+                self._voice.finished()
+            case ["press", text] if self._play:
+                self._play.take(pressed(text))
+            case ["document", name]:
+                self._send_document(name)
+            case ["notice", topic, text]:
+                self._feed.complain(topic, text or None)
+            case ["hidden", hidden]:  # Time stands still meanwhile, so that no question takes its default unseen.
+                self._began, self._hidden_at = time.monotonic() - self._clock(), time.monotonic() if hidden else None
+
+    def _clock(self) -> float:
+        return (self._hidden_at or time.monotonic()) - self._began
+
+    def _start(self) -> None:
+        """Begins an evening, which "Ref, quit" can end."""
+        self._began = self._hidden_at or time.monotonic()
+        self._referee = Referee(self._host)
+        self._referee.welcome(Plan())
+        self._play = LivePlay(self._referee, self._feed, self._clock)
+
+    def _can_hear(self) -> bool:
+        return bool(self._rate and self._has_model)
+
+    def _listen(self, rate: int, has_model: bool) -> None:
+        could_hear, self._rate, self._has_model = self._can_hear(), rate, has_model
+        self._ear = Ear(rate) if self._can_hear() and self._interpreter else None
+        if self._referee and self._can_hear() and not could_hear:
+            self._referee.listen_again()
+
+    def _recognition(self, play: LivePlay, referee: Referee, interpreter: Interpreter) -> Recognition:
+        # The first recognition is much the slowest, so it is got over while the referee says its greeting.
+        self._chores.submit(interpreter.recognise, np.zeros(RATE, np.float32), referee.context)
+        return Recognition(
+            interpreter,
+            self._chores,
+            self._voice.said_during,
+            wake=lambda: play.take("recognised"),
+            end_early=lambda utterance: self._ear.cutter.end_early(utterance) if self._ear else None,
+        )
+
+    def _tick(self, play: LivePlay) -> None:
+        assert self._referee
+        ear = self._ear
+        if self._interpreter and not play.recognition:
+            play.recognition = self._recognition(play, self._referee, self._interpreter)
+        for utterance in ear.utterances() if ear else ():
+            play.take(utterance)
+        self._feed.complain("sound", SILENT if ear and ear.health.complaint else None)
+        self._feed.complain("speed", BEHIND if ear and play.recognition and play.recognition.behind else None)
+        level = round(ear.health.level, 2) if ear else 0.0
+        play.tick(bool(ear and ear.cutter.speaking), level if self._can_hear() else None)
+        if self._referee.finished and not self._voice.busy:
+            self._referee.close()
+            self._referee = self._play = None
+            self._order("quit")
+
+    def _show(self) -> None:
+        """The level goes by itself, since it changes all the time and is no sign that there is anything to store."""
+        view, shown = self._feed.view, self._shown
+        if shown is None or replace(view, level=shown.level) != shown:
+            self._order("show", view)
+        elif view.level != shown.level:
+            self._order("level", view.level)
+        self._shown = view
+
+    def _send_document(self, name: str) -> None:
+        """The page is answered even after a fault, so that it is not left waiting."""
+        text = None
+        try:
+            text = DOCUMENTS[name]().decode()
+        finally:
+            self._order("document", name, text)
