@@ -169,7 +169,7 @@ def _fish_pond(finger: Finger, names: list[str], chance: random.Random) -> Itera
         if finger.view.prompt:
             finger.answer("Yes" if king else "No")
             yield checked()
-        assert any("Pass your hands" in note for note in finger.view.notes) == king
+        assert any("Pass your hands" in note.text for note in finger.view.notes) == king
         hands = hands[king:] + hands[:king]
         pond += [card, *played]
         chance.shuffle(pond)

@@ -62,14 +62,15 @@ class Device:
         self._play: LivePlay | None = None
 
     def open_model(self, folder: str) -> None:
-        """Follows the step that took a "model" message, so that the greeting need not wait. Sound queues meanwhile."""
+        """The page has said beforehand that there is a model, so that the greeting need not wait for this."""
         silero()  # If the detector will not load, this is the time to find out.
         self._interpreter = Interpreter(Whisper(Path(folder)))
         self._listen(self._rate, self._has_model)
 
     def step(self, messages: Sequence[Sequence[Any]]) -> str:
         """Returns, as JSON, the orders for the page and the seconds until the next step is due."""
-        for message in messages:
+        # The greeting depends on whether it can hear, so a start comes after the news that came with it.
+        for message in sorted(messages, key=lambda message: message[0] == "start"):
             with self._guard:
                 self._take(message)
         if self._play and self._hidden_at is None:
@@ -85,7 +86,6 @@ class Device:
             return False
         self._delays.append(self._chores.do_one())
         if len(self._delays) == PATIENCE and min(self._delays) > HOPELESS:
-            self._listen(self._rate, has_model=False)
             self._feed.complain("recogniser", TOO_SLOW)
             self._order("stop-listening")
         return True

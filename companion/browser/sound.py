@@ -17,10 +17,10 @@ from companion.referee.host import Cue, Playback
 from companion.sampling import RATE, Samples
 from companion.voice.delivery import Delivery, speakable
 
-RINGING = 0.3  # The voice can reach the microphone for this many seconds after the browser says that it has ended.
+RINGING = 0.15  # The voice can reach the microphone for this many seconds after the browser says that it has ended.
 # A wireless speaker can be later still. So speech that is already under way when listening resumes, within this many
 # seconds of the end, is compared with the line.
-STILL_SOUNDING = 0.4
+STILL_SOUNDING = 0.3
 
 
 class DeviceVoice(Playback):

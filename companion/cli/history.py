@@ -45,7 +45,7 @@ def _save(spreadsheet: bytes, path: Path) -> None:
     if path.suffix.lower() != ".csv":  # A slip of the finger must not overwrite a file of another kind.
         raise Problem(f'"{path}" is no name for a spreadsheet; end it with .csv, as in: gofish history --csv games.csv')
     if not path.parent.is_dir():
-        raise Problem(f"There is no folder called {path.parent}; check its spelling, or make it first.")
+        raise Problem(f"There is no folder called {path.parent}; make it first, or name another.")
     try:
         write_whole(path, spreadsheet)
     except OSError as error:

@@ -7,7 +7,7 @@ from functools import partial
 from companion.game.moves import Highest, King, Player, Slowest, Treat
 from companion.game.rules import Rules
 from companion.game.table import Flipped, HandsPassed, RoundOver, Wanted
-from companion.presenters.presenter import Caption, Do, Presenter
+from companion.presenters.presenter import Caption, Do, Presenter, SmallPrint
 from companion.presenters.question import Question, which_player, yes_or_no
 from companion.vocabulary import capitalised, counted, listed, number, singular
 from companion.wording.announcements import Changes
@@ -96,9 +96,9 @@ class FishPondPresenter(Presenter):
             return Caption(self._leader, fragment("caption-flip"), (table.turn,), awaiting="flip")
         return Caption(self.game.rules.title, fragment("everyone-plays"), awaiting="flip")
 
-    def _things_to_do(self) -> Iterator[str]:
+    def _things_to_do(self) -> Iterator[SmallPrint]:
         if HandsPassed() in self.game.table.events:
-            yield self.say("pass-hands")
+            yield SmallPrint(self.say("pass-hands"))
 
     # What it asks
 

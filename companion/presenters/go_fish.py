@@ -11,7 +11,7 @@ from companion.game.repairs import Edit
 from companion.game.rules import Rules
 from companion.game.table import Caught, Hit, Laid, Missed, Wanted, left_of
 from companion.parsing.commands import Request
-from companion.presenters.presenter import Caption, Do, Presenter
+from companion.presenters.presenter import Caption, Do, Presenter, SmallPrint
 from companion.presenters.question import Question, which_player, which_rank, yes_or_no
 from companion.vocabulary import counted, listed, number, plural, set_word
 from companion.wording import explanations
@@ -130,13 +130,13 @@ class GoFishPresenter(Presenter):
             what = fragment("caption-own-question", question=asking_for(ask.rank, self.game.deck))
         return Caption(names[ask.asker], fragment("caption-asking", whom=whom, what=what), (ask.asker,), "answer")
 
-    def _things_to_do(self) -> Iterator[str]:
+    def _things_to_do(self) -> Iterator[SmallPrint]:
         table, names = self.game.table, self.game.names
         match table.events[-1:]:
             case [Missed(ask, drew=True)]:
-                yield self.say("caption-fish", name=names[ask.asker])
+                yield SmallPrint(self.say("caption-fish", name=names[ask.asker]), ask.asker)
         for player, cards in table.refills:
-            yield self.say("refill", name=names[player], cards=number(cards))
+            yield SmallPrint(self.say("refill", name=names[player], cards=number(cards)), player)
 
     # What it asks
 

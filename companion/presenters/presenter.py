@@ -25,6 +25,11 @@ Do = Callable[[Act | None], None]  # It carries out an answer. None dismisses a 
 ANSWERS: dict[type, str] = {moves.Give: "the-hand-over", moves.GoFish: "the-miss", moves.Lucky: "the-catch"}
 
 
+class SmallPrint(NamedTuple):
+    text: str
+    draws: Player | None = None  # It tells this player to take cards from the pond.
+
+
 class Caption(NamedTuple):
     """What the screens put in large letters, and the kind of move that they should offer."""
 
@@ -90,7 +95,7 @@ class Presenter(ABC):
     def _caption_in_play(self) -> Caption: ...
 
     @abstractmethod
-    def _things_to_do(self) -> Iterator[str]:
+    def _things_to_do(self) -> Iterator[SmallPrint]:
         """Tells the players what to do with the cards before the next move."""
 
     def _prices(self) -> list[str]:
@@ -166,13 +171,15 @@ class Presenter(ABC):
             return Caption(listed(self.game.names[player] for player in table.winners), rest, table.winners)
         return Caption(fragment("caption-over")) if table.ended else self._caption_in_play()
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[SmallPrint]:
         """Yields the small print under the caption."""
         game, table = self.game, self.game.table
         if table.tie_broken:
-            yield self.say("tie-broken", name=game.names[table.winners[0]], set=set_word(game.rules.set_size))
+            yield SmallPrint(
+                self.say("tie-broken", name=game.names[table.winners[0]], set=set_word(game.rules.set_size))
+            )
         if not (table.ended or table.ask or game.paused):
-            yield from () if game.under_way else [the_deal(game, self.say)]
+            yield from () if game.under_way else [SmallPrint(the_deal(game, self.say))]
             yield from self._things_to_do()
 
     def describe(self, made: PlayedMove) -> str:

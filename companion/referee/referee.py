@@ -105,7 +105,8 @@ class Referee:
         with self._surviving():
             evening, question = self._evening, self._question_on_screen
             view = evening.stage.view(self._blank_view)
-            shown = (*view.notes, *(player.praise for player in view.players), view.form.problem if view.form else "")
+            shown = [*(note.text for note in view.notes), *(player.praise for player in view.players)]
+            shown += [view.form.problem] if view.form else []
             self._last_view = replace(
                 view,
                 game=evening.games,
@@ -114,7 +115,7 @@ class Referee:
                 repeats_asks=self._talk.repeats_asks,
                 subtitle=self._talk.subtitles.at(self.now, shown),
                 question=self.question,
-                prompt=view_builder.prompt(question) if question else None,
+                prompt=view_builder.prompt(question, view.players) if question else None,
                 form=view.form and replace(view.form, can_go_back=evening.match is not None),
             )
         return self._last_view

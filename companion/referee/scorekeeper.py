@@ -30,9 +30,12 @@ class Scorekeeper:
 
     def record(self, entry: Entry) -> None:
         """Applies the entry, and only then saves it, so that the file always replays. Announcements come after both."""
-        game = self.game
+        game, headline = self.game, self.presenter.caption()
         game.append(entry)
-        self.talk.subtitles.outdate()
+        if self.presenter.caption() == headline:
+            self.talk.subtitles.outdate()
+        else:  # What was said about the last turn would contradict the new headline.
+            self.talk.subtitles.clear()
         if self.file:
             self.file.append(entry)
         result = game.result()

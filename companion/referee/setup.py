@@ -82,6 +82,7 @@ class Setup:
     def _read_back(self) -> None:
         talk, plan = self._talk, self.plan
         talk.withdraw()
+        talk.subtitles.clear()
         if problem := plan.problem(self._rulebook):
             talk.tell(problem)
             return

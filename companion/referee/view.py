@@ -76,10 +76,18 @@ class QuestionView:
 
 
 @dataclass(frozen=True)
+class NoteView:
+    text: str
+    draws: int | None = None  # It tells this player to take cards from the pond.
+
+
+@dataclass(frozen=True)
 class ChoiceView:
     label: str
     rare: bool = False  # A screen may keep it behind "Other".
     warning: str = ""  # A screen asks this before it sends the choice.
+    player: int | None = None  # The choice is this player.
+    yes: bool | None = None  # The choice is a yes, or a no.
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,7 @@ class Prompt:
     choices: tuple[ChoiceView, ...]
     key: str  # A screen sends this back with the answer.
     repeats: bool = False  # The same answer may be meant several times running.
+    player: int | None = None  # The question is about this player.
 
 
 @dataclass(frozen=True)
@@ -163,7 +172,7 @@ class View:
     headline: str = "Go Fish"
     caption: str = ""  # These words read on from the headline.
     featured: tuple[int, ...] = ()  # The headline is about these players.
-    notes: tuple[str, ...] = ()  # These tell of the deal, of refills, or of why a tie was won.
+    notes: tuple[NoteView, ...] = ()  # These tell of the deal, of refills, or of why a tie was won.
     card: str | None = None  # This rank is being asked for, or is to be beaten.
     cards: tuple[CardView, ...] = ()  # There is one for each rank that is known to be in the deck.
     playing_cards: bool = True

@@ -1,6 +1,6 @@
 """Builds what the screens are shown, and what the parser is told of the games on offer."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -26,6 +26,7 @@ from companion.referee.view import (
     DeckForm,
     Form,
     MoveView,
+    NoteView,
     Noun,
     Option,
     PlayerView,
@@ -171,7 +172,7 @@ def game_view(blank: View, game: Game) -> View:
         headline=headline,
         caption=rest,
         featured=tuple(map(seat, featured)),
-        notes=tuple(presenter.notes()),
+        notes=tuple(NoteView(text, None if draws is None else seat(draws)) for text, draws in presenter.notes()),
         card=table.ask.rank if table.ask else table.to_beat,
         cards=tuple(_card_view(rank, game.deck, rank in table.ranks) for rank in game.deck.ranks),
         playing_cards=rules.own_deck is None,
@@ -190,11 +191,15 @@ def question_view(question: Question, number: int) -> QuestionView:
     return QuestionView(number, question.about, question.text, spoken, question.player, question.rank)
 
 
-def prompt(question: Question) -> Prompt:
-    text = question.written or question.text
-    choices = tuple(ChoiceView(choice.label, choice.rare, choice.warning) for choice in question.choices)
+def prompt(question: Question, players: Sequence[PlayerView] = ()) -> Prompt:
+    text, seats = question.written or question.text, {player.name: seat for seat, player in enumerate(players)}
+    choices = tuple(
+        ChoiceView(label, rare, warning, None if reply.player is None else seats.get(label), reply.yes)
+        for label, reply, _, rare, warning in question.choices
+    )
     # A question that repeats changes its words with each answer, and the next tap may come before they are shown.
-    return Prompt(text, choices, question.about if question.repeats else text, question.repeats)
+    key = question.about if question.repeats else text
+    return Prompt(text, choices, key, question.repeats, seats.get(question.player or ""))
 
 
 def _noun(word: str) -> Noun:

@@ -14,6 +14,7 @@ from companion.game.rules import Priced
 from companion.parsing.commands import Request
 from companion.referee.conversation import HOLD, READING, WAIT
 from companion.referee.inputs import Answer, Button, Seating
+from companion.referee.view import NoteView
 from companion.screens.page.messages import PLAIN, WITH_FIELDS, pressed
 from simulation.table import Table
 from simulation.touch import GAMES, play_by_touch
@@ -77,10 +78,18 @@ def test_a_drink_is_shown_for_a_moment_and_never_to_someone_on_water(preset, sho
 
 def test_the_deal_refills_and_rulings_are_shown_however_little_is_said():
     table = Table("Maya Leo", house=["mini"], talk="score")
-    assert table.referee.view.notes == ("Five cards each.",)
+    assert table.referee.view.notes == (NoteView("Five cards each."),)
     view = press(table, Ask(1, "2"), Give(3), Book(0, "2"), Ask(1, "3"), Give(2))
-    assert view.notes == ("Leo, draw five.",)
+    assert view.notes == (NoteView("Leo, draw five.", draws=1),)
     assert "The twos are already down." in press(table, Ask(1, "2")).subtitle
+
+
+def test_a_subtitle_goes_when_it_would_contradict_the_headline():
+    table = Table()
+    table.say("Leo, any sevens?", "Go fish")
+    assert (table.referee.view.headline, "Leo" in table.referee.view.subtitle) == ("Leo", True)
+    table.give(Ask(0, "4"))
+    assert (table.referee.view.caption, table.referee.view.subtitle) == ("is asking Maya for fours", "")
 
 
 def test_a_long_answer_is_shown_whole_a_part_at_a_time():

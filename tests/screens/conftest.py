@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from simulation.phone import CHROMIUM, QUIET
 from simulation.table import Table
-from tests.screens.pages import CHROMIUM, QUIET, Hand, served
+from tests.screens.pages import Hand, served
 
 
 @pytest.fixture(scope="package")

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -16,8 +15,6 @@ from playwright.sync_api import expect
 from companion.runtime.history import DOCUMENTS
 from companion.screens.page.server import serve
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 DOUBLE_TAP = 0.45  # seconds
 expect.set_options(timeout=10_000)
 

@@ -75,7 +75,7 @@ def test_a_family_game(hand, page):
     hand.tap("More", "Game night")
     expect(page.get_by_role("table", name="Tonight").get_by_role("row").nth(1)).to_contain_text(f"{deal.winners[0]}11")
     with page.expect_download() as download:
-        hand.touch(page.get_by_role("link", name="spreadsheet"))
+        hand.touch(page.get_by_role("button", name="spreadsheet"))
     assert f"family,mini,{deal.winners[0]},won" in download.value.path().read_text(encoding="utf-8-sig")
     hand.tap("Close", "Same again")
     hand.sees("Maya", "It's your turn")
@@ -88,7 +88,7 @@ def test_a_drinking_game(hand, page):
     hand.touch(page.get_by_text("For grown-ups"))
     hand.choose("Drinking Go Fish")
     hand.choose("Mini")
-    hand.touch(page.get_by_role("switch", name="player 3"))
+    hand.touch(page.get_by_role("switch", name=deal.names[2]))
     hand.tap("Deal")
     opening = [speaker for speaker, _ in deal.lines[: min(deal.checkpoints)]]
     for name in deal.names:

@@ -239,7 +239,7 @@ def test_only_playing_cards_have_pips_and_a_word_to_read_has_no_picture(page, ca
     with served(table) as url:
         page.goto(url)
         expect(page.locator("#picture text").first).to_have_text(card.written)
-        expect(page.locator("#picture use")).to_have_count(drawings)
+        expect(page.locator(".large-card use")).to_have_count(drawings)
 
 
 def test_markup_that_is_typed_is_refused_as_text(table, hand, page):

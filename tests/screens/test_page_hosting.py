@@ -18,6 +18,7 @@ from tests.screens.pages import served
 NAME = "Name, and how it\N{RIGHT SINGLE QUOTATION MARK}s said"
 EVERYONES_LIMIT = "Everyone\N{RIGHT SINGLE QUOTATION MARK}s limit"
 HARD_TO_TAP = """(scope) => [...document.querySelectorAll(`${scope} :is(button, input)`)].filter((part) => {
+  if (!part.checkVisibility()) return false;
   const box = part.getBoundingClientRect();
   const frame = document.querySelector(scope).getBoundingClientRect();
   return Math.min(box.width, box.height) < 44 || box.bottom > Math.min(frame.bottom + 1, innerHeight) || box.top < 0
@@ -238,6 +239,20 @@ def test_the_last_game_is_deleted_after_a_yes(sit, hand, page, archive, then, ph
         hand.tap(answer, within="#answers")
         hears(page, reply)
         assert any(game.result for game in archive.games()) == kept
+
+
+def test_every_game_is_deleted_after_a_yes_but_the_one_in_play(sit, hand, page, archive, home):
+    for _ in range(2):
+        (earlier := Table(archive=archive)).say("Leo, any sevens?")
+        earlier.referee.close()
+    (home / "games/0-damaged.jsonl").write_text("")
+    sit(taps=[Book(1, "7")])
+    for answer, reply, left in [("No", "I'll keep it.", 4), ("Yes", "Deleted.", 1)]:
+        hand.tap("More", "Game night", "Delete every game")
+        hand.answer("Delete every past game from the history?", answer)
+        hears(page, reply)
+        assert len(list(home.glob("games/*.jsonl"))) == left
+    assert [len(game.table.sets) for _, game in archive.newest_first()] == [1]
 
 
 def test_each_sheet_fits_a_small_phone_and_axe_finds_no_fault(sit, hand, page):

@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from companion.cards.changes import DeckChange
 from companion.runtime.history import DOCUMENTS
 from companion.screens.page.server import STATIC, serve
 from simulation.table import Table
@@ -19,7 +20,8 @@ CUT_OFF = """() => [...document.querySelectorAll("button, .fit, .tile, .large-ca
   const box = part.getBoundingClientRect();
   const frame = (part.parentElement.closest(".tile, #stage") ?? document.body).getBoundingClientRect();
   const outside = box.left < frame.left - 1 || box.right > frame.right + 1
-    || (!part.closest("#setup") && (box.top < frame.top - 1 || box.bottom > frame.bottom + 1));
+    || (!part.closest(innerHeight < 600 ? "#setup, #sheet-body" : "#setup")
+      && (box.top < frame.top - 1 || box.bottom > frame.bottom + 1));
   const squeezed = part.matches(".broken") || (part.matches(".fit") && parseFloat(getComputedStyle(part).fontSize) < 9);
   return box.width && (outside || squeezed);
 }).map((part) => part.outerHTML.slice(0, 150))"""
@@ -32,7 +34,16 @@ SPILT = """() => [...document.querySelectorAll("svg text, #sheet-body, #sheet-bo
   const [box, card] = [part.getBoundingClientRect(), part.ownerSVGElement.getBoundingClientRect()];
   return box.left < card.left || box.right > card.right || box.top < card.top - 1 || box.bottom > card.bottom + 1;
 }).map((part) => part.textContent)"""
-SIZES = [(390, 720), (960, 540), (1024, 768), (1920, 1080)]
+TOO_SMALL = """() => [...document.querySelectorAll(".set, #pad button")]
+  .filter((part) => part.offsetWidth && !part.closest("[inert]") && Math.min(part.offsetWidth, part.offsetHeight) < 44)
+  .map((part) => part.ariaLabel ?? part.textContent)"""
+COVERED = """() => [...document.querySelectorAll(".tile:has(.drinks-now) :is(.name, .facts span)")].filter((part) => {
+  const [one, other] = [part, part.closest(".tile").querySelector(".drinks-now")].map((e) => e.getBoundingClientRect());
+  return Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1
+    && Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 1;
+}).map((part) => part.textContent)"""
+PHONES = [(360, 560), (844, 340)]
+SIZES = [*PHONES, (390, 720), (960, 540), (1024, 768), (1920, 1080)]
 ONE_GAME = ["deal", "turn", "ask", "drink", "who", "count", "paused", "over"]
 
 
@@ -50,7 +61,7 @@ def showing(page):
 
 
 @pytest.mark.parametrize(
-    ("size", "players"), [*product(SIZES, [2, 10]), ((390, 720), 5), ((960, 540), 6), ((1280, 720), 10)], ids=str
+    ("size", "players"), [*product(SIZES, [2, 10]), ((390, 720), 5), ((360, 560), 3), ((667, 320), 4), ((960, 540), 6), ((1280, 720), 10)], ids=str
 )
 def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
     page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
@@ -66,6 +77,65 @@ def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
             assert (button, page.evaluate(CUT_OFF)) == (button, [])
             page.keyboard.press("Escape")
     assert (len(places), page.evaluate("document.documentElement.scrollHeight")) == (1, size[1])
+
+
+@pytest.mark.parametrize("size", PHONES, ids=str)
+def test_on_a_phone_sets_are_a_tap_away_and_a_drink_hides_no_score(page, hand, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    with showing(page) as show:
+        for players, name in product([2, 10], ["turn", "drink", "over", "family-over", "pictures", "pass"]):
+            show(scenes(players)[name])
+            assert (name, page.evaluate(TOO_SMALL), page.evaluate(COVERED)) == (name, [], [])
+        show(view := scenes(2)["family-over"])
+        hand.tap(view.players[0].name)
+        expect(page.locator("dialog .set")).to_have_count(len(view.players[0].sets))
+        expect(page.locator("dialog .set").first).to_be_in_viewport(ratio=1)
+        assert page.evaluate(TOO_SMALL) == []
+        page.keyboard.press("Escape")
+        show(scenes(10)["who"])
+        hand.tap("Choose")
+        expect(page.locator("#sheet-body .creature")).to_have_count(10)
+
+
+def test_the_page_keeps_clear_of_a_notch(page):
+    page.set_viewport_size({"width": 844, "height": 340})
+    insets = {"insets": {"left": 47, "right": 47, "bottom": 21}}
+    page.context.new_cdp_session(page).send("Emulation.setSafeAreaInsetsOverride", insets)
+    with showing(page) as show:
+        show(scenes(2)["ask"])
+        for part in ("header", "main", "footer"):
+            box = page.locator(part).bounding_box()
+            assert (box["x"], box["x"] + box["width"]) == (47, 844 - 47)
+        assert page.evaluate(CUT_OFF) == []
+
+
+def test_a_child_who_cannot_read_is_shown_who_is_meant(page):
+    def pictures(part):
+        return page.locator(f"{part} use").evaluate_all("(all) => all.map((use) => use.href.baseVal.split('#')[1])")
+
+    table = Table()
+    with showing(page) as show:
+        table.say("Sam, any sevens?")
+        show(table.referee.view)
+        assert pictures("#who") == ["fish", "ask", "turtle"]
+        assert pictures("#pad") == ["ask", "go-fish", "hand-over", "lucky", "set"]
+        table.say("Go fish")
+        show(table.referee.view)
+        assert (pictures("#picture"), pictures("#notes")) == (["whale"], ["fish", "draw"])
+        show(scenes(2)["count"])
+        assert pictures("#picture") == ["fish"]
+        show(scenes(2)["who"])
+        assert pictures("#answers") == ["fish", "whale"]
+        show(scenes(2)["ready"])
+        assert pictures("#answers") == ["yes", "no"]
+
+
+def test_brown_is_not_drawn_red(page):
+    table = Table(deck=DeckChange("colours"))
+    table.say("Leo, any browns?")
+    with showing(page) as show:
+        show(table.referee.view)
+        expect(page.locator(".large-card circle")).to_have_css("fill", "rgb(139, 69, 19)")
 
 
 def test_fifty_two_long_names_can_be_read_and_reached_on_a_phone(page, hand):

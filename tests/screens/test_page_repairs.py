@@ -53,7 +53,7 @@ def test_one_fewer_reopens_a_tied_game(tied, hand, archive, name):
 
 
 def test_a_set_is_moved_at_a_tied_end(tied, hand, archive):
-    hand.tap("Maya\u2019s book of sevens", "It\u2019s Leo\u2019s")
+    hand.tap("Maya", "Maya\u2019s book of sevens", "It\u2019s Leo\u2019s")
     hand.sees("Leo", "wins!")
     hand.sees_sets(Maya="4", Leo="725", Sam="36")
     assert winners(archive) == ("Leo",)
@@ -64,15 +64,15 @@ def test_a_set_is_moved_at_a_tied_end(tied, hand, archive):
 
 
 def test_two_sets_change_places_and_the_last_still_breaks_the_tie(tied, hand):
-    hand.tap("Sam\u2019s book of sixes", "It\u2019s Maya\u2019s")
+    hand.tap("Sam", "Sam\u2019s book of sixes", "It\u2019s Maya\u2019s")
     hand.sees_sets(Maya="746")
-    hand.tap("Maya\u2019s book of sevens", "It\u2019s Sam\u2019s")
+    hand.tap("Maya", "Maya\u2019s book of sevens", "It\u2019s Sam\u2019s")
     hand.sees_sets(Maya="46", Leo="25", Sam="73")
     hand.sees("Maya", "wins!")
 
 
 def test_a_set_is_taken_away_at_a_tied_end_then_added_and_named(tied, hand, archive):
-    hand.tap("Leo\u2019s book of twos", "Take it away")
+    hand.tap("Leo", "Leo\u2019s book of twos", "Take it away")
     hand.sees_sets(Leo="5")
     assert (tied.referee.view.phase, winners(archive)) == ("playing", None)
     hand.tap("Maya", "One more")

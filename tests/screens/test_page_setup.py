@@ -89,11 +89,10 @@ def test_a_game_is_set_up_and_played_from_the_keyboard(table, hand, page):
     expect(page.get_by_role("button", name="More")).to_be_focused()
 
 
-def test_not_drinking_is_switched_on_with_a_name_half_typed_and_outlasts_its_mending(table, hand, page):
+def test_not_drinking_outlasts_the_mending_of_a_name(table, hand, page):
     table.say("The drinking game")
-    hand.name("Maya")
-    hand.box(2).press_sequentially("Lei")
-    hand.touch(page.get_by_role("switch", name="player 2"))
+    hand.name("Maya", "Lei")
+    hand.touch(page.get_by_role("switch", name="Lei"))
     hand.box(2).fill("Leo")
     hand.tap("Deal")
     expect(hand.tile("Leo")).to_contain_text("on water")
@@ -102,14 +101,24 @@ def test_not_drinking_is_switched_on_with_a_name_half_typed_and_outlasts_its_men
 def test_the_switch_stays_with_the_person_and_not_with_the_box(table, hand, page):
     table.say("The drinking game")
     hand.name("Sarah", "Leo")
-    hand.touch(first := page.get_by_role("switch", name="player 1"))
+    hand.touch(page.get_by_role("switch", name="Sarah"))
     hand.name("Tom", "Sara")
-    expect(second := page.get_by_role("switch", name="player 2")).to_be_checked()
-    expect(first).not_to_be_checked()
-    hand.touch(second)
+    expect(sara := page.get_by_role("switch", name="Not drinking: Sara", exact=True)).to_be_checked()
+    expect(page.get_by_role("switch", name="Tom")).not_to_be_checked()
+    hand.touch(sara)
     hand.tap("Deal")
     hand.sees("Tom, how many pairs?")
     assert not table.game.dry
+
+
+@pytest.mark.parametrize("size", [(360, 560), (844, 340)], ids=str)
+def test_the_switches_come_into_view_when_a_drinking_game_is_chosen(table, hand, page, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    hand.name("Maya", "Leo", "Sam", "Nina", "Oliver")
+    hand.touch(page.get_by_text("For grown-ups"))
+    hand.choose("Drinking Go Fish")
+    for name in ("Maya", "Oliver"):
+        expect(page.get_by_role("switch", name=name)).to_be_in_viewport(ratio=1)
 
 
 def test_a_view_that_comes_late_does_not_empty_a_box(hand, page):

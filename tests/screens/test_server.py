@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 
 from companion.referee.view import View
-from companion.screens.page.door import WRONG_LINK, Door
+from companion.screens.page.door import REFUSAL, Door
 from companion.screens.page.messages import MAX_MESSAGE
 from companion.screens.page.server import serve
 from simulation.table import Table
@@ -53,7 +53,7 @@ def test_the_page_needs_its_secret_link(shared_at):
         front_door = url.rsplit("/", 2)[0]
         assert [status(url), status(f"{front_door}/socket"), status(f"{front_door}/{'x' * 16}/")] == [200, 404, 404]
         assert [status(url.rstrip("/")), status(url[:-2]), status(f"{front_door}/history.csv")] == [200, 404, 404]
-        assert fetch(front_door) == (404, WRONG_LINK)
+        assert fetch(front_door) == (404, REFUSAL)
 
 
 def test_each_address_has_its_own_secret_and_the_shared_one_is_never_kept():

@@ -12,9 +12,10 @@ from playwright.sync_api import expect
 from companion.runtime.screen_feed import ScreenFeed
 from companion.screens.page.door import Door
 from companion.screens.page.server import serve
+from simulation.phone import CHROMIUM, QUIET
 from simulation.sound_card import eventually
 from simulation.table import Table
-from tests.screens.pages import CHROMIUM, QUIET, Hand, running
+from tests.screens.pages import Hand, running
 
 
 def script(path, line):

@@ -15,7 +15,7 @@ export const shared = false;
 const notices = new Map(); // These are shown here until there is a referee to show them.
 const wantedDocuments = new Map();
 const download = { done: 0, total: 0 };
-const [modelSent, modelOpened] = [moment(), moment()]; // Both also come if there is to be no model.
+const modelOpened = moment(); // This also comes if there is to be no model.
 let [page, release, worker, microphone, voice, view] = [];
 let [playing, deaf, stopped] = [false, false, false];
 
@@ -80,7 +80,7 @@ function stopListening(trouble) {
   deaf = true;
   microphone?.close();
   if (trouble) complain("model", trouble);
-  modelSent.reach();
+  tell("model", false);
   modelOpened.reach();
 }
 
@@ -135,8 +135,6 @@ async function start() {
   }
   draw();
   await Promise.race([deaf || microphone.open(), after(PERMISSION_MS)]);
-  // The greeting waits for hearing that is already on the device, but not for a download.
-  if (download.done >= download.total) await modelSent;
   tell("start");
 }
 
@@ -192,8 +190,9 @@ async function startHearing() {
     note("opening", false);
     return stopListening("outOfMemory");
   }
-  handOver("model", await release.load(FOR_HEARING));
-  return modelSent.reach();
+  const packs = await release.load(FOR_HEARING);
+  tell("model", true);
+  return handOver("hearing", packs);
 }
 
 export async function keepLinked(thePage) {
@@ -205,6 +204,7 @@ export async function keepLinked(thePage) {
     release = await Release.running((bytes) => { download.done += bytes; draw(); }, complain);
     download.total = await release.missing();
     if (note("installed") && !(await Release.isInstalled())) complain("evicted", "evicted");
+    if (!download.total) tell("model", true); // It will be open before the greeting is over.
     offer("Start", start);
     draw();
     document.addEventListener("visibilitychange", followVisibility);

@@ -30,7 +30,8 @@ export class Voice {
   constructor(context) {
     this.#context = context;
     const voice = bestVoice();
-    if (voice) synthesis.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice, volume: 0 }));
+    // An empty line would do for Safari, but after one Chromium on Linux never speaks again.
+    if (voice) synthesis.speak(Object.assign(new SpeechSynthesisUtterance("."), { voice, volume: 0 }));
   }
 
   get speaking() {

@@ -51,7 +51,6 @@ async function openModel(python, device, [runtime, ...model]) {
     tellPage("opened-model");
   } catch (error) {
     console.error(error);
-    inbox.push(["model", false]);
     tellPage("opened-model", "cannotHear");
   }
 }
@@ -65,7 +64,7 @@ async function run(packs) {
   for (;;) {
     await new Promise((resolve) => {
       wake = resolve;
-      setTimeout(resolve, inbox.some(isUrgent) ? 0 : rest);
+      setTimeout(resolve, inbox.some(isUrgent) || modelPacks.length ? 0 : rest);
     });
     const [messages, model] = [inbox.splice(0), modelPacks.splice(0)];
     const given = python.toPy(messages);
@@ -82,7 +81,7 @@ async function run(packs) {
 onmessage = ({ data: message }) => {
   const [name, packs] = message;
   if (name === "python") return run(packs).catch(reportError); // The page hears of an error only if it is reported.
-  if (name === "model") modelPacks.push(...packs);
-  inbox.push(name === "model" ? [name, true] : message);
+  if (name === "hearing") modelPacks.push(...packs);
+  else inbox.push(message);
   return isUrgent(message) && wake();
 };

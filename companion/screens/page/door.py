@@ -12,6 +12,15 @@ from companion.errors import Problem
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8765
 TICKET_LASTS = 120  # A single-use link is valid for this many seconds, which is enough for a slow browser to start.
 WRONG_LINK = "Open the page from the link that gofish shows in its terminal, or scan the code if it shows one."
+# It has its own style, since a visitor without the secret is given no other file.
+REFUSAL = f"""<!doctype html>
+<html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Go Fish</title>
+<body style="max-width: 28rem; margin: 20vh auto 0; padding: 1rem; color: #f2fbff; background: #0a3558;
+  font: 1.25rem/1.4 ui-rounded, system-ui, sans-serif; text-align: center">
+<main><h1 style="color: #8fe3ff">Go Fish</h1><p>{WRONG_LINK}</p></main>
+"""
 
 
 def _fresh_root() -> str:
@@ -60,12 +69,12 @@ class Door:
         hosts, own = {f"{name}:{self.port}".removesuffix(":80") for name in names}, f"http://{request.host}"
         # Checking Host prevents DNS rebinding, and checking Origin stops another site from opening the WebSocket.
         if request.host not in hosts or request.headers.get("Origin", own) != own:
-            raise web.HTTPForbidden(text=WRONG_LINK)
+            raise web.HTTPForbidden(text=REFUSAL, content_type="text/html")
         if self._ticket and time.monotonic() < self._ticket_ends and _is_under(self._ticket, request):
             self._ticket = ""
             raise web.HTTPFound(self.root)
         if not _is_under(self.root, request):
-            raise web.HTTPNotFound(text=WRONG_LINK)
+            raise web.HTTPNotFound(text=REFUSAL, content_type="text/html")
         if not request.path.startswith(self.root):  # The link was typed without its trailing slash.
             raise web.HTTPFound(self.root)
         return request.path.removeprefix(self.root)

@@ -20,6 +20,7 @@ const PIPS = {
   10: [...pairsAt(39, 60, 81, 102), ...middlesAt(49, 91)],
 };
 const COLOURS = { fewest: 3, share: 0.75 }; // With fewer colours than this in a deck, "orange" is a fruit.
+const CRAYONS = { brown: "saddlebrown" }; // CSS has a colour of each of these names, but a child would call it something else.
 const SMALL = { narrowest: 68, widest: 190, height: 90, margin: 7, size: 34 }; // A laid set's card has these measures.
 
 const sprite = (file, name, x, y, size) =>
@@ -35,7 +36,7 @@ function face(rank) {
 // A new card of an open deck is asked for before it is listed.
 export const cardOf = (rank, shown) => shown.cards.find((card) => card.rank === rank) ?? { rank, name: rank, written: rank, in_play: true };
 
-const colourOf = (card) => card.rank.replaceAll(" ", "");
+const colourOf = (card) => CRAYONS[card.rank] ?? card.rank.replaceAll(" ", "");
 const isColour = (card) => CSS.supports("color", colourOf(card));
 
 // Returns nothing for a card that has no picture.

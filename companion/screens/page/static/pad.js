@@ -1,6 +1,6 @@
 // The buttons for making moves by touch. Each move's function asks for the details that it needs, and returns the move.
 
-import { $, button, capitalised, counted, redraw } from "./parts.js";
+import { $, button, capitalised, counted, redraw, sign } from "./parts.js";
 import { pickRank } from "./ranks.js";
 import { play, view } from "./referee.js";
 import { askFirst, close, pick, pickPlayer } from "./sheet.js";
@@ -45,22 +45,22 @@ export const naming = (type, title, how) => async () => ({ type, player: await p
 export const failed = naming("failed", "Who fell short?");
 export const out = naming("out", "Who has no cards left?");
 
-// Each key is a label, the states of play in which the key is enabled, and a function that returns the move.
+// Each key is a label, a sign, the states of play in which the key is enabled, and a function that returns the move.
 function keys() {
-  if (!view.set_size) return [["Flip", ["flip"], flip], ["Fell short", ["flip"], failed], ["Out", ["flip"], out]];
+  if (!view.set_size) return [["Flip", "flip", ["flip"], flip], ["Fell short", "fell-short", ["flip"], failed], ["Out", "out", ["flip"], out]];
   return [
-    ["Ask", ["ask", "ask_or_catch"], nextAsk],
-    ["Go fish", ["answer"], () => ({ type: "go_fish" })],
-    ["Hand over", ["answer"], give],
-    ["Lucky", ["ask_or_catch"], () => ({ type: "lucky" })],
-    [capitalised(view.set_noun[0]), ["ask", "ask_or_catch", "answer"], nextBook],
+    ["Ask", "ask", ["ask", "ask_or_catch"], nextAsk],
+    ["Go fish", "go-fish", ["answer"], () => ({ type: "go_fish" })],
+    ["Hand over", "hand-over", ["answer"], give],
+    ["Lucky", "lucky", ["ask_or_catch"], () => ({ type: "lucky" })],
+    [capitalised(view.set_noun[0]), "set", ["ask", "ask_or_catch", "answer"], nextBook],
   ];
 }
 
 export function drawPad() {
   if (askingAfter && askingAfter !== latestMove()) close(); // Play has moved on since the user began this ask.
-  redraw($("pad"), view.set_size, () => keys().map(([label, , move]) => button(label, async () => play(await move()))));
-  keys().forEach(([, when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
+  redraw($("pad"), view.set_size, () => keys().map(([label, picture, , move]) => button([sign(picture), label], async () => play(await move()))));
+  keys().forEach(([, , when], index) => { $("pad").children[index].disabled = !when.includes(view.awaiting); });
 }
 
 $("sheet").addEventListener("close", () => { if (!$("sheet").open) askingAfter = undefined; });

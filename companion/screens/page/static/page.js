@@ -9,7 +9,7 @@ import { connect, send, view } from "./referee.js";
 import { fixMoves } from "./repairs.js";
 import { clearSetup, drawSetup } from "./setup.js";
 import { close, drawSheet, open } from "./sheet.js";
-import { drawStage } from "./stage.js";
+import { drawStage, foldAnswers } from "./stage.js";
 import { closeTightFans, drawTiles } from "./tiles.js";
 
 let drawn; // This is the last view drawn, as JSON, without the microphone level, which changes all the time.
@@ -38,6 +38,7 @@ function drawHeader() {
 }
 
 function arrange() {
+  foldAnswers();
   fitText();
   closeTightFans();
 }

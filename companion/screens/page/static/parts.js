@@ -34,6 +34,8 @@ export const creature = (seat) =>
   shape("svg", { class: `creature seat-${seat}`, viewBox: "0 0 100 100", "aria-hidden": true },
     shape("use", { href: `creatures.svg#${CREATURES[seat]}` }));
 
+export const sign = (name) => shape("svg", { class: "sign", viewBox: "0 0 100 100", "aria-hidden": true }, shape("use", { href: `signs.svg#${name}` }));
+
 // Redraws a part only when `shown` has changed, so that taps, focus and screen readers are not disturbed.
 export function redraw(part, shown, children) {
   const key = JSON.stringify(shown);

@@ -80,7 +80,7 @@ export function fixPlayer(seat) {
   const sips = () => (hasSips || view.players[seat].sips !== null) && sipTally(seat);
   const sets = () => [setTally(seat), group("sets", setButtons(seat))];
   open(view.players[seat].name,
-    () => [group("options", playerActions(seat)), sips(), ...(view.set_size ? sets() : [])],
+    () => [sips(), ...(view.set_size ? sets() : []), group("options", playerActions(seat))],
     () => [view.players[seat], view.over, view.turn]);
 }
 

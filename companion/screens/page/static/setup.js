@@ -24,9 +24,6 @@ function sendNames() {
   send("seating", { names: typed() });
 }
 
-// Returns the seat of the player in a box. Empty boxes are not sent, so they do not count.
-const seatOf = (box) => boxes().filter((each) => each.defaultValue.trim()).indexOf(box);
-
 function nameRow(number) {
   const box = element("input", {
     type: "text", maxLength: MAX_NAME, placeholder: "Name", autocomplete: "off", enterKeyHint: "next", "aria-label": `Player ${number + 1}`,
@@ -34,19 +31,13 @@ function nameRow(number) {
     onchange: sendNames,
     onkeydown: (event) => { if (event.key === "Enter" && !event.isComposing) next(event, box); },
   });
-  const oninput = () => {
-    sendNames();
-    send("dry", { player: seatOf(box), dry: water.checked });
-  };
-  const water = element("input", { type: "checkbox", role: "switch", oninput, "aria-label": `Not drinking: player ${number + 1}` });
-  return element("div", {}, creature(number), box, element("label", { className: "water" }, water, "Not drinking"));
+  return element("div", {}, creature(number), box);
 }
 
 // Adds name boxes so that one is always spare. No box is ever removed, because the form would jump.
 function addBoxes() {
   const filled = boxes().findLastIndex((box) => box.value) + 1;
   while (boxes().length < Math.min(MAX_PLAYERS, Math.max(FIRST_BOXES, filled + 1, view.players.length + 2))) $("names").append(nameRow(boxes().length));
-  drawWater();
 }
 
 function next(event, box) {
@@ -73,16 +64,19 @@ function drawNames() {
   if (own >= 0) onTheirWay = onTheirWay.slice(own + 1);
   else if (!same(names, known) && !same(names, kept)) fillNames(names);
   known = names;
-  drawWater();
 }
 
-function drawWater() {
-  for (const box of boxes()) {
-    const [label, player] = [box.nextSibling, view.players[seatOf(box)]];
-    label.hidden = !isForGrownUps(view);
-    label.control.disabled = !box.value.trim();
-    label.control.checked = player?.drinking === false;
-  }
+// The switches are scrolled into view when a drinking game is chosen, so that nobody overlooks them.
+function drawWater(formIsNew) {
+  const [part, wasHidden] = [$("water").parentElement, $("water").parentElement.hidden];
+  const names = view.players.map((player) => player.name);
+  redraw($("water"), names, () => names.map((name, player) => {
+    const water = element("input", { type: "checkbox", role: "switch", "aria-label": `Not drinking: ${name}`, oninput: () => send("dry", { player, dry: water.checked }) });
+    return element("label", {}, water, creature(player), name);
+  }));
+  $("water").querySelectorAll("input").forEach((water, seat) => { water.checked = view.players[seat]?.drinking === false; });
+  part.hidden = !(isForGrownUps(view) && names.length);
+  if (wasHidden && !part.hidden && !formIsNew && !boxes().includes(document.activeElement)) part.scrollIntoView({ block: "nearest" });
 }
 
 const chooseGame = (game) => send("choose", { game });
@@ -107,6 +101,8 @@ function drawChoices(id, type, offers, chosen, choose) {
 
 export function drawSetup() {
   const { form, preset, presets } = view;
+  const formIsNew = !known;
+  if (formIsNew) $("setup").scrollTop = 0;
   const fitting = (offers) => offers.filter((offer) => offer.presets.includes(preset));
   $("last-table").hidden = !form.last_table;
   write($("last-table"), `Like last time — ${form.last_table}`);
@@ -118,6 +114,7 @@ export function drawSetup() {
   drawChoices("more-presets", "radio", presets.filter((offer) => offer.grown_up), [preset], chooseGame);
   drawChoices("decks", "radio", fitting(form.decks), [form.deck], chooseDeck);
   drawChoices("house-rules", "checkbox", fitting(view.house_rules), view.house, (rule, wanted) => send("choose", { rule, wanted }));
+  drawWater(formIsNew);
   drawOutcome();
 }
 

@@ -3,12 +3,13 @@
 import { largeCard } from "./cards.js";
 import { newGame } from "./menu.js";
 import { gameNight } from "./night.js";
-import { $, button, creature, redraw, write } from "./parts.js";
+import { $, button, creature, element, redraw, sign, write } from "./parts.js";
 import { send, view } from "./referee.js";
 import { askFirst, pick } from "./sheet.js";
 
 const MASCOTS = [0, 3, 2];
 const SHORT = 2; // Answers of at most this many characters get narrow buttons.
+const [ONE_ROW, QUESTION] = [80, 48]; // One row of answers is less than this many pixels high, and a question needs this many.
 
 function words() {
   const { prompt, headline, caption, loading, offered, form } = view;
@@ -26,26 +27,46 @@ async function answer({ key, choices }, choice) {
 
 const afterTheGame = () => [button("Same again", () => send("rematch")), button("New game", newGame), button("Game night", gameNight)];
 
+const face = ({ label, player, yes }) => [player !== null && creature(player), yes !== null && sign(yes ? "yes" : "no"), label];
+
+// A child who cannot read can see who is asking whom for which card, or who is being asked a question.
+function picture() {
+  const { card, featured, asked, prompt, phase } = view;
+  if (prompt && prompt.player !== null) return creature(prompt.player);
+  const players = prompt || view.awaiting !== "answer" ? [] : [creature(featured[0]), sign("ask"), asked !== null && creature(asked)];
+  if (card) return [largeCard(card, view), players.length > 0 && element("div", { id: "who" }, ...players)];
+  return prompt ? [] : (phase === "setup" ? MASCOTS : featured).slice(0, MASCOTS.length).map(creature);
+}
+
+const note = ({ text, draws }) => element("span", {}, ...(draws === null ? [] : [creature(draws), sign("draw")]), `${text} `);
+
 export function answers(prompt) {
   if (!prompt) return view.phase === "over" ? afterTheGame() : [];
-  const every = prompt.choices.map(({ label }, choice) => [label, choice]);
-  const other = async () => answer(prompt, await pick(prompt.text, every, "numbers"));
+  const inDialog = (layout) => async () => answer(prompt, await pick(prompt.text, prompt.choices.map((each, choice) => [face(each), choice]), layout));
   return [
-    ...prompt.choices.map(({ label, rare }, choice) => !rare && button(label, () => answer(prompt, choice), { className: prompt.repeats ? "fit repeats" : "fit" })),
-    prompt.choices.some(({ rare }) => rare) && button("Other", other, { id: "other" }),
+    ...prompt.choices.map((each, choice) => !each.rare && button(face(each), () => answer(prompt, choice), { className: prompt.repeats ? "fit repeats" : "fit" })),
+    prompt.choices.some(({ rare }) => rare) && button("Other", inDialog("numbers"), { id: "other" }),
+    button("Choose", inDialog("options"), { id: "choose" }),
   ];
+}
+
+// On a small screen, many answers would leave no room for their question. One button then opens them in the dialog.
+export function foldAnswers() {
+  $("answers").classList.remove("folded");
+  const crowded = $("answers").offsetHeight > Math.max(ONE_ROW, $("stage").offsetHeight - QUESTION);
+  $("answers").classList.toggle("folded", crowded && Boolean(view?.prompt));
 }
 
 export function drawStage() {
   const { card, featured, prompt, loading } = view;
   const [headline, caption] = words();
-  const seats = view.phase === "setup" ? MASCOTS : featured;
+  const notes = prompt && view.moves.length ? [] : view.notes;
   $("stage").className = featured.length === 1 && !prompt ? `seat-${featured[0]}` : "";
   $("stage").classList.toggle("asking", Boolean(prompt));
-  redraw($("picture"), [card, card && [view.cards, view.playing_cards], seats, !prompt], () => (card ? largeCard(card, view) : prompt ? [] : seats.slice(0, MASCOTS.length).map(creature)));
+  redraw($("picture"), [card, card && [view.cards, view.playing_cards], featured, view.asked, view.phase === "setup", prompt && [prompt.player]], picture);
   write($("headline"), headline);
   write($("caption"), caption);
-  write($("notes"), prompt && view.moves.length ? "" : view.notes.join(" "));
+  redraw($("notes"), notes, () => notes.map(note));
   redraw($("answers"), [prompt?.key, prompt?.choices, view.phase], () => answers(prompt));
   $("answers").classList.toggle("short", Boolean(prompt?.choices.every(({ label }) => label.length <= SHORT)));
   write($("subtitles"), view.form?.problem || view.subtitle || (view.set_size && view.awaiting ? view.last_move : ""));

@@ -4,7 +4,7 @@ import { $, button, counted, creature, element, redraw } from "./parts.js";
 import { isForGrownUps } from "./referee.js";
 import { fixPlayer, setButtons } from "./repairs.js";
 
-const FINGER = 24; // At least this many pixels of a card's width must show for the card to be tappable.
+const FINGER = 44; // A set can be tapped only if this many pixels of it show, across and down.
 
 function facts(player, shown) {
   const count = player.sets.length;
@@ -28,7 +28,7 @@ function tile(player, seat, shown) {
       element("span", { className: "facts fit" }, ...facts(player, shown)),
       element("span", { className: "cards" }, ...setButtons(seat, shown), perhaps),
       player.praise && element("span", { className: "praise fit" }, player.praise),
-      player.drinks_now && element("strong", { className: "drinks-now" }, player.drinks_now)));
+      player.drinks_now && element("strong", { className: "drinks-now fit" }, player.drinks_now)));
   item.classList.toggle("asked", seat === shown.asked);
   if (seat === shown.turn || player.winner) item.setAttribute("aria-current", "true");
   return item;
@@ -44,7 +44,9 @@ export function drawTiles(shown) {
   redraw($("players"), [players, turn, asked, setSize, preset, shown.cards], () => players.map((player, seat) => tile(player, seat, shown)));
 }
 
-// When the cards overlap too much to tap, a tap goes through to the tile, whose dialog lays the sets out.
+// When the cards are too small or overlap too much to tap, a tap goes through to the tile, whose dialog lays the sets out.
 export function closeTightFans() {
-  for (const fan of document.querySelectorAll(".cards")) fan.inert = fan.clientWidth < FINGER * fan.children.length;
+  for (const fan of document.querySelectorAll(".cards")) {
+    fan.inert = [...fan.querySelectorAll(".set")].some((set) => Math.min(set.offsetWidth, set.offsetHeight) < FINGER);
+  }
 }
