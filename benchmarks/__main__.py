@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import accuracy, decks, endurance, live, real, requests, stranger, tables, typed, voices
+from benchmarks import accuracy, decks, endurance, live, phone, real, requests, stranger, tables, typed, voices
 from benchmarks.options import Options
 
 PARTS: dict[str, Callable[[Options], None]] = {
@@ -16,6 +16,9 @@ PARTS: dict[str, Callable[[Options], None]] = {
     "peer": accuracy.race,
     "live": live.measure,
     "talk-over": live.talk_over,
+    "phone": phone.measure,
+    "phone-memory": phone.memory,
+    "phone-accuracy": phone.accuracy,
     "voices": voices.measure,
     "typed": typed.measure,
     "requests": requests.measure,

@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -31,11 +33,15 @@ def wait_for_quiet(card: SoundCard) -> None:
     eventually(lambda: not card.sounding())
 
 
+def recorded_game(first_seed: int = 0) -> tuple[Deal, list[Samples]]:
+    deals = (Deal(seed, 3, house=["mini"], loose=True) for seed in count(first_seed))
+    deal = next(deal for deal in deals if 50 <= len(deal.lines) <= 60)
+    return deal, [player(words, deal.names.index(speaker)) for speaker, words in deal.lines]
+
+
 def measure(options: Options) -> None:
     """Plays a whole game with the echo at -12 dB, and times the first sound after each move, be it a cue or speech."""
-    deals = (Deal(seed, 3, house=["mini"], loose=True) for seed in range(99))
-    deal = next(deal for deal in deals if 50 <= len(deal.lines) <= 60)
-    sounds = [player(words, deal.names.index(speaker)) for speaker, words in deal.lines]
+    deal, sounds = recorded_game()
     figures = []
     for name, program in releases(options).items():
         print(f"{name}:")
@@ -45,12 +51,25 @@ def measure(options: Options) -> None:
         print("ratios: median {:.2f}, 95th percentile {:.2f}, quiet room {:.2f}".format(*np.divide(ours, theirs)))
 
 
+def delays_of(sounds: list[Samples], card: SoundCard, moves_made: Callable[[], int]) -> list[float]:
+    """Says each line, and returns the seconds from its end to the first sound back, for those that were moves."""
+    delays = []
+    for sound in sounds:
+        moves, ended = moves_made(), time.monotonic() + len(sound) / RATE
+        card.say(sound)
+        time.sleep(0.8)
+        wait_for_quiet(card)
+        if moves_made() > moves and (answered := card.first_sound_after(ended)):
+            delays.append(answered - ended)
+    return delays
+
+
 def play(options: Options, program: list[str], deal: Deal, sounds: list[Samples]) -> tuple[float, float, float]:
     """Returns the median and 95th-percentile delays in seconds, and the share of a core used in a quiet room."""
     with SoundCard() as card:
         card.echo(-12)
         card.hiss()
-        started, delays = time.monotonic(), []
+        started = time.monotonic()
         with LiveGofish(card, *table(options, deal.names), "--with", "mini", program=program) as gofish:
             print(f"start to listening: {time.monotonic() - started:.1f} s")
             wait_for_quiet(card)
@@ -58,13 +77,7 @@ def play(options: Options, program: list[str], deal: Deal, sounds: list[Samples]
             time.sleep(12)
             quiet = (processor_seconds(pid) - before) / 12
             print(f"processor in a quiet room: {quiet:.1%} of a core")
-            for sound in sounds:
-                moves, ended = len(gofish.texts("move")), time.monotonic() + len(sound) / RATE
-                card.say(sound)
-                time.sleep(0.8)
-                wait_for_quiet(card)
-                if len(gofish.texts("move")) > moves and (answered := card.first_sound_after(ended)):
-                    delays.append(answered - ended)
+            delays = delays_of(sounds, card, lambda: len(gofish.texts("move")))
             peak = megabytes(pid, "VmHWM")
     median, slow = np.percentile(delays, [50, 95])
     print(f"end of speech to first sound, {len(delays)} moves: median {median:.2f} s, 95th percentile {slow:.2f} s")

@@ -20,6 +20,7 @@ from simulation.sound_card import SoundCard, eventually
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+REFUSE = ("--use-fake-device-for-media-stream", "--deny-permission-prompts")
 FOLDER = "/games/gofish/"  # A site is seldom at the root of its host.
 # This notes every order that the worker gives the page, and changes nothing.
 EAVESDROPPER = """
@@ -27,6 +28,7 @@ window.orders = [];
 window.Worker = class extends Worker {
   constructor(...given) {
     super(...given);
+    window.worker = this;
     this.addEventListener("message", ({ data }) => orders.push(...data.filter(([name]) => name !== "level")));
   }
 };
@@ -113,13 +115,13 @@ def speech_dispatcher(card: SoundCard) -> Iterator[dict[str, str]]:
 
 @contextmanager
 def chromium(
-    playwright: Playwright, profile: Path, sound: dict[str, str] | None = None, flags: tuple[str, ...] = ()
+    playwright: Playwright, profile: Path, sound: dict[str, str] | None = None, flags: tuple[str, ...] = REFUSE
 ) -> Iterator[BrowserContext]:
     """`sound` is what `speech_dispatcher` yields. Without it there is no voice, and the microphone is refused."""
     with playwright.chromium.launch_persistent_context(
         profile,
         executable_path=CHROMIUM,
-        args=[*QUIET, *flags, "--enable-speech-dispatcher" if sound else "--deny-permission-prompts"],
+        args=[*QUIET, *(["--enable-speech-dispatcher"] if sound else flags)],
         ignore_default_args=["--mute-audio"] if sound else [],
         env={**(sound or os.environ)},
         permissions=["microphone"] if sound else [],
@@ -129,6 +131,17 @@ def chromium(
     ) as context:
         context.add_init_script(EAVESDROPPER)
         yield context
+
+
+def start(page: Page, link: str) -> None:
+    """Opens the page, taps Start, and waits for the referee."""
+    page.goto(link)
+    page.get_by_role("button", name="Start").tap()
+    page.wait_for_function("() => orders.some(([name]) => name === 'show')", polling=50)
+
+
+def until_it_can_hear(page: Page) -> None:
+    page.wait_for_function("() => orders.some(([name]) => name === 'opened-model')", polling=50)
 
 
 def said(page: Page) -> list[str]:

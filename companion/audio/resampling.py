@@ -11,7 +11,7 @@ PASSED = 0.94  # Its cut-off is at this fraction of the highest frequency that t
 
 
 class Resampler:
-    """A polyphase windowed-sinc filter. Its output is one millisecond late."""
+    """A polyphase windowed-sinc filter. Its output is about a millisecond late."""
 
     def __init__(self, rate: int) -> None:
         self.rate = rate

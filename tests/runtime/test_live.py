@@ -64,7 +64,7 @@ def likeness_within(recording, text):
 
 def test_a_first_evening_with_no_flags(card, speakers):
     names = ["Noah", "Zoe", "Grandma"]
-    deal = min((Deal(seed, 3, house=["mini"], names=names) for seed in range(200)), key=lambda deal: len(deal.lines))
+    deal = Deal(33858, 3, house=["mini"], names=names)  # This seed gives a short game.
     lines = [("Grandma", "Noah, Zoe and Grandma."), ("Grandma", "We want the mini game."), ("Zoe", "Yes."), *deal.lines]
     sounds = [speakers.say(words, voice={"Noah": 2, "Zoe": 0, "Grandma": 1}[speaker]) for speaker, words in lines]
     card.echo(-12)

@@ -61,7 +61,9 @@ def showing(page):
 
 
 @pytest.mark.parametrize(
-    ("size", "players"), [*product(SIZES, [2, 10]), ((390, 720), 5), ((360, 560), 3), ((667, 320), 4), ((960, 540), 6), ((1280, 720), 10)], ids=str
+    ("size", "players"),
+    [*product(SIZES, [2, 10]), ((390, 720), 5), ((360, 560), 3), ((667, 320), 4), ((960, 540), 6), ((1280, 720), 10)],
+    ids=str,
 )
 def test_nothing_is_cut_off_and_no_button_moves(page, hand, size, players):
     page.set_viewport_size(dict(zip(["width", "height"], size, strict=True)))
