@@ -58,7 +58,10 @@ def build(folder: Path) -> int:
                 f"The site has grown to {size // 10**6} MB, which is too much for a phone; leave something out."
             )
         for path in ours:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
         for path in draft.iterdir():
             path.replace(folder / path.name)
     return size

@@ -1,7 +1,8 @@
 """Runs the referee on the device that shows the page.
 
 worker.js calls `step` with the page's messages, stores whatever files have changed, passes the orders that came back to
-the page, and then calls `think`. A message or an order is a list: its name, and then its details.
+the page, and then calls `think` if there is an utterance to recognise. A message or an order is a list: its name, and
+then its details. `_take` has a case for each message, and link.js has a function for each order.
 """
 
 import time
@@ -34,9 +35,9 @@ from companion.screens.page.messages import pressed
 from companion.store.settings import load_rulebook
 from companion.understanding.interpreter import Interpreter
 
-# Taps wait while an utterance is recognised. So listening is given up after PATIENCE utterances in a row that each took
-# more than HOPELESS seconds.
-HOPELESS, PATIENCE = 5.0, 3
+# Taps wait while an utterance is recognised. So listening is given up once PATIENCE of the LATEST recognitions have
+# each taken more than HOPELESS seconds. Every other one may take no time, as it only confirms the one before.
+HOPELESS, PATIENCE, LATEST = 5.0, 3, 6
 BEHIND = "This device cannot keep up with the talk, so some was skipped; close other apps, or tap the moves."
 TOO_SLOW = "This device is too slow to follow the talk, so I have stopped listening; tap the moves, or use a newer one."
 SILENT = "The microphone gives pure silence; end any call, and check that it is not switched off in the settings."
@@ -48,16 +49,14 @@ class Device:
         self._orders: list[tuple[object, ...]] = []
         self._feed, self._voice = ScreenFeed(lambda note: None, transcripts=False), DeviceVoice(self._order)
         self._guard = Guard(self._feed.complain, "device", FAILED, LINGER)
-        self._chores, self._delays = Chores(), deque[float](maxlen=PATIENCE)
+        self._chores, self._delays = Chores(), deque[float](maxlen=LATEST)
         self._began = time.monotonic()
         self._hidden_at: float | None = None
-        self._has_model = False
+        self._has_model = False  # The page has a model, even if it has yet to be opened.
         self._interpreter: Interpreter | None = None  # It is None until the model has been opened.
         self._rate = 0  # This is the microphone's sample rate, or 0 while it is not working.
         self._ear: Ear | None = None  # There is one only while there is both a microphone and an interpreter.
         self._shown: View | None = None
-        host = host_at_home(load_rulebook(paths.home()), Settings(), self._voice, self._feed)
-        self._host = replace(host, can_hear=self._can_hear)
         self._referee: Referee | None = None
         self._play: LivePlay | None = None
 
@@ -68,7 +67,7 @@ class Device:
         self._listen(self._rate, self._has_model)
 
     def step(self, messages: Sequence[Sequence[Any]]) -> str:
-        """Returns, as JSON, the orders for the page and the seconds until the next step is due."""
+        """Returns, as JSON, the orders, the seconds until the next step is due, and whether `think` has work."""
         # The greeting depends on whether it can hear, so a start comes after the news that came with it.
         for message in sorted(messages, key=lambda message: message[0] == "start"):
             with self._guard:
@@ -76,19 +75,17 @@ class Device:
         if self._play and self._hidden_at is None:
             with self._guard:
                 self._tick(self._play)
+        if self._play:
             self._show()
-        orders, self._orders = self._orders, []
-        return msgspec.json.encode({"orders": orders, "poll": self._play.poll if self._play else IDLE_POLL}).decode()
+        orders, self._orders, poll = self._orders, [], self._play.poll if self._play else IDLE_POLL
+        return msgspec.json.encode({"orders": orders, "poll": poll, "thinking": bool(self._chores)}).decode()
 
-    def think(self) -> bool:
-        """Recognises one utterance, and returns whether there was one."""
-        if not self._chores:
-            return False
+    def think(self) -> None:
+        """Recognises one utterance."""
         self._delays.append(self._chores.do_one())
-        if len(self._delays) == PATIENCE and min(self._delays) > HOPELESS:
+        if sum(delay > HOPELESS for delay in self._delays) >= PATIENCE:
             self._feed.complain("recogniser", TOO_SLOW)
             self._order("stop-listening")
-        return True
 
     def _order(self, *order: object) -> None:
         self._orders.append(order)
@@ -111,18 +108,23 @@ class Device:
                 self._send_document(name)
             case ["notice", topic, text]:
                 self._feed.complain(topic, text or None)
-            case ["hidden", hidden]:  # Time stands still meanwhile, so that no question takes its default unseen.
-                self._began, self._hidden_at = time.monotonic() - self._clock(), time.monotonic() if hidden else None
+            case ["hidden", True]:
+                self._hidden_at = self._hidden_at or time.monotonic()
+            case ["hidden", False] if self._hidden_at:
+                self._began += time.monotonic() - self._hidden_at
+                self._hidden_at = None
 
     def _clock(self) -> float:
+        """Time stands still while the page is hidden, so that no question takes its default unseen."""
         return (self._hidden_at or time.monotonic()) - self._began
 
     def _start(self) -> None:
         """Begins an evening, which "Ref, quit" can end."""
         self._began = self._hidden_at or time.monotonic()
-        self._referee = Referee(self._host)
-        self._referee.welcome(Plan())
+        host = host_at_home(load_rulebook(paths.home()), Settings(), self._voice, self._feed)
+        self._referee = Referee(replace(host, can_hear=self._can_hear))
         self._play = LivePlay(self._referee, self._feed, self._clock)
+        self._referee.welcome(Plan())  # If the saved games make this fail, there is still a form to fill in.
 
     def _can_hear(self) -> bool:
         return bool(self._rate and self._has_model)
@@ -157,7 +159,7 @@ class Device:
         play.tick(bool(ear and ear.cutter.speaking), level if self._can_hear() else None)
         if self._referee.finished and not self._voice.busy:
             self._referee.close()
-            self._referee = self._play = None
+            self._referee = self._play = self._shown = None
             self._order("quit")
 
     def _show(self) -> None:

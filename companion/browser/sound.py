@@ -28,7 +28,7 @@ class DeviceVoice(Playback):
 
     def __init__(self, order: Callable[..., None]) -> None:
         self._order, self._delivery = order, Delivery()
-        self._line = ""
+        self._line, self._began = "", 0.0
         self._ended: float | None = 0.0  # This is None until the page reports that the line has ended.
 
     @property
@@ -36,14 +36,14 @@ class DeviceVoice(Playback):
         return self._ended is None
 
     def say(self, text: str) -> None:
-        self._line, self._ended = text, None
+        self._line, self._began, self._ended = text, time.monotonic(), None
         self._order("say", speakable(text), self._delivery.speed, self._delivery.loudness)
 
     def finished(self) -> None:
         self._ended = time.monotonic()
 
     def said_during(self, start: float, end: float) -> str:
-        return self._line if self._ended and self._ended < end and start < self._ended + STILL_SOUNDING else ""
+        return self._line if self._ended and self._began < end and start < self._ended + STILL_SOUNDING else ""
 
     def cue(self, name: Cue) -> None:
         self._order("cue", name, self._delivery.volume)

@@ -1,4 +1,4 @@
-"""gofish hear"""
+"""The `gofish hear` command, which prints what it makes of each line or recording."""
 
 import os
 import sys
@@ -33,7 +33,7 @@ def run(options: Namespace) -> int:
     plan = Plan(tuple(options.players or settings.players), second_names=settings.aliases, deck=deck)
     if len(plan.names) < 2:
         raise Problem("I need to know who is playing. Add: --players Maya,Leo")
-    names = plan.begin(rulebook).names
+    plan.begin(rulebook)  # This raises a problem if the game cannot be dealt.
 
     def new_game(report: Report = lambda note: None) -> Referee:
         referee = Referee(Host(Night(), rulebook, settings, report=report))
@@ -41,6 +41,7 @@ def run(options: Namespace) -> int:
         play_lines(referee, options.after)
         return referee
 
+    names = new_game().context.names  # The lines of --after may have changed who is playing.
     games = ((new_game(), line) for line in read_lines(sys.stdin.buffer))
     typed = ([referee.take(Typed(line), referee.now).understood] for referee, line in games)
     status = 0
@@ -50,7 +51,10 @@ def run(options: Namespace) -> int:
             line, status = {"text": "", "moves": [], "error": str(heard)}, 2
         else:
             line = heard_line(heard, names)
-        print_json(line) if options.json else print(_plain(line))
+        if options.json:
+            print_json(line)
+        else:
+            print(_plain(line))
     return status
 
 

@@ -33,6 +33,8 @@ MOVES: dict[type, tuple[str, ...]] = {
     Newcomer: ("join", "word"),
 }
 OTHER_REQUESTS: dict[type, str] = {
+    moves.LastSet: "last_set",
+    commands.DryNewcomer: "dry_newcomer",
     commands.LastAsk: "last_ask",
     commands.SkipTurn: "skip",
     commands.Seats: "seats",

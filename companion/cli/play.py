@@ -1,4 +1,4 @@
-"""gofish play"""
+"""The `gofish play` command, which referees a game: live, or from a file."""
 
 import mimetypes
 import signal
@@ -93,7 +93,7 @@ def _plan(options: Namespace, settings: Settings, rulebook: Rulebook) -> Plan:
         if slug(name) not in rulebook.house_rules:
             cure = nearest(name, rulebook.house_rules)
             raise Problem(f'{paths.home() / "settings.toml"}: "house-rules" cannot have "{name}". {cure}')
-    usual_house = settings.house_rules if options.rules in (None, settings.rules) else ()
+    usual_house = settings.house_rules if slug(options.rules or settings.rules) == slug(settings.rules) else ()
     plan = Plan(
         names=tuple(map(tidy, options.players or settings.players)),
         preset=rulebook.preset(options.rules or settings.rules).rules.name,

@@ -169,6 +169,7 @@ class FishPond:
             sips=self.tab.sips,
             finished_drinks=self.tab.finished_drinks,
             left=self.left,
+            out=frozenset(self.winners if self.went_out else ()),
             ranks=self.rules.ranks,
             over=self.over,
             winners=self.winners,

@@ -131,6 +131,12 @@ def undo(game: Game) -> Undo | None:
     return None if (entry := last_acted_on(game)) is None else Undo(entry)
 
 
+def undo_of_an_ask(game: Game) -> Undo | None:
+    """Returns None if something else came after the ask, such as a join, since nobody asked for that to be undone."""
+    asks = {made.entry for made in made_in(game.backwards()) if isinstance(made.move, Ask)}
+    return taken if (taken := undo(game)) and taken.entry in asks else None
+
+
 def withdrawn_ask(game: Game) -> Undo | None:
     """Takes back an ask whose hand-over has just been undone, so that the same hand-over is not assumed instead."""
     entries = game.log.entries
@@ -138,7 +144,7 @@ def withdrawn_ask(game: Game) -> Undo | None:
         return None
     match entries[entries[-1].entry]:
         case Heard(alternatives=[Alternative(moves=[Give(), *_]), *_]) | Fact(moves=[Give(), *_]):
-            return undo(game)
+            return undo_of_an_ask(game)
     return None
 
 

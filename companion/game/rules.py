@@ -74,6 +74,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, rename="kebab"):
 
     def can_learn(self, rank: Rank | None) -> bool:
         deck = self.own_deck
+        if rank and rank != rank.lower():  # This is a king or the like, from before the table switched to pictures.
+            return False
         return bool(rank and deck and deck.open and rank not in self.ranks and len(deck.cards) < MOST_KINDS)
 
     def has_rank(self, rank: Rank) -> bool:

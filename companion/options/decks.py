@@ -90,6 +90,8 @@ class Decks:
     def save(self, title: str, deck: Deck, keep: Callable[[str, dict[str, Any]], Path]) -> Deck:
         """`keep` writes the file, or raises a problem."""
         name = slug(title)
+        if name in self._files and not self.replaces(title, deck):
+            return self.all[name].deck  # The file has these cards already, and perhaps its owner's comments.
         keys = DeckFile(**asdict(as_change(deck)), title=title)
         self._files[name] = keep(self._files[name].stem if name in self._files else name, _table(keys))
         self.all[name] = _named(name, keys)

@@ -151,6 +151,8 @@ class Rulebook:
                 raise Problem(f"{name} does not go with the {base.name} game: {rule.otherwise}. Leave it out.")
         for one, other in combinations(chosen, 2):
             if chosen[one].clashes_with(chosen[other]):
+                if other not in map(slug, house):
+                    raise Problem(f"A table of {players} needs {other}, which contradicts {one}. Leave out {one}.")
                 raise Problem(f"{one} and {other} contradict each other. Choose one of them.")
         for rule in chosen.values():
             keys |= rule.set

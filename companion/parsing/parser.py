@@ -22,6 +22,7 @@ from companion.parsing.commands import (
     Order,
     Pronounce,
     Propose,
+    Propose,
     Remark,
     Reply,
     Request,
@@ -172,6 +173,8 @@ def _each_order(part: Part) -> list[Sequence[Segment]]:
     segments = part.segments
     for at in range(1, len(segments)) if part.to_the_referee else ():
         halves = segments[:at], segments[at:]
+        if all(each.intent in ("aside", "and", "player") for each in halves[1]):
+            continue  # Names alone carry on a list, and are no order.
         if (segments[at].words[0].text == "and" or segments[at - 1].pause) and min(map(len, map(words_in, halves))) > 2:
             one, other = (_pick(replace(part, segments=half))[0].acts for half in halves)
             if all(acts and isinstance(unchecked(acts[0]), Order) for acts in (one, other)) and one != other:
@@ -289,6 +292,8 @@ def _acts(name: str, part: Part, lead: float = BEYOND_DOUBT, given: Fields | Non
 
 
 def _is_possible(act: Act, part: Part) -> bool:
+    if isinstance(act, Propose) and act.count is None and "zero" in part.features.tokens:
+        return False  # "A limit of zero" must not be taken for no limit.
     if isinstance(act, Play) and part.context.mode == "setup":
         return part.has("ask", "book")  # "Maya and kings" is a misheard list, and must not start the game.
     if isinstance(act, Reply) and part.context.expects == "ready":  # An "okay" only agrees that the referee will wait.

@@ -11,6 +11,8 @@ from companion.game.repairs import Edit
 from companion.parsing.commands import SPEAKER, Act, Adjust, Unsure
 from companion.parsing.features import Features
 
+FAILING = frozenset(["failed", "missed", "short", "lost"])
+
 
 def for_each_player(act: Act, said: Features, players: int) -> list[Act]:
     """Return a copy of the act for each player that the sentence applies it to."""
@@ -31,10 +33,25 @@ def for_each_player(act: Act, said: Features, players: int) -> list[Act]:
             # A rank that comes twice is being corrected, as in "not Leo's sevens, Maya's sevens".
             return [Owner(*pair) for pair in pairs if len({rank for _, rank in pairs}) == len(pairs)] or [act]
         case Failed(player) if player not in (None, SPEAKER):
+            if excepted := _excepted(named, said.tokens):
+                if FAILING.isdisjoint(said.tokens):  # "Everyone beat it except Jo."
+                    return list(map(Failed, excepted))
+                rest = [each for _, each in named if each not in excepted] or range(players)
+                return [Failed(each) for each in dict.fromkeys(rest) if each not in excepted]
             passed = [each for at, each in named if said.tokens[at - 1 : at] == ["not"]]
             failed = dict.fromkeys(each for _, each in named) if isinstance(player, int) else range(players)
             return [Edit(player=each, passed=True) if each in passed else Failed(each) for each in failed]
     return [act]
+
+
+def _excepted(named: list[tuple[int, Player]], tokens: list[str]) -> list[Player]:
+    """Return the players in "everyone except Jo and Sam", or in "but Jo didn't"."""
+    for at, player in named:
+        before, after = [token for token in tokens[:at] if token != "for"][-2:], tokens[at + 1 :]
+        of_everyone = before[-1:] == ["except"] or before in (["everyone", "but"], ["everybody", "but"])
+        if of_everyone or (before[-1:] == ["but"] and after == ["did", "not"]):
+            return _listed_with(player, named, tokens)
+    return []
 
 
 def _listed_with(player: Player, people: list[tuple[int, Player]], tokens: list[str]) -> list[Player]:
@@ -42,13 +59,13 @@ def _listed_with(player: Player, people: list[tuple[int, Player]], tokens: list[
 
     A list needs an "and" or an "or", because "Tom, Jo is driving" only addresses Tom.
     """
-    run = [each for _, each in people[:1]]
+    run, found = [each for _, each in people[:1]], [player]
     for (earlier, _), (later, each) in pairwise(people):
         between = [token for token in tokens[earlier + 1 : later] if token != ","]
         run = [*run, each] if between in ([], ["and"], ["or"]) else [each]
         if between and len(run) > 1 and player in run:
-            return list(dict.fromkeys(run))
-    return [player]
+            found = list(dict.fromkeys(run))
+    return found
 
 
 def _paired(people: list[tuple[int, Player]], things: list[tuple[int, Any]]) -> list[tuple[Player, Any]]:

@@ -64,9 +64,10 @@ class FishPondPresenter(Presenter):
 
     def _ending(self) -> Iterator[str]:
         winners = self.game.result().winners
-        if self.game.table.prize:
+        if self.game.table.out:
             yield self.say("pond-winner", name=winners[0])
-            yield self._give_out()
+            if self.game.table.prize:
+                yield self._give_out()
         else:
             yield self.say("pond-least", names=listed(winners)) if winners else self.say("pond-no-winner")
 

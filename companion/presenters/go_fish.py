@@ -97,9 +97,9 @@ class GoFishPresenter(Presenter):
 
     def _on_the_table(self, request: Request) -> str:
         table, say = self.game.table, self.say
-        if request is Request.POND_SIZE and not table.pond:
-            return say("pond-uncounted")
-        if request is Request.POND_SIZE and table.pond:
+        if request is Request.POND_SIZE:
+            if not table.pond:
+                return say("pond-uncounted")
             key = "pond-dry" if not table.pond.most else "pond-size"
             return say(key, cards=counted(round(table.pond.middle), fragment("card")))
         lines = []

@@ -74,7 +74,10 @@ def which_player(
     choices += [Choice(label, Reply())] if nobody else []
 
     def on_reply(reply: Reply) -> None:
-        otherwise() if reply.player is None else then(reply.player)
+        if reply.player is None:
+            otherwise()
+        else:
+            then(reply.player)
 
     return Question(about, text, "player", tuple(choices), on_reply)
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from companion.game.log import Dry
 from companion.game.moves import Leave, Player
-from companion.parsing.commands import Act, Adjust, Choose, Propose, Reply, Unsure, is_about_the_speaker, unchecked
+from companion.parsing.commands import Act, Adjust, Choose, Propose, Reply, Unsure, unchecked
 from companion.presenters.checks import check
 from companion.presenters.question import nothing, yes_or_no
 from companion.referee.drinkers import Drinkers
@@ -22,10 +22,8 @@ class Checker:
 
     def hear(self, act: Act, speaker: Player | None) -> None:
         said = unchecked(act)
-        if isinstance(said, Dry) and self._game.rules.drinks == "none":
-            if said is act and said.dry and not is_about_the_speaker(act):
-                self._apply(act)  # It is noted in silence, since a drinking game may follow tonight.
-        else:
+        # A game with no drinks heeds only a plain word that someone is not drinking, since one with them may follow.
+        if not (isinstance(said, Dry) and self._game.rules.drinks == "none") or (said is act and said.dry):
             self._talk.once_it_knows_who(act, speaker, self._presenter.present(), self._apply_or_ask)
 
     def _apply_or_ask(self, act: Act, who: Reply) -> None:

@@ -89,7 +89,8 @@ class Clerk:
             case _ if isinstance(act, Edit | moves.Turn | commands.Choose | moves.SetCorrection):
                 self.repairer.repair(act)
             case Stop():
-                self.counting.stop() if not table.ended else None
+                if not table.ended:
+                    self.counting.stop()
             case Book(int(player)) if self.counting.at_the_deal:
                 self._keeper.play(Fact((act,)))
                 self.counting.after_a_tapped_set(player)

@@ -54,9 +54,8 @@ class RollCall:
         self._called: list[Player] = []
         self._question: Question | None = None
         self._abandoned = False
-        self._by_voice: list[
-            Tally
-        ] = []  # These were given out of turn since the last call, and placed by their voices.
+        # These were given out of turn since the last call, and placed by their voices.
+        self._by_voice: list[Tally] = []
 
     @property
     def called(self) -> Player:
@@ -157,7 +156,10 @@ class RollCall:
         elif by_voice:
             self._by_voice.append(tally)
         self.counts[tally.player] = tally.count
-        self.go_on() if tally.player == self.called else self.ask()
+        if tally.player == self.called:
+            self.go_on()
+        else:
+            self.ask()
 
     def _take_back_echoes(self, count: int) -> None:
         """Another voice that has just given this same count may have been mistaken, or helping this player."""
@@ -206,7 +208,10 @@ class Counting:
         size_is_known = self._game.rules_now.size_is_known  # If it is not, the cards alone say little about the end.
         if table.belief.ending >= (MAYBE_OVER if size_is_known else OVER) and self._has_moved_on:
             is_over = table.belief.ending >= OVER and size_is_known
-            self.begin(Occasion.END, LAST_CALL) if is_over else self._ask_if_over(LAST_CALL)
+            if is_over:
+                self.begin(Occasion.END, LAST_CALL)
+            else:
+                self._ask_if_over(LAST_CALL)
         elif at_rest and not table.suspected and self._worth_a_check and self._clarifier.spend_a_question():
             self.begin(Occasion.CHECK)
 
@@ -281,7 +286,10 @@ class Counting:
 
     def stop(self) -> None:
         sure = sum(self._game.table.belief.doubts) < WORTH_HEEDING
-        self._stop() if sure else self.begin(Occasion.STOP)
+        if sure:
+            self._stop()
+        else:
+            self.begin(Occasion.STOP)
 
     def _whether_to_count(self, about: str, line: str) -> Question:
         question = yes_or_no(about, self._talk.lines(line), lambda: self.begin(Occasion.END), self._not_over)

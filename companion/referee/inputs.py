@@ -33,6 +33,7 @@ from companion.parsing.words import texts_of
 from companion.understanding.meaning import Understood
 
 __all__ = [
+    "MAX_LINE",
     "MAX_NAME",
     "Answer",
     "Arrangement",

@@ -268,7 +268,10 @@ class Match:
                 self._clerk.counting.call_off()
             if isinstance(meant, Stop) and self.game.paused:
                 self._keeper.record(Pause(False))
-            self._clerk.repairer.change(meant) if isinstance(meant, Change) else self._clerk.apply(meant)
+            if isinstance(meant, Change):
+                self._clerk.repairer.change(meant)
+            else:
+                self._clerk.apply(meant)
         return None
 
     def _meaning_of_tap(self, command: Command) -> Change | Arrangement | Tapped | None:

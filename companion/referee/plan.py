@@ -19,7 +19,7 @@ from companion.parsing.words import texts_of
 from companion.referee.view import PlayerView, View
 from companion.wording.lines import Lines, fragment
 
-MISHEARD = 0.5  # "No, Mia" corrects a name whose spelling is at least this similar, from 0 to 1.
+MISHEARD = 0.5  # "No, Mia" corrects a name whose sound is at least this similar, from 0 to 1.
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,8 @@ class Referee:
 
     def _is_meant_for_the_asker(self, understood: Understood) -> bool:
         """A yes or a no from a player who owes an answer is that answer, unless the referee's question is for them."""
-        game, question, speaker = self.game, self._talk.question, understood.speaker
+        game = self.game if self._evening.playing else None
+        question, speaker = self._talk.question, understood.speaker
         if not (game and question and game.table.ask and speaker is not None and speaker == game.table.ask.target):
             return False
         for_them = question.for_anyone or question.player == game.names[speaker] or speaker == self._last_speaker

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from companion.cards.changes import ChooseDeck
 from companion.game.deck import Deck
 from companion.game.game import Game
+from companion.game.log import Dry
 from companion.parsing.commands import Choose, Request, WhoPlays, has_call, unchecked
 from companion.parsing.context import Context
 from companion.presenters.question import yes_or_no
@@ -86,7 +87,8 @@ class Resume:
             self.prompt()
 
     def hear(self, understood: Understood) -> None:
-        if has_call(understood.acts):  # The table has simply played on.
+        # The table has simply played on, or is saying who does not drink in this game.
+        if has_call(understood.acts) or any(isinstance(unchecked(act), Dry) for act in understood.acts):
             self._accept()
         elif any(
             isinstance(unchecked(act), WhoPlays | Choose | ChooseDeck)

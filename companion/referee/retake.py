@@ -27,7 +27,7 @@ class Retake:
         if corrected is None or game.table.ask != corrected:
             return act
         if isinstance(act, Ask):
-            while game.table.ask == corrected and (undo := repairs.undo(game)):
+            while game.table.ask == corrected and (undo := repairs.undo_of_an_ask(game)):
                 self._keeper.record(undo)
             return replace(act, player=corrected.target) if act.player is None and len(game.names) > 2 else act
         edit = repairs.Edit(rank=self._meant)

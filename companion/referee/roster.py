@@ -57,9 +57,9 @@ class Roster:
     # The order of play
 
     def reseat(self, change: Seats) -> None:
-        table, names = self._game.table, self._game.names
+        table = self._game.table
         order = rearranged(table.seating, change)
-        seated = listed(names[player] for player in order if player not in table.left)
+        seated = listed(self._game.names[player] for player in order if player not in table.left)
         self._keeper.repair(Fact((Reseat(order),)), self._talk.lines("reseated", names=seated))
 
     def skip(self, player: Player | None) -> None:

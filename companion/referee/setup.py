@@ -272,7 +272,10 @@ class Setup:
                 talk.say("sorry")
                 self._hint()
             case Request.HELP | Request.UNDO | Request.DISPUTE:
-                self._ask_what_to_change() if self._complete else self._hint()
+                if self._complete:
+                    self._ask_what_to_change()
+                else:
+                    self._hint()
             case Request():
                 self.prompt()
             case _:

@@ -13,7 +13,7 @@ from companion.errors import Complain
 from companion.faults import Guard
 from companion.referee.inputs import MAX_LINE, Typed
 
-POLL = 0.02  # seconds between looks for new keys
+POLL = 0.02  # New keys are looked for this often, in seconds.
 
 
 def typing_guard(complain: Complain) -> Guard:

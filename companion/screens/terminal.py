@@ -17,7 +17,7 @@ from companion.screens.printer import harmless
 from companion.screens.scoreboard import scoreboard
 
 HINT = 'Say or type "help". Ctrl-C stops, and the game is kept.'
-REFRESH = 1 / 8  # seconds
+REFRESH = 1 / 8  # The scoreboard is redrawn this often, in seconds.
 
 
 @contextmanager
@@ -36,7 +36,7 @@ def terminal(
             board = scoreboard(now, keyboard.line, console.width, console.height, footer, "" if now.last_move else code)
             live.update(board, refresh=True)
             return
-        with suppress(Exception):  # the terminal itself may be what has failed
+        with suppress(Exception):  # The terminal itself may be what has failed.
             live.update(Text("\n".join([*map(harmless, view().notices), HINT])), refresh=True)
 
     def keep_drawing() -> None:
@@ -45,7 +45,7 @@ def terminal(
             over.wait(REFRESH)
 
     with keyboard.listening(complain), live:
-        # Not Rich's own thread, which would die of the first fault.
+        # Rich's own thread is not used, because it would die of the first fault.
         (painter := threading.Thread(target=keep_drawing, daemon=True)).start()
         try:
             yield

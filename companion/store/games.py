@@ -171,7 +171,10 @@ class GameFile:
             private_folder(self._path.parent)
             if not self.lock.is_locked:
                 self.lock.acquire()
-            self._add_to_file() if self._length else self._write_afresh()
+            if self._length:
+                self._add_to_file()
+            else:
+                self._write_afresh()
         except OSError as error:
             self._refused = True
             self._complain("disk", f"Cannot save the game: {refusal(error, self._path.parent)}")

@@ -1,1 +1,1 @@
-"""The table, and changes on it, to spoken lines."""
+"""Turns the table, and changes on it, into spoken lines."""

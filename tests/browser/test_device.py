@@ -1,6 +1,7 @@
 """The Python half of the browser's host, run here with the real recogniser."""
 
 import json
+from itertools import cycle
 from types import SimpleNamespace
 
 import numpy as np
@@ -25,11 +26,13 @@ class Page:
         self.send(*messages)
 
     def send(self, *messages):
-        orders = json.loads(self.device.step(messages))["orders"]
-        self.orders += orders
-        if any(name == "say" for name, *_ in orders):
+        step = json.loads(self.device.step(messages))
+        self.orders += step["orders"]
+        if step["thinking"]:
+            self.device.think()
+        if any(name == "say" for name, *_ in step["orders"]):
             self.send(["spoken"])
-        elif self.device.think():
+        elif step["thinking"]:
             self.send()
 
     def press(self, command, **details):
@@ -107,8 +110,9 @@ def test_no_question_takes_its_default_behind_a_locked_screen(monkeypatch):
 
 
 def test_a_device_that_is_far_too_slow_stops_listening_and_plays_on_by_touch(page, speakers, monkeypatch):
-    monkeypatch.setattr(host, "HOPELESS", 0)
-    for _ in range(host.PATIENCE):
+    delays, do_one = cycle([8.0, 0.0]), host.Chores.do_one
+    monkeypatch.setattr(host.Chores, "do_one", lambda chores: do_one(chores) * 0 + next(delays))
+    for _ in range(2 * host.PATIENCE):
         page.hear(speakers.say("Pass the salt.", voice=1))
     assert ["stop-listening"] in page.orders
     page.send(["model", False], ["microphone", 0])
@@ -125,7 +129,7 @@ def test_quitting_ends_the_evening_and_another_start_offers_the_game(page, speak
     page.press("ask", player=1, rank="7")
     page.hear(speakers.say("Ref, quit.", voice=1))
     page.press("answer", question="Switch me off?", choice=0)
-    assert (page.said[-1], ["quit"] in page.orders) == ("Goodbye.", True)
+    assert (page.said[-1], page.orders[-1]) == ("Goodbye.", ["quit"])
     page.send(["start"])
     assert page.view["offered"]["card"] == "7"
 

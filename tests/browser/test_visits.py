@@ -210,6 +210,6 @@ def test_a_browser_that_lacks_something_says_so_and_goes_on_with_the_rest(chromi
 
     # This is what is left behind by a tab that is killed while it opens the model.
     page.close()
-    old.evaluate("localStorage.setItem('gofish opening', true)")
+    old.evaluate("localStorage.setItem('gofish straining', true)")
     start(page := context.new_page(), host.link)
     notices(page, "This device closed me while I was getting ready")

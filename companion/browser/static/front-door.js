@@ -16,9 +16,9 @@ export function offer(text, act) {
   Object.assign(button, { textContent: text, hidden: false, onclick });
 }
 
-export function drawDownload(progress) {
-  download.hidden = !progress;
-  if (!progress) return;
-  bar.value = progress.done / progress.total;
+export function drawDownload({ done, total }) {
+  download.hidden = done >= total;
+  if (download.hidden) return;
+  bar.value = done / total;
   label.textContent = `My ears: ${Math.floor(100 * bar.value)}%`;
 }

@@ -79,7 +79,9 @@ export async function startRuntime(wasmBinary, FS) {
       FS.unlink(weights); // The runtime makes its own copy, and a phone has no memory for two.
       later(() => runtime.unmountExternalData());
     }
-    const options = must(runtime._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, FATAL_ONLY, 0, 0));
+    const [arena, memoryPattern, inParallel, profiling, unnamed, verbosity] = [false, false, 0, false, 0, 0];
+    const options = must(runtime._OrtCreateSessionOptions(
+      ALL_OPTIMISATIONS, arena, memoryPattern, inParallel, profiling, unnamed, unnamed, FATAL_ONLY, verbosity, unnamed));
     later(() => runtime._OrtReleaseSessionOptions(options));
     return must(runtime._OrtCreateSession(copyIn(graph, later), graph.length, options));
   }

@@ -2,93 +2,90 @@
 
 import { drawDownload, offer } from "./front-door.js";
 import { Microphone } from "./microphone.js";
-import { Release, Withdrawn } from "./release.js";
+import { inPlay, installed, straining } from "./notes.js";
+import { forgetRelease, isInstalled, Release, switchToNextRelease, Withdrawn } from "./release.js";
 import { TROUBLES } from "./troubles.js";
 import { Voice } from "./voice.js";
 
 const FOR_THE_REFEREE = ["python", "snapshot", "libraries", "gofish"];
 const FOR_HEARING = ["runtime", "weights", "tokens"];
 const RELOAD_MS = 1500; // After a reload, the page before may hold the lock for this long.
-const PERMISSION_MS = 6000; // If nobody has answered the question about the microphone by then, play begins without it.
 
 export const shared = false;
-const notices = new Map(); // These are shown here until there is a referee to show them.
+const notices = new Map(); // These are shown from here until there is a referee to show them.
 const wantedDocuments = new Map();
-const download = { done: 0, total: 0 };
-const modelOpened = moment(); // This also comes if there is to be no model.
-let [page, release, worker, microphone, voice, view] = [];
-let [playing, deaf, stopped] = [false, false, false];
+const download = { done: 0, total: 0 }; // These are bytes.
+const hearingSettled = Promise.withResolvers(); // The model is open, or never will be.
+let page;
+let release;
+let worker;
+let microphone; // This and the voice are made at the first tap on Start.
+let voice;
+let view; // This is the referee's latest, from the time that it greets the table until it is told to quit.
+let started = false;
+let deaf = false; // This visit has to do without hearing.
+let stopped = false; // Nothing more can happen until the page is loaded again.
 
-function moment() {
-  let reach;
-  return Object.assign(new Promise((resolve) => { reach = resolve; }), { reach });
-}
-
-const after = (ms) => new Promise((resolve) => { setTimeout(resolve, ms); });
+const reload = () => location.reload();
 const tell = (...message) => worker?.postMessage(message);
 const handOver = (name, packs) => worker.postMessage([name, packs], packs.map(({ bytes }) => bytes.buffer));
-
-// A note outlives the page, unless the browser allows no storage at all.
-function note(key, value) {
-  try {
-    if (value !== undefined) localStorage.setItem(`gofish ${key}`, value);
-    return localStorage.getItem(`gofish ${key}`) === "true";
-  } catch {
-    return false;
-  }
-}
 
 export const deliver = (text) => tell("press", text);
 
 export function fetchDocument(name) {
-  if (!wantedDocuments.has(name)) wantedDocuments.set(name, moment());
+  if (!wantedDocuments.has(name)) wantedDocuments.set(name, Promise.withResolvers());
   tell("document", name);
-  return wantedDocuments.get(name);
+  return wantedDocuments.get(name).promise;
+}
+
+// What is shown
+
+function loading() {
+  const [done, total] = [download.done, download.total].map((bytes) => Math.round(bytes / 1e6));
+  if (download.done < download.total) return { title: `Downloading, ${done} of ${total} MB`, percent: Math.floor((100 * download.done) / download.total) };
+  return started ? { title: "Getting ready" } : { title: "Tap Start, and I will listen", percent: 100 };
 }
 
 function draw() {
   if (stopped || !release) return;
-  const fetching = download.done < download.total;
-  drawDownload(fetching && download);
-  if (view) return page.show(view);
-  const megabytes = (bytes) => Math.round(bytes / 1e6);
-  const loading = fetching
-    ? { title: `Downloading, ${megabytes(download.done)} of ${megabytes(download.total)} MB`, percent: (100 * download.done / download.total) | 0 }
-    : { title: playing ? "Getting ready" : "Tap Start, and I will listen", percent: playing ? null : 100 };
-  return page.show({ ...release.blankView, loading, notices: [...notices.values()], subtitle: [...notices.values()].at(-1) ?? "" });
+  const troubles = [...notices.values()];
+  drawDownload(download);
+  page.show(view ?? { ...release.blankView, loading: loading(), notices: troubles, subtitle: troubles.at(-1) ?? "" });
 }
 
+// `trouble` is a name in TROUBLES. With none, the topic's notice is cleared.
 function complain(topic, trouble) {
+  if (TROUBLES[trouble] === notices.get(topic)) return;
   if (trouble) notices.set(topic, TROUBLES[trouble]);
-  else if (!notices.delete(topic)) return;
-  tell("notice", topic, notices.get(topic) ?? "");
+  else notices.delete(topic);
+  tell("notice", topic, TROUBLES[trouble] ?? "");
   draw();
 }
 
-function stop(trouble, label, act) {
+function stop(trouble, remedy = "Try again", act = reload) {
   stopped = true;
   worker?.terminate();
   microphone?.close();
   voice?.hush();
   page.lost(TROUBLES[trouble]);
-  offer(label, act);
+  offer(remedy, act);
 }
 
-const reload = () => location.reload();
+// Play
 
-function stopListening(trouble) {
+function doWithoutHearing(trouble) {
   deaf = true;
   microphone?.close();
-  if (trouble) complain("model", trouble);
   tell("model", false);
-  modelOpened.reach();
+  complain("model", trouble);
+  hearingSettled.resolve();
 }
 
 const ORDERS = {
   show(latest) {
     view = latest;
     // Set-up in the middle of a game can still go back to it, so it changes nothing here.
-    if (!view.form?.can_go_back) note("in play", Boolean(view.offered) || (view.phase !== "setup" && !view.over));
+    if (!view.form?.can_go_back) inPlay.isSet = Boolean(view.offered) || (view.phase !== "setup" && !view.over);
     draw();
   },
   level(level) {
@@ -102,28 +99,26 @@ const ORDERS = {
   cue: (...cue) => voice.cue(...cue),
   hush: () => voice.hush(),
   document(name, text) {
-    wantedDocuments.get(name)?.reach(text && new Blob([text], { type: name.endsWith("csv") ? "text/csv" : "application/json" }));
+    wantedDocuments.get(name)?.resolve(text && new Blob([text], { type: name.endsWith("csv") ? "text/csv" : "application/json" }));
     wantedDocuments.delete(name);
   },
+  "stop-listening": doWithoutHearing,
   quit() {
-    [playing, view] = [false, undefined];
+    [started, view] = [false, undefined];
     microphone.close();
     offer("Start", start);
     draw();
   },
-  "stop-listening": () => stopListening(),
-  // A phone that runs out of memory kills the tab without a word. This note tells the next visit not to try again.
-  "opening-model": () => note("opening", true),
-  "opened-model"(trouble) {
-    note("opening", false);
-    if (trouble) stopListening(trouble);
-    modelOpened.reach();
+  // These two come from worker.js itself.
+  straining(isSet) {
+    straining.isSet = isSet;
   },
+  "opened-model": () => hearingSettled.resolve(),
 };
 
 // A browser allows sound, speech and the microphone only after a tap.
 async function start() {
-  playing = true;
+  started = true;
   if (!voice) {
     const context = new AudioContext();
     voice = new Voice(context);
@@ -134,7 +129,7 @@ async function start() {
     navigator.storage?.persist?.().catch(() => {});
   }
   draw();
-  await Promise.race([deaf || microphone.open(), after(PERMISSION_MS)]);
+  if (!deaf) await microphone.open();
   tell("start");
 }
 
@@ -144,80 +139,85 @@ function followVisibility() {
   if (document.hidden) {
     microphone?.close();
     voice?.hush();
-  } else if (playing && !deaf && !stopped) {
+  } else if (started && !deaf && !stopped) {
     microphone.open();
   }
 }
 
+// Starting up
+
 // Resolves to whether this tab has the game. It keeps it until it is closed, or another tab takes it.
 function claimTheGame() {
-  const yieldToTheOtherTab = () => stop("otherTab", "Play here instead", () => navigator.locks.request("gofish", { steal: true }, reload));
-  return new Promise((resolve) => {
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), RELOAD_MS);
-    navigator.locks.request("gofish", { signal: patience.signal }, () => {
-      clearTimeout(timer);
-      resolve(true);
-      return new Promise(() => {});
-    }).catch((error) => {
-      // A browser that allows no storage allows no locks either, and then there is nothing for two tabs to spoil.
-      if (error.name === "AbortError") yieldToTheOtherTab();
-      resolve(error.name !== "AbortError");
-    });
+  const [claimed, patience] = [Promise.withResolvers(), new AbortController()];
+  const timer = setTimeout(() => patience.abort(), RELOAD_MS);
+  navigator.locks.request("gofish", { signal: patience.signal }, () => {
+    clearTimeout(timer);
+    claimed.resolve(true);
+    return new Promise(() => {});
+  }).catch((error) => {
+    // A browser that allows no storage allows no locks either, and then there is nothing for two tabs to spoil.
+    const taken = error.name === "AbortError";
+    if (taken) stop("otherTab", "Play here instead", () => navigator.locks.request("gofish", { steal: true }, reload));
+    claimed.resolve(!taken);
   });
+  return claimed.promise;
 }
 
 function startWorker() {
   worker = new Worker("worker.js", { type: "module" });
   worker.onmessage = ({ data: orders }) => { for (const [name, ...details] of orders) ORDERS[name](...details); };
-  worker.onerror = (error) => {
-    console.error(error.message);
-    stop(view ? "crashed" : "tooOld", "Try again", reload);
+  worker.onerror = ({ message }) => {
+    console.error(message);
+    // A release that cannot start must not keep out the update that mends it.
+    if (!view) inPlay.isSet = false;
+    hearingSettled.resolve();
+    if (view) stop("crashed");
+    else stop(message ? "cannotStart" : "offline"); // A script that could not be fetched gives no message.
   };
 }
 
 async function startTheReferee() {
+  startWorker();
+  release = await Release.running((bytes) => { download.done += bytes; draw(); }, complain);
+  download.total = await release.missing();
+  if (installed.isSet && !(await isInstalled())) complain("evicted", "evicted");
+  if (straining.isSet) doWithoutHearing("outOfMemory");
+  else if (!download.total) tell("model", true); // It will be open before the greeting is over.
+  straining.isSet = false;
+  if (!stopped) offer("Start", start);
+  draw();
   followVisibility();
   handOver("python", await release.load(FOR_THE_REFEREE));
-  if (await release.missing(["page"])) await release.load(["page"]);
-  const registered = await navigator.serviceWorker?.register("offline.js").catch(() => navigator.serviceWorker.controller);
-  if (!registered) complain("install", "notKept");
-  if (await release.install()) note("installed", true);
 }
 
 async function startHearing() {
-  if (note("opening")) {
-    note("opening", false);
-    return stopListening("outOfMemory");
+  try {
+    const packs = await release.load(FOR_HEARING);
+    tell("model", true);
+    handOver("hearing", packs);
+  } catch (error) {
+    doWithoutHearing(error instanceof Withdrawn ? "withdrawn" : "cannotHear");
+    if (error instanceof Withdrawn && !inPlay.isSet) await forgetRelease();
   }
-  const packs = await release.load(FOR_HEARING);
-  tell("model", true);
-  return handOver("hearing", packs);
 }
 
 export async function keepLinked(thePage) {
   page = thePage;
   if (globalThis.gofishObstacle || !(await claimTheGame())) return;
+  if (!inPlay.isSet && await switchToNextRelease()) return reload();
+  document.addEventListener("visibilitychange", followVisibility);
+  addEventListener("pagehide", () => { straining.isSet = false; });
+  addEventListener("awake", ({ detail: isAwake }) => complain("screen", started && !isAwake ? "maySleep" : undefined));
   try {
-    if (!note("in play") && await Release.switchToNext().catch(() => false)) return reload();
-    startWorker();
-    release = await Release.running((bytes) => { download.done += bytes; draw(); }, complain);
-    download.total = await release.missing();
-    if (note("installed") && !(await Release.isInstalled())) complain("evicted", "evicted");
-    if (!download.total) tell("model", true); // It will be open before the greeting is over.
-    offer("Start", start);
-    draw();
-    document.addEventListener("visibilitychange", followVisibility);
-    addEventListener("pagehide", () => note("opening", false));
     await startTheReferee();
   } catch (error) {
-    if (error instanceof Withdrawn) await Release.forget();
-    return stop(error instanceof RangeError ? "tooOld" : "offline", "Try again", reload);
+    if (error instanceof Withdrawn) await forgetRelease();
+    return stop(error instanceof RangeError ? "cannotStart" : "offline"); // The first of these is a lack of memory.
   }
-  await startHearing().catch((error) => stopListening(error instanceof Withdrawn ? "withdrawn" : "cannotHear"));
+  await Promise.all([release.install(), deaf || startHearing()]);
   download.total = 0;
   draw();
-  await modelOpened;
+  await hearingSettled.promise;
   // With no network there is no update to be had, and the next visit looks again.
   return release.update().catch(() => {});
 }

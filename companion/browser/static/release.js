@@ -3,6 +3,8 @@
 // The cache holds every piece under its checksum. It also holds "release.json", which offline.js serves the page from,
 // and perhaps "next.json", a newer release that has been downloaded and is waiting for a moment between games.
 
+import { installed } from "./notes.js";
+
 const AT_ONCE = 3;
 const STALLED_MS = 20_000;
 const RETRY_MS = 3000;
@@ -10,7 +12,7 @@ const RETRY_MS = 3000;
 const cache = await globalThis.caches?.open(`gofish ${new URL(".", location).pathname}`).catch(() => null);
 const pathOf = (piece) => `pieces/${piece.sha256}.bin`;
 const addressOf = (piece) => new URL(pathOf(piece), location).href;
-const piecesOf = (release, packs = Object.keys(release.packs)) => packs.flatMap((pack) => release.packs[pack].pieces);
+const piecesOf = (release) => Object.values(release.packs).flatMap((pack) => pack.pieces);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 const cached = (path) => cache?.match(path).catch(() => undefined);
 
@@ -47,38 +49,45 @@ async function inTurns(items, work) {
   await Promise.all(Array.from({ length: AT_ONCE }, async () => { for (const item of queue) await work(item); }));
 }
 
+export const isInstalled = async () => Boolean(await cached("release.json"));
+
+// Resolves to whether there was a newer release to switch to. The page must then be loaded again.
+export async function switchToNextRelease() {
+  const next = await cached("next.json");
+  return Boolean(next) && cache.put("release.json", next).then(() => cache.delete("next.json")).catch(() => false);
+}
+
+// The next visit then gets whatever the host has.
+export async function forgetRelease() {
+  installed.isSet = false;
+  await cache?.delete("release.json");
+}
+
+async function keepOnly(...releases) {
+  const needed = new Set(releases.flatMap((each) => piecesOf(each)).map(addressOf));
+  for (const { url } of await cache.keys()) if (url.endsWith(".bin") && !needed.has(url)) await cache.delete(url);
+}
+
 export class Release {
+  #description;
   #advance;
   #complain;
   #unkept = false;
 
   // `advance` is called as bytes arrive. `complain` takes a topic, and the name of its trouble or nothing.
   constructor(description, advance, complain) {
-    Object.assign(this, description);
-    this.description = description;
-    this.#advance = advance;
-    this.#complain = complain;
+    [this.#description, this.#advance, this.#complain] = [description, advance, complain];
+    ({ id: this.id, packs: this.packs, blankView: this.blankView } = description);
   }
 
   static async running(advance, complain) {
-    return new Release(await (await fetch("release.json")).json(), advance, complain);
+    return new Release(await (await fetch("release.json", { cache: "no-cache" })).json(), advance, complain);
   }
 
-  static isInstalled = async () => Boolean(await cached("release.json"));
-
-  // Returns whether there was a newer release to switch to. The page must then be loaded again.
-  static async switchToNext() {
-    const next = await cached("next.json");
-    if (next) await cache.put("release.json", next).then(() => cache.delete("next.json"));
-    return Boolean(next);
-  }
-
-  static forget = () => cache.delete("release.json");
-
-  // Returns the number of bytes that these packs still need from the network.
-  async missing(packs) {
+  // Returns the number of bytes that have yet to be downloaded.
+  async missing() {
     const kept = new Set((await cache?.keys().catch(() => null))?.map(({ url }) => url));
-    return sum(piecesOf(this, packs).map((piece) => (kept.has(addressOf(piece)) ? 0 : piece.download)));
+    return sum(piecesOf(this).map((piece) => (kept.has(addressOf(piece)) ? 0 : piece.download)));
   }
 
   // Resolves to each pack's bytes and its list of files, however long the network takes to come back.
@@ -116,12 +125,16 @@ export class Release {
     }
   }
 
-  // From now on the page opens from this release, with or without a network. Resolves to whether that is so.
+  // From now on the page opens from this release, with or without a network.
   async install() {
-    if (!(await Release.isInstalled()) || (await (await cached("release.json")).json()).id !== this.id) {
-      await this.#keep("release.json", JSON.stringify(this.description));
+    try {
+      await this.load(["page"]);
+      if (!navigator.serviceWorker.controller) await navigator.serviceWorker.register("offline.js");
+      if ((await (await cached("release.json"))?.json())?.id !== this.id) await this.#keep("release.json", JSON.stringify(this.#description));
+      installed.isSet = !this.#unkept;
+    } catch {
+      this.#complain("install", "notKept");
     }
-    return !this.#unkept;
   }
 
   // Downloads the host's release if it is another one, and throws away every piece that neither needs.
@@ -129,12 +142,13 @@ export class Release {
     const latest = await (await fetch("release.json", { cache: "no-store" })).json();
     const waiting = await (await cached("next.json"))?.json();
     if (latest.id === this.id || latest.id !== waiting?.id) await cache.delete("next.json");
-    const needed = new Set([this, latest].flatMap((each) => piecesOf(each)).map(addressOf));
-    for (const { url } of await cache.keys()) if (url.endsWith(".bin") && !needed.has(url)) await cache.delete(url);
+    await keepOnly(this, latest);
     if (latest.id === this.id || this.#unkept) return;
-    await inTurns(piecesOf(latest), async (piece) => {
-      if (!(await cached(pathOf(piece)))) await cache.put(pathOf(piece), new Response(await download(piece)));
-    });
-    await cache.put("next.json", new Response(JSON.stringify(latest)));
+    try {
+      for (const piece of piecesOf(latest)) if (!(await cached(pathOf(piece)))) await cache.put(pathOf(piece), new Response(await download(piece)));
+      await cache.put("next.json", new Response(JSON.stringify(latest)));
+    } catch (error) {
+      if (error.name === "QuotaExceededError") await keepOnly(this); // The saved games need the room more.
+    }
   }
 }

@@ -18,6 +18,7 @@ export class Storage {
   #complain;
   #database;
   #stored = new Map(); // This has the size and the time of each file, as it was when it was last stored.
+  #restored = false;
   #failing = false;
 
   // `complain` takes a topic, and the name of its trouble or nothing.
@@ -27,15 +28,17 @@ export class Storage {
   }
 
   async restore() {
+    const read = () => this.#transact("readonly", (files) => [files.getAllKeys(), files.getAll()]);
     try {
-      const [paths, contents] = await this.#transact("readonly", (files) => [files.getAllKeys(), files.getAll()]);
+      const [paths, contents] = await read().catch(read);
       paths.result.forEach((path, index) => {
         this.#FS.mkdirTree(`${this.#home}/${path}`.replace(/\/[^/]*$/, ""));
         this.#FS.writeFile(`${this.#home}/${path}`, contents.result[index]);
       });
       this.#stored = new Map(this.#stamps());
+      this.#restored = true;
     } catch {
-      this.#complain("disk", "unsaved");
+      this.#complain("saved-game", "unread");
     }
   }
 
@@ -46,7 +49,8 @@ export class Storage {
 
   async #keepTrying() {
     try {
-      if (await this.#storeChanges()) this.#complain("disk");
+      await this.#storeChanges();
+      if (this.#failing) this.#complain("disk");
       this.#failing = false;
     } catch (error) {
       this.#complain("disk", error?.name === "QuotaExceededError" ? "full" : "unsaved");
@@ -56,14 +60,14 @@ export class Storage {
   }
 
   async #storeChanges() {
-    const now = new Map(this.#stamps());
+    // A file that could not be read must not be written over. A new game cannot do that, since it has a name of its own.
+    const now = new Map([...this.#stamps()].filter(([path]) => this.#restored || path.startsWith("games/")));
     const changed = [...new Set([...now.keys(), ...this.#stored.keys()])].filter((path) => now.get(path) !== this.#stored.get(path));
     const contents = changed.map((path) => now.has(path) && this.#FS.readFile(`${this.#home}/${path}`));
     if (changed.length) {
       await this.#transact("readwrite", (files) => changed.map((path, index) => (contents[index] ? files.put(contents[index], path) : files.delete(path))));
     }
     this.#stored = now;
-    return changed.length > 0 || this.#failing;
   }
 
   // A lock is left out, since it must not outlive the tab that holds it.

@@ -2,7 +2,7 @@
 
 export const TROUBLES = {
   otherTab: "Go Fish is open in another tab; only one can keep the score.",
-  tooOld: "This browser cannot run me; update it, or try another phone or tablet.",
+  cannotStart: "I could not start in this browser; close other apps and try again, or update it.",
   crashed: "Something went wrong, and I have stopped; your game is saved.",
   offline: "My download has stopped; check the internet, and I will carry on from here.",
   withdrawn: "My download is no longer on offer; tap the moves for now, and open this page afresh after the game.",
@@ -11,9 +11,12 @@ export const TROUBLES = {
   wiped: "This browser has cleared my storage; past games will go when this page closes, so save them from Game night.",
   full: "Cannot save the game, because this device is full; free some space. Play goes on, and I will keep trying.",
   unsaved: "Cannot save the game in this browser; allow this site to store data. Play goes on, and I will keep trying.",
+  unread: "I could not read the saved games; open this page again, or allow this site to store data.",
+  maySleep: "I cannot keep the screen awake; tap it, switch off battery saving, or lengthen the time until it locks.",
   cannotHear: "This browser cannot run my hearing; tap the moves, or update it.",
   outOfMemory: "This device closed me while I was getting ready to listen; tap the moves, or close other apps and open this page again.",
   refused: "I am not allowed to use the microphone; tap the moves, or allow it for this site and open this page again.",
+  unanswered: "I am waiting to be allowed the microphone; answer the browser's question, or tap the moves.",
   noMicrophone: "No microphone will open; tap the moves, or close whatever is using it, and I will carry on.",
   interrupted: "I have stopped listening; end any call, and tap the screen.",
   noVoice: "This device has no English voice that works offline; my lines are on the screen. Add a voice in its speech settings.",

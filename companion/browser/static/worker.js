@@ -1,4 +1,5 @@
-// The worker in which Python runs. browser/device.py describes the messages and the orders that pass through it.
+// The worker in which Python runs. It passes the page's messages to browser/device.py, and the orders back.
+// Two messages are for the worker itself: "python" and "hearing" each bring the packs that it needs to start that.
 
 import { startRuntime } from "./graphs.js";
 import createPyodideModule from "./pyodide-module.js";
@@ -8,6 +9,7 @@ import { TROUBLES } from "./troubles.js";
 
 const MODEL = "/model";
 const [inbox, modelPacks] = [[], []];
+let hasThought = false;
 let wake = () => {};
 
 const isUrgent = ([name]) => name !== "sound"; // Sound waits for the next step, which comes soon enough.
@@ -40,7 +42,7 @@ async function startPython([interpreter, snapshot, ...packages]) {
 }
 
 async function openModel(python, device, [runtime, ...model]) {
-  tellPage("opening-model");
+  tellPage("straining", true);
   try {
     const { open, memory } = await startRuntime(runtime.bytes, python.FS);
     python.registerJsModule("onnxruntime_web", { open });
@@ -51,8 +53,17 @@ async function openModel(python, device, [runtime, ...model]) {
     tellPage("opened-model");
   } catch (error) {
     console.error(error);
-    tellPage("opened-model", "cannotHear");
+    tellPage("stop-listening", "cannotHear");
   }
+  tellPage("straining", false);
+}
+
+// The first recognition takes more memory than opening the model did.
+function think(device) {
+  if (!hasThought) tellPage("straining", true);
+  device.think();
+  if (!hasThought) tellPage("straining", false);
+  hasThought = true;
 }
 
 async function run(packs) {
@@ -68,13 +79,15 @@ async function run(packs) {
     });
     const [messages, model] = [inbox.splice(0), modelPacks.splice(0)];
     const given = python.toPy(messages);
-    const { orders, poll } = JSON.parse(device.step(given));
+    const { orders, poll, thinking } = JSON.parse(device.step(given));
     given.destroy();
     // No order reaches the page until whatever it tells of has been stored.
     if (messages.some(isUrgent) || orders.some(([name]) => name !== "level")) await storage.save();
     if (orders.length) postMessage(orders);
+    // The list is emptied, so that nothing here keeps the weights in memory.
     if (model.length) await openModel(python, device, model.splice(0));
-    rest = device.think() ? 0 : 1000 * poll;
+    if (thinking) think(device);
+    rest = thinking ? 0 : 1000 * poll;
   }
 }
 

@@ -90,7 +90,9 @@ function drawAgain() {
 
 // A browser lets the lock go whenever the page is hidden. It allows none over plain HTTP, so a shared page gets none.
 async function keepAwake() {
-  if (!document.hidden && (wakeLock?.released ?? true)) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  if (document.hidden || wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  dispatchEvent(new CustomEvent("awake", { detail: Boolean(wakeLock) })); // A referee in this browser says if it cannot.
 }
 
 $("undo").onclick = () => send("undo");
@@ -101,6 +103,6 @@ $("more").onclick = more;
 $("night").onclick = gameNight;
 $("bubbles").append(...scatter(14));
 addEventListener("resize", arrange);
-for (const kind of ["click", "visibilitychange"]) document.addEventListener(kind, keepAwake, true);
+for (const kind of ["click", "visibilitychange"]) document.addEventListener(kind, keepAwake);
 afterWaiting(drawAgain);
 connect(draw, drawLost);
