@@ -93,6 +93,8 @@ def measure(options: Options) -> None:
     deal, sounds = live.recorded_game()
     computer_starts, greetings, models = [], [], []
     with SoundCard() as card:
+        card.echo(-12)
+        card.hiss()
         for _ in range(STARTS):
             began = time.monotonic()
             with LiveGofish(card, *live.table(options, deal.names)):

@@ -55,7 +55,7 @@ class Device:
         self._has_model = False  # The page has a model, even if it has yet to be opened.
         self._interpreter: Interpreter | None = None  # It is None until the model has been opened.
         self._rate = 0  # This is the microphone's sample rate, or 0 while it is not working.
-        self._ear: Ear | None = None  # There is one only while there is both a microphone and an interpreter.
+        self._ear: Ear | None = None  # There is one only while there is both a microphone and a model.
         self._shown: View | None = None
         self._referee: Referee | None = None
         self._play: LivePlay | None = None
@@ -64,7 +64,6 @@ class Device:
         """The page has said beforehand that there is a model, so that the greeting need not wait for this."""
         silero()  # If the detector will not load, this is the time to find out.
         self._interpreter = Interpreter(Whisper(Path(folder)))
-        self._listen(self._rate, self._has_model)
 
     def step(self, messages: Sequence[Sequence[Any]]) -> str:
         """Returns, as JSON, the orders, the seconds until the next step is due, and whether `think` has work."""
@@ -127,12 +126,14 @@ class Device:
         self._referee.welcome(Plan())  # If the saved games make this fail, there is still a form to fill in.
 
     def _can_hear(self) -> bool:
-        return bool(self._rate and self._has_model)
+        return self._ear is not None
 
     def _listen(self, rate: int, has_model: bool) -> None:
-        could_hear, self._rate, self._has_model = self._can_hear(), rate, has_model
-        self._ear = Ear(rate) if self._can_hear() and self._interpreter else None
-        if self._referee and self._can_hear() and not could_hear:
+        self._rate, self._has_model = rate, has_model
+        if bool(rate and has_model) == self._can_hear():
+            return
+        self._ear = Ear(rate) if rate and has_model else None
+        if self._referee and self._ear:
             self._referee.listen_again()
 
     def _recognition(self, play: LivePlay, referee: Referee, interpreter: Interpreter) -> Recognition:
@@ -151,12 +152,12 @@ class Device:
         ear = self._ear
         if self._interpreter and not play.recognition:
             play.recognition = self._recognition(play, self._referee, self._interpreter)
-        for utterance in ear.utterances() if ear else ():
+        cutting = ear if self._interpreter else None  # Until the model is open, the sound waits in the ear.
+        for utterance in cutting.utterances() if cutting else ():
             play.take(utterance)
         self._feed.complain("sound", SILENT if ear and ear.health.complaint else None)
         self._feed.complain("speed", BEHIND if ear and play.recognition and play.recognition.behind else None)
-        level = round(ear.health.level, 2) if ear else 0.0
-        play.tick(bool(ear and ear.cutter.speaking), level if self._can_hear() else None)
+        play.tick(bool(cutting and cutting.cutter.speaking), round(ear.health.level, 2) if ear else None)
         if self._referee.finished and not self._voice.busy:
             self._referee.close()
             self._referee = self._play = self._shown = None

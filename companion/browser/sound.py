@@ -7,6 +7,7 @@ while the voice speaks.
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -59,9 +60,14 @@ class Ear:
     """One unbroken stream from the microphone."""
 
     def __init__(self, rate: int) -> None:
-        self.cutter, self.health, self._resample = Cutter(), Health(), Resampler(rate)
+        self.health, self._resample = Health(), Resampler(rate)
         self._sound: list[Samples] = []
         self._ringing = 0  # This many more samples may hold the voice.
+
+    @cached_property
+    def cutter(self) -> Cutter:
+        """This needs the model's runtime, which may start after the microphone does."""
+        return Cutter()
 
     def add(self, block: Samples, voice_is_speaking: bool) -> None:
         samples = self._resample(block)

@@ -22,7 +22,6 @@ from companion.parsing.commands import (
     Order,
     Pronounce,
     Propose,
-    Propose,
     Remark,
     Reply,
     Request,

@@ -35,6 +35,10 @@ class Page:
         elif step["thinking"]:
             self.send()
 
+    def open_model(self):
+        self.device.open_model(str(ModelStore().built(ModelStore().get("whisper-base")).folder))
+        self.send()
+
     def press(self, command, **details):
         self.send(["press", json.dumps({"command": command, **details})])
 
@@ -55,7 +59,7 @@ class Page:
 @pytest.fixture
 def page(whisper):
     page = Page(["start"], ["model", True], ["microphone", MICROPHONE])
-    page.device.open_model(str(ModelStore().built(ModelStore().get("whisper-base")).folder))
+    page.open_model()
     page.press("seating", names=["Maya", "Leo"])
     page.press("start")
     return page
@@ -67,6 +71,13 @@ def test_nothing_is_heard_while_its_voice_is_speaking(page, speakers):
     assert page.view["moves"] == []
     page.hear(example)
     assert page.view["last_move"] == "Maya asked Leo for twos"
+
+
+def test_what_is_said_while_the_model_is_opening_is_not_lost(whisper, speakers):
+    page = Page(["start"], ["model", True], ["microphone", MICROPHONE])
+    page.hear(speakers.say("Noah, Zoe and Grandma.", voice=1))
+    page.open_model()
+    assert [player["name"] for player in page.view["players"]] == ["Noah", "Zoe", "Grandma"]
 
 
 def test_the_end_of_a_line_that_a_slow_speaker_plays_late_is_known_for_its_own():
