@@ -40,6 +40,16 @@ speechSynthesis.speak = (line) => spoken.push(line.text);
 """
 
 
+@pytest.fixture
+def deaf(host, site, tmp_path):
+    """The host has a release whose hearing will not open, which makes every visit much quicker."""
+    host.folder = another_release(site, tmp_path / "deaf", runtime={"runtime.wasm": b"\0asm"}, weights={}, tokens={})
+
+
+def until_it_is_installed(page):
+    page.wait_for_function("() => localStorage.getItem('gofish installed') === 'true'")
+
+
 def pieces_of(site, pack):
     return [
         f"pieces/{each['sha256']}.bin" for each in json.loads((site / RELEASE).read_bytes())["packs"][pack]["pieces"]
@@ -75,10 +85,9 @@ def test_a_broken_first_download_carries_on_and_touch_play_works_meanwhile(chrom
     assert page.context.new_cdp_session(page).send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
 
 
-def test_a_move_is_stored_before_it_is_shown_and_outlives_a_killed_tab_and_a_second_one(chromium, host):
+def test_a_move_is_stored_before_it_is_shown_and_outlives_a_killed_tab_and_a_second_one(chromium, host, deaf):
     context = chromium()
     deal(hand := start(first := context.new_page(), host.link))
-    until_it_can_hear(first)
     hand.tap("Ask", "Sevens", "Go fish")
     hand.sees("Leo")
     first.evaluate(HOLD_THE_DATABASE)
@@ -104,13 +113,13 @@ def test_a_move_is_stored_before_it_is_shown_and_outlives_a_killed_tab_and_a_sec
     start(context.new_page(), host.link).sees_sets(Maya="K", Leo="2")
 
 
-def test_an_update_waits_for_the_end_of_the_game_and_then_needs_no_network(chromium, host, site, tmp_path):
+def test_an_update_waits_for_the_end_of_the_game_and_then_needs_no_network(chromium, host, deaf, tmp_path):
     page = chromium().new_page()
     deal(hand := start(page, host.link))
     hand.tap("Book", "Leo", "Twos")
-    until_it_can_hear(page)
-    retitled = (site / "index.html").read_bytes().replace(b"<title>Go Fish", b"<title>New")
-    host.folder = another_release(site, tmp_path / "new", page={"index.html": retitled})
+    until_it_is_installed(page)
+    retitled = (host.folder / "index.html").read_bytes().replace(b"<title>Go Fish", b"<title>New")
+    host.folder = another_release(host.folder, tmp_path / "new", page={"index.html": retitled})
     host.requests.clear()
     start(page, host.link)
     eventually(lambda: page.evaluate("caches.match('next.json').then(Boolean)"))
@@ -127,12 +136,12 @@ def test_an_update_waits_for_the_end_of_the_game_and_then_needs_no_network(chrom
     expect(page.get_by_role("table", name="Past winners")).to_contain_text("Leo")
 
 
-def test_history_is_saved_and_deleted_and_full_or_evicted_storage_is_told(chromium, host):
+def test_history_is_saved_and_deleted_and_full_or_evicted_storage_is_told(chromium, host, deaf):
     page = chromium().new_page()
     devtools, origin = page.context.new_cdp_session(page), f"http://localhost:{host.port}"
     devtools.send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Kolkata"})
     hand = start(page, host.link)
-    until_it_can_hear(page)
+    until_it_is_installed(page)
     hand.name("Zoë", "Leo")
     hand.tap("Your own cards")
     page.get_by_role("textbox", name="The cards").fill("goose, crème brûlée, mouse, sheep, fox")
@@ -164,7 +173,6 @@ def test_history_is_saved_and_deleted_and_full_or_evicted_storage_is_told(chromi
 
     devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 5_000_000})
     start(page, host.link).sees_sets(Leo="K")
-    until_it_can_hear(page)
     notices(page, "This browser has cleared my storage", "I cannot keep myself on this device")
 
 
@@ -197,8 +205,7 @@ def test_listening_resumes_after_a_locked_screen_or_a_call_or_it_says_that_it_ha
     assert page.evaluate("spoken") == []
 
 
-def test_a_browser_that_lacks_something_says_so_and_goes_on_with_the_rest(chromium, host, site, tmp_path):
-    host.folder = another_release(site, tmp_path / "new", runtime={"runtime.wasm": b"\0asm"}, weights={}, tokens={})
+def test_a_browser_that_lacks_something_says_so_and_goes_on_with_the_rest(chromium, host, deaf):
     context = chromium()
     (old := context.new_page()).add_init_script("delete window.DecompressionStream")
     old.goto(host.link)

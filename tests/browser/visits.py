@@ -56,7 +56,7 @@ def another_release(site, folder, **packs):
     release = json.loads((site / RELEASE).read_bytes())
     if "page" in packs:
         packs["page"] = {name: (site / name).read_bytes() for name in release["packs"]["page"]["files"]} | packs["page"]
-    (fresh := folder / "fresh").mkdir()
+    (fresh := folder.with_name(f"{folder.name}-pieces")).mkdir()
     release["packs"] |= {name: write_pack(files, fresh) for name, files in packs.items()}
     changed = {f"pieces/{name}": piece for name, piece in files_in(fresh).items()} | packs.get("page", {})
     for name, contents in (changed | {RELEASE: msgspec.json.encode(release | {"id": folder.name})}).items():
