@@ -66,7 +66,7 @@ def test_a_broken_first_download_carries_on_and_touch_play_works_meanwhile(chrom
     host.tamper = lambda name, piece: piece if mended.is_set() or name not in faults else faults[name](piece)
     page = chromium().new_page()
     page.goto(host.link)
-    expect(page.locator("#caption")).to_contain_text(" MB")
+    expect(page.locator("#caption")).to_contain_text("MB")
     deal(hand := start(page, host.link))
     assert said(page)[0].startswith("Who's playing? Type your names in order.")
     notices(page, "My download has stopped", "I am not allowed", "This device has no English voice")

@@ -42,7 +42,7 @@ export function fetchDocument(name) {
 
 function loading() {
   const [done, total] = [download.done, download.total].map((bytes) => Math.round(bytes / 1e6));
-  if (download.done < download.total) return { title: `Downloading, ${done} of ${total} MB`, percent: Math.floor((100 * download.done) / download.total) };
+  if (download.done < download.total) return { title: `Downloading, ${done}\u00a0of\u00a0${total}\u00a0MB`, percent: Math.floor((100 * download.done) / download.total) };
   return { title: started ? "Getting ready" : "Tap Start, and I will listen", percent: 100 };
 }
 
