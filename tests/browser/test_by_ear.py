@@ -129,4 +129,9 @@ def test_a_recorded_call_and_a_game_by_touch(engine, host, card, sound, speakers
                 sees("#caption", f"for {cards}")
         sees("#caption", "wins!")
         sees("#headline", deal.winners[0])
+        # WebKit gives a drawing with no width of its own 300 pixels, which puts it on top of the name.
+        creature, name = (
+            f"document.querySelector('.tile .{part}').getBoundingClientRect()" for part in ("creature", "name")
+        )
+        assert browser.run(f"{creature}.right <= {name}.left")
         (tmp_path / "won.png").write_bytes(browser.screenshot())

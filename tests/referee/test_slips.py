@@ -4,6 +4,7 @@ import pytest
 
 from companion.cards.changes import DeckChange
 from companion.errors import Problem
+from companion.referee.plan import Plan
 from companion.store.games import Archive
 from simulation.table import RULEBOOK, Table
 
@@ -68,7 +69,7 @@ def test_naming_a_non_drinker_carries_the_saved_game_on(offered):
 
 def test_a_player_who_owed_an_answer_can_decline_the_saved_game(offered):
     offered.referee.close()
-    offered.referee.welcome(offered.referee._evening.stage.match.plan)
+    offered.referee.welcome(Plan(("Maya", "Leo")))
     offered.say("Leo: No")
     assert (offered.referee.view.phase, offered.referee.view.offered) == ("setup", None)
 
