@@ -34,7 +34,7 @@ def for_each_player(act: Act, said: Features, players: int) -> list[Act]:
             return [Owner(*pair) for pair in pairs if len({rank for _, rank in pairs}) == len(pairs)] or [act]
         case Failed(player) if player not in (None, SPEAKER):
             if excepted := _excepted(named, said.tokens):
-                if FAILING.isdisjoint(said.tokens):  # "Everyone beat it except Jo."
+                if not _the_others_failed(said.tokens):
                     return list(map(Failed, excepted))
                 rest = [each for _, each in named if each not in excepted] or range(players)
                 return [Failed(each) for each in dict.fromkeys(rest) if each not in excepted]
@@ -52,6 +52,12 @@ def _excepted(named: list[tuple[int, Player]], tokens: list[str]) -> list[Player
         if of_everyone or (before[-1:] == ["but"] and after == ["did", "not"]):
             return _listed_with(player, named, tokens)
     return []
+
+
+def _the_others_failed(tokens: list[str]) -> bool:
+    """They did in "everyone failed except Jo" and "nobody beat it except Jo", but not in "nobody failed except Jo"."""
+    of_nobody = "nobody" in tokens or ("no", "one") in pairwise(tokens)
+    return FAILING.isdisjoint(tokens) if of_nobody else not FAILING.isdisjoint(tokens)
 
 
 def _listed_with(player: Player, people: list[tuple[int, Player]], tokens: list[str]) -> list[Player]:

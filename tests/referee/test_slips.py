@@ -23,6 +23,9 @@ def test_every_name_in_a_long_list_is_meant(both_ways):
         ("Everyone except Leo failed", ["Maya", "Sam"]),
         ("Everybody but Leo missed", ["Maya", "Sam"]),
         ("Everyone beat it except Sam", ["Sam"]),
+        ("Nobody failed except Leo", ["Leo"]),
+        ("No one missed except Leo", ["Leo"]),
+        ("Nobody beat it except Leo", ["Maya", "Sam"]),
         ("Leo failed but Sam didn't", ["Leo"]),
     ],
 )
